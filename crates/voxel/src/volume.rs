@@ -1,0 +1,91 @@
+//! A box of voxels, stored column by column.
+
+use std::ops::Range;
+
+use crate::{BlockId, BlockPos, CHUNK_SIDE, Footprint};
+
+/// Voxels stored above and below the outermost nodes, so that meshing and lighting read a node and
+/// its surroundings in place.
+pub(crate) const VERTICAL_MARGIN: i32 = 8;
+
+/// The voxels over a [`Footprint`], between two heights.
+///
+/// Everything below is stone and everything above is air, at no cost, which is what makes uniform
+/// chunks free. A column is contiguous, so filling a layer of soil is one `fill`.
+#[derive(Clone, Debug)]
+pub struct Volume {
+    footprint: Footprint,
+    heights: Range<i32>,
+    stored: Range<i32>,
+    voxels: Vec<BlockId>,
+}
+
+impl Volume {
+    /// A volume that is air at `heights`, which count voxels of the footprint's level.
+    pub fn new(footprint: Footprint, heights: Range<i32>) -> Self {
+        let side = CHUNK_SIDE as i32;
+        // One voxel more each way: the faces that close the range belong to the voxels outside it.
+        let first_node = (heights.start - 1).max(0) / side;
+        let end_node = heights.end / side + 1;
+        let stored = first_node * side - VERTICAL_MARGIN..end_node * side + VERTICAL_MARGIN;
+        let mut column = vec![BlockId::AIR; stored.len()];
+        column[..(heights.start - stored.start) as usize].fill(BlockId::STONE);
+        Self { footprint, heights, stored, voxels: column.repeat(footprint.area()) }
+    }
+
+    /// The columns that it covers.
+    pub fn footprint(&self) -> Footprint {
+        self.footprint
+    }
+
+    /// The heights that can be written, in voxels.
+    pub fn heights(&self) -> Range<i32> {
+        self.heights.clone()
+    }
+
+    /// One column from the bottom up. Element 0 is at `heights().start`.
+    #[inline]
+    pub fn column(&self, x: usize, z: usize) -> &[BlockId] {
+        &self.voxels[self.span(x, z, self.heights())]
+    }
+
+    /// One column from the bottom up, to write. Element 0 is at `heights().start`.
+    #[inline]
+    pub fn column_mut(&mut self, x: usize, z: usize) -> &mut [BlockId] {
+        let span = self.span(x, z, self.heights());
+        &mut self.voxels[span]
+    }
+
+    /// Sets the voxels of one column at `heights`, dropping those outside the volume.
+    #[inline]
+    pub fn fill(&mut self, x: usize, z: usize, heights: Range<i32>, block: BlockId) {
+        let clipped = heights.start.max(self.heights.start)..heights.end.min(self.heights.end);
+        if !clipped.is_empty() {
+            let span = self.span(x, z, clipped);
+            self.voxels[span].fill(block);
+        }
+    }
+
+    /// The voxel at height `y` of column `(x, z)`.
+    #[inline]
+    pub fn voxel(&self, x: usize, y: i32, z: usize) -> BlockId {
+        match usize::try_from(y - self.heights.start) {
+            Ok(index) => self.column(x, z).get(index).copied().unwrap_or(BlockId::AIR),
+            Err(_) => BlockId::STONE,
+        }
+    }
+
+    /// The voxel that holds a block of the world, if the footprint covers it.
+    pub fn block(&self, position: BlockPos) -> Option<BlockId> {
+        let (x, z) = self.footprint.locate(position.column())?;
+        let y = position.y.div_euclid(self.footprint.level.voxel_height());
+        Some(self.voxel(x, y.clamp(-1, self.heights.end.into()) as i32, z))
+    }
+
+    #[inline]
+    fn span(&self, x: usize, z: usize, heights: Range<i32>) -> Range<usize> {
+        let base = self.footprint.index(x, z) * self.stored.len();
+        let offset = |y: i32| base + (y - self.stored.start) as usize;
+        offset(heights.start)..offset(heights.end)
+    }
+}

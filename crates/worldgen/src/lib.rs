@@ -1,0 +1,1 @@
+//! The world generator of Blockpath.
