@@ -5,6 +5,8 @@ mod color;
 mod coords;
 mod landscape;
 mod level;
+mod numbering;
+mod path;
 mod volume;
 
 pub use block::{Block, BlockId, BlockKind, Pattern, Texture, UnknownBlock};
@@ -15,4 +17,6 @@ pub use coords::{
 };
 pub use landscape::{ColumnLook, Landscape, Patch, Underground};
 pub use level::{Footprint, Level};
+pub use numbering::{border_number, spiral_number, spiral_position, triangle_number};
+pub use path::{BlockPath, PathError};
 pub use volume::Volume;

@@ -1,0 +1,62 @@
+//! Recipes: every setting of the generator, and how they are read, checked and written.
+
+mod error;
+mod file;
+mod limits;
+mod read;
+mod syntax;
+
+pub use error::RecipeError;
+pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NAME, MAX_NESTING};
+
+use crate::seed::SeedSettings;
+use crate::settings::{choice, settings};
+
+/// The version of the recipe format. A file gives its own as `format`.
+pub const FORMAT: u32 = 1;
+
+/// The name and text of each file in `assets/recipes`.
+macro_rules! presets {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../../../../assets/recipes/", $name, ".ron")))),+]
+    };
+}
+
+const PRESETS: &[(&str, &str)] = presets!["continents"];
+
+choice! {
+    /// The way in which land is made.
+    pub enum Kind {
+        /// Continents and oceans, with ranges, rivers and every biome.
+        Continents,
+        /// An archipelago, with beaches all round each island.
+        Islands,
+        /// Stone that grows from seeds, with lava, springs and trees.
+        Grown,
+    }
+}
+
+settings! {
+    /// Every setting of the generator. With a seed, it fixes every block of a world.
+    pub struct Recipe {
+        /// The way in which land is made.
+        kind: Kind,
+        /// The height of the world. The tallest peaks come close to it.
+        #[setting(256..=1024, "blocks", main)]
+        height: u32,
+        /// The height of the sea's surface.
+        #[setting(16..=192, "blocks", main)]
+        sea_level: u32,
+        /// How the seed reaches each part of the world.
+        seeds: SeedSettings,
+    }
+}
+
+impl Recipe {
+    /// Checks each setting against its declaration, and then against the others. Any recipe that
+    /// passes can be generated.
+    pub fn validate(&self) -> Result<(), RecipeError> {
+        limits::check(&mut self.clone())?;
+        Ok(())
+    }
+}

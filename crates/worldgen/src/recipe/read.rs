@@ -1,0 +1,224 @@
+//! Lays RON text over settings: what the text gives is changed, and the rest stays.
+
+use blockpath_voxel::BlockId;
+
+use super::limits::{check_count, check_float, check_name, check_whole, refusal};
+use super::{RecipeError, syntax};
+use crate::names::{excerpt, find_name, no_such, snake_case};
+use crate::settings::{About, Entry, Table, Value, child_key};
+
+/// The key with which a row of a table starts as a copy of another.
+const LIKE: &str = "like";
+
+/// A key as it was written, and the text of its value.
+pub(super) type Field<'t> = (String, &'t str);
+
+/// What a setting held before it is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Start {
+    /// A real value, which stands where the text is silent.
+    Inherited,
+    /// A placeholder, so the text must give everything that has no natural "off".
+    Blank,
+}
+
+/// Reads text into settings, and remembers where it found each.
+#[derive(Default)]
+pub(super) struct Reader<'t> {
+    seen: Vec<Field<'t>>,
+}
+
+impl<'t> Reader<'t> {
+    /// The text of the setting at `key`, or of the nearest group round it that was read.
+    pub(super) fn source_of(&self, key: &str) -> Option<&'t str> {
+        let holds = |outer: &str| outer == key || key.starts_with(&format!("{outer}."));
+        let around = self.seen.iter().filter(|(outer, _)| holds(outer));
+        around.max_by_key(|(outer, _)| outer.len()).map(|(_, text)| *text)
+    }
+
+    /// Reads `text` into the setting at `key`.
+    pub(super) fn read(
+        &mut self,
+        key: &str,
+        Entry { about, value }: Entry<'_>,
+        text: &'t str,
+        start: Start,
+    ) -> Result<(), RecipeError> {
+        self.seen.push((key.to_owned(), text));
+        let fail = |problem| RecipeError::new(key, problem);
+        let item = |value| Entry { about: about.clone(), value };
+        match value {
+            Value::Group(entries) => self.group(key, entries, fields(key, text)?, start),
+            Value::Optional(optional) => {
+                let Some(text) = syntax::optional(text) else {
+                    optional.clear();
+                    return Ok(());
+                };
+                let start = if optional.content().is_some() { start } else { Start::Blank };
+                self.read(key, item(optional.fill(&about)), text, start)
+            }
+            Value::List(list) => {
+                let texts = syntax::items(text);
+                let texts =
+                    texts.ok_or_else(|| fail(expected("a list in [square brackets]", text)))?;
+                check_count(texts.len()).map_err(fail)?;
+                (0..list.items().len()).rev().for_each(|index| list.delete(index));
+                texts.into_iter().enumerate().try_for_each(|(index, text)| {
+                    let entry = Entry { about: about.clone(), value: list.add(&about) };
+                    self.read(&child_key(key, index), entry, text, Start::Blank)
+                })
+            }
+            Value::Table(table) => {
+                let rows = fields(key, text)?;
+                check_count(rows.len()).map_err(fail)?;
+                let mut given = Vec::new();
+                for (name, text) in rows {
+                    let name = snake_case(&name);
+                    self.row(key, table, &about, &name, text)?;
+                    if given.contains(&name) {
+                        return Err(twice(&child_key(key, name)));
+                    }
+                    given.push(name);
+                }
+                Ok(())
+            }
+            leaf => read_leaf(leaf, &about, text).map_err(fail),
+        }
+    }
+
+    /// Reads `fields` into the group at `key`.
+    pub(super) fn group(
+        &mut self,
+        key: &str,
+        entries: Vec<Entry<'_>>,
+        fields: Vec<Field<'t>>,
+        start: Start,
+    ) -> Result<(), RecipeError> {
+        let keys: Vec<_> = entries.iter().map(|entry| entry.about.key).collect();
+        let mut unread: Vec<_> = entries.into_iter().map(Some).collect();
+        for (name, text) in fields {
+            let found = find_name("setting", &name, &keys);
+            let key = child_key(key, found.as_ref().map_or(excerpt(&name), |&i| keys[i].into()));
+            self.seen.push((key.clone(), text));
+            let index = found.map_err(|problem| RecipeError::new(&key, problem))?;
+            self.read(&key, unread[index].take().ok_or_else(|| twice(&key))?, text, start)?;
+        }
+        let needed = unread.iter().flatten().filter(|entry| !can_be_off(&entry.value));
+        let missing: Vec<_> = needed.map(|entry| entry.about.key).collect();
+        if start == Start::Inherited || missing.is_empty() {
+            return Ok(());
+        }
+        Err(RecipeError::new(key, format!("settings are missing: {}", missing.join(", "))))
+    }
+
+    /// Changes, adds or removes the row called `name` of the table at `key`.
+    pub(super) fn row(
+        &mut self,
+        key: &str,
+        table: &mut dyn Table,
+        about: &About,
+        name: &str,
+        text: &'t str,
+    ) -> Result<(), RecipeError> {
+        let key = child_key(key, excerpt(name));
+        self.seen.push((key.clone(), text));
+        let fail = |problem| RecipeError::new(&key, problem);
+        let names = table.keys();
+        let unknown = |name: &str| no_such("entry", name, names.iter().map(String::as_str));
+        check_name(name).map_err(fail)?;
+        let Some(text) = syntax::optional(text) else {
+            return if table.delete(name) { Ok(()) } else { Err(fail(unknown(name))) };
+        };
+        let mut start =
+            if names.iter().any(|old| old == name) { Start::Inherited } else { Start::Blank };
+        if !matches!(table.row(name, about), Value::Group(_)) {
+            let entry = Entry { about: about.clone(), value: table.row(name, about) };
+            return self.read(&key, entry, text, start);
+        }
+        let mut fields = fields(&key, text)?;
+        if let Some(original) = take(&mut fields, LIKE) {
+            let index = find_name("entry", &syntax::word(original), &names).map_err(fail)?;
+            table.copy(&names[index], name);
+            start = Start::Inherited;
+        }
+        let entries = table.row(name, about).children(about);
+        let entries = entries.into_iter().map(|(_, entry)| entry).collect();
+        self.group(&key, entries, fields, start).map_err(|mut error| {
+            if let (true, Some(first)) = (error.key == key, names.first()) {
+                error.problem = format!(
+                    "{}. To add it, start from another with `{LIKE}: \"{first}\"`; \
+                     without that, {}",
+                    unknown(name),
+                    error.problem
+                );
+            }
+            error
+        })
+    }
+}
+
+/// Splits the text of the group or table at `key`.
+pub(super) fn fields<'t>(key: &str, text: &'t str) -> Result<Vec<Field<'t>>, RecipeError> {
+    let empty = || syntax::parse::<()>(text).ok().or(syntax::parse::<[(); 0]>(text).ok().map(drop));
+    syntax::fields(text).or_else(|| empty().map(|()| Vec::new())).ok_or_else(|| {
+        RecipeError::new(key, expected("settings as (key: value) or {\"name\": value}", text))
+    })
+}
+
+/// Removes the field called `key` and returns its text.
+pub(super) fn take<'t>(fields: &mut Vec<Field<'t>>, key: &str) -> Option<&'t str> {
+    let index = fields.iter().position(|(name, _)| name.eq_ignore_ascii_case(key))?;
+    Some(fields.remove(index).1)
+}
+
+/// Whether leaving a setting out has a plain meaning: off, none or empty.
+fn can_be_off(value: &Value<'_>) -> bool {
+    matches!(value, Value::Switch(_) | Value::Optional(_) | Value::List(_) | Value::Table(_))
+}
+
+fn twice(key: &str) -> RecipeError {
+    RecipeError::new(key, "it is given twice; keep one")
+}
+
+fn expected(what: &str, text: &str) -> String {
+    format!("expected {what}, not `{}`", excerpt(text))
+}
+
+fn read_leaf(leaf: Value<'_>, about: &About, text: &str) -> Result<(), String> {
+    let word = || syntax::word(text);
+    let not_a_number = |_| refusal(text, "is not a number", about);
+    match leaf {
+        Value::Float(number) => {
+            *number = syntax::parse(text).map_err(not_a_number)?;
+            check_float(*number, about)?;
+        }
+        Value::Whole(whole) => {
+            let number = syntax::parse(text).map_err(not_a_number)?;
+            check_whole(number, about)?;
+            whole.set(number as i64);
+        }
+        Value::Switch(on) => *on = find_name("value", &word(), ["false", "true"])? == 1,
+        Value::Text(name) => *name = snake_case(&word()),
+        Value::Block(block) => {
+            let blocks: Vec<_> = BlockId::all().collect();
+            *block = blocks[find_name("block", &word(), BlockId::all().map(BlockId::name))?];
+        }
+        Value::Color(color) => {
+            let what = "a colour as (red, green, blue), each from 0 to 255";
+            *color = syntax::parse(text).map_err(|_| expected(what, text))?;
+        }
+        Value::Curve(curve) => {
+            let what = "a curve as [(x, y), (x, y)], each from 0 to 1";
+            *curve = syntax::parse(text).map_err(|_| expected(what, text))?;
+            curve.check()?;
+        }
+        Value::Choice(choice) => {
+            let names = choice.variants().iter().map(|variant| variant.name);
+            choice.select(find_name("option", &word(), names)?);
+        }
+        Value::Group(_) | Value::Optional(_) | Value::List(_) | Value::Table(_) => {
+            unreachable!("`Reader::read` handles the settings that hold others")
+        }
+    }
+    Ok(())
+}
