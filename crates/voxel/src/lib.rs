@@ -5,6 +5,8 @@ mod color;
 mod coords;
 mod landscape;
 mod level;
+pub mod mesh;
+mod node;
 mod numbering;
 mod path;
 mod volume;
@@ -17,6 +19,7 @@ pub use coords::{
 };
 pub use landscape::{ColumnLook, Landscape, Patch, Underground};
 pub use level::{Footprint, Level};
+pub use node::{Anchor, NodeKey};
 pub use numbering::{border_number, spiral_number, spiral_position, triangle_number};
 pub use path::{BlockPath, PathError};
 pub use volume::Volume;

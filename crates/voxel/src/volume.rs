@@ -8,6 +8,9 @@ use crate::{BlockId, BlockPos, CHUNK_SIDE, Footprint};
 /// its surroundings in place.
 pub(crate) const VERTICAL_MARGIN: i32 = 8;
 
+/// Voxels that the mesher reads from a column at once: a node, both margins, and spare lanes.
+pub(crate) const WINDOW: usize = 64;
+
 /// The voxels over a [`Footprint`], between two heights.
 ///
 /// Everything below is stone and everything above is air, at no cost, which is what makes uniform
@@ -30,7 +33,10 @@ impl Volume {
         let stored = first_node * side - VERTICAL_MARGIN..end_node * side + VERTICAL_MARGIN;
         let mut column = vec![BlockId::AIR; stored.len()];
         column[..(heights.start - stored.start) as usize].fill(BlockId::STONE);
-        Self { footprint, heights, stored, voxels: column.repeat(footprint.area()) }
+        let mut voxels = Vec::with_capacity(column.len() * footprint.area() + WINDOW);
+        (0..footprint.area()).for_each(|_| voxels.extend_from_slice(&column));
+        voxels.extend([BlockId::AIR; WINDOW]);
+        Self { footprint, heights, stored, voxels }
     }
 
     /// The columns that it covers.
@@ -82,7 +88,21 @@ impl Volume {
         Some(self.voxel(x, y.clamp(-1, self.heights.end.into()) as i32, z))
     }
 
-    #[inline]
+    /// The layers of nodes that can have faces, counted from the bottom of the world.
+    pub fn layers(&self) -> Range<i32> {
+        let layer = |y: i32| y / CHUNK_SIDE as i32;
+        layer(self.stored.start + VERTICAL_MARGIN)..layer(self.stored.end - VERTICAL_MARGIN)
+    }
+
+    /// The block numbers of a column, from the margin under a layer of nodes upwards.
+    #[inline(always)]
+    pub(crate) fn window(&self, x: usize, layer: i32, z: usize) -> &[u8] {
+        let bottom = layer * CHUNK_SIDE as i32 - VERTICAL_MARGIN;
+        let start = self.span(x, z, bottom..bottom).start;
+        bytemuck::cast_slice(&self.voxels[start..=start + WINDOW])
+    }
+
+    #[inline(always)]
     fn span(&self, x: usize, z: usize, heights: Range<i32>) -> Range<usize> {
         let base = self.footprint.index(x, z) * self.stored.len();
         let offset = |y: i32| base + (y - self.stored.start) as usize;
