@@ -9,6 +9,7 @@ pub mod mesh;
 mod node;
 mod numbering;
 mod path;
+pub mod stream;
 mod volume;
 
 pub use block::{Block, BlockId, BlockKind, Pattern, Texture, UnknownBlock};

@@ -1,0 +1,193 @@
+//! The quadtree of stacks, and the plan that it gives for a viewpoint.
+
+use rustc_hash::FxHashMap;
+
+use super::{Job, Viewpoint};
+use crate::mesh::Face;
+use crate::{Anchor, Level, MAX_HEIGHT, NodeKey, Underground};
+
+/// What was split or loaded stays so until it is this much further than it had to be.
+const HYSTERESIS: f64 = 1.2;
+/// Caves load down to bedrock within this many blocks of a camera under the ground.
+const CAVE_REACH: f64 = 112.0;
+/// How much later than its distance suggests a stack outside the picture loads, in its widths.
+const UNSEEN_DELAY: f64 = 1.5;
+/// The detail of what a fixed camera does not see.
+const UNSEEN_DETAIL: f64 = 1.5;
+/// A view is worth showing once everything in it has this much detail.
+const PREVIEW_DETAIL: f64 = 0.4;
+
+/// The stacks of one landscape that are wanted or loaded. `T` is whatever is kept to draw one.
+pub struct Tree<T> {
+    anchor: Anchor,
+    stacks: FxHashMap<NodeKey, Stack<T>>,
+    /// Counts plans, so that marks on stacks need no clearing.
+    round: u64,
+}
+
+struct Stack<T> {
+    loaded: Option<Loaded<T>>,
+    split: bool,
+    wanted_in: u64,
+    drawn_in: u64,
+}
+
+struct Loaded<T> {
+    underground: Underground,
+    heights: [f32; 2],
+    content: T,
+}
+
+/// What to do for one viewpoint.
+#[derive(Debug)]
+pub struct Plan<T> {
+    /// The stacks to build, most urgent first.
+    pub jobs: Vec<Job>,
+    /// The stacks to draw. No two overlap.
+    pub drawn: Vec<Drawn<T>>,
+    /// How many stacks the view needs, loaded or not.
+    pub wanted: usize,
+    /// Whether `drawn` covers the whole view, finely enough to recognise it.
+    pub presentable: bool,
+}
+
+/// A stack to draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawn<T> {
+    /// The stack.
+    pub key: NodeKey,
+    /// For each of [`Face::WALLS`], whether the neighbour there is of another level or depth.
+    pub seams: [bool; 4],
+    /// What was kept to draw it.
+    pub content: T,
+}
+
+/// One walk down the tree.
+struct Walk<'a> {
+    viewpoint: &'a Viewpoint,
+    /// Each with its urgency: the lowest detail at which it would be needed.
+    jobs: Vec<(f64, Job)>,
+    drawn: Vec<NodeKey>,
+}
+
+impl<T: Clone> Tree<T> {
+    /// A tree with nothing loaded.
+    pub fn new(anchor: Anchor) -> Self {
+        Self { anchor, stacks: FxHashMap::default(), round: 0 }
+    }
+
+    /// Whether the last plan still had a place for what `job` makes.
+    pub fn wants(&self, job: Job) -> bool {
+        self.stacks.contains_key(&job.key)
+    }
+
+    /// Stores the result of a job, if it is still wanted.
+    pub fn insert(&mut self, job: Job, heights: [f32; 2], content: T) {
+        if let Some(stack) = self.stacks.get_mut(&job.key) {
+            stack.loaded = Some(Loaded { underground: job.underground, heights, content });
+        }
+    }
+
+    /// Everything that is loaded, drawn or not.
+    pub fn contents(&self) -> impl Iterator<Item = &T> {
+        self.stacks.values().filter_map(|stack| Some(&stack.loaded.as_ref()?.content))
+    }
+
+    /// Plans for `viewpoint`, and drops the stacks that it has no use for.
+    pub fn plan(&mut self, viewpoint: &Viewpoint) -> Plan<T> {
+        self.round += 1;
+        let mut walk = Walk { viewpoint, jobs: Vec::new(), drawn: Vec::new() };
+        let mut covered = true;
+        for root in viewpoint.roots(self.anchor) {
+            let held = self.stacks.contains_key(&root);
+            if viewpoint.ground_distance(root) < viewpoint.radius * walk.slack(held) {
+                covered &= self.visit(&mut walk, root, [0.0, MAX_HEIGHT as f32], 0.0);
+            }
+        }
+        self.stacks.retain(|_, stack| stack.wanted_in == self.round);
+
+        // The sort is stable, so a stack comes before its quarters and those stay together.
+        walk.jobs.sort_by(|(first, _), (second, _)| first.total_cmp(second));
+        Plan {
+            presentable: covered && walk.jobs.first().is_none_or(|job| job.0 > PREVIEW_DETAIL),
+            jobs: walk.jobs.into_iter().map(|(_, job)| job).collect(),
+            drawn: self.with_seams(&walk.drawn),
+            wanted: self.stacks.len(),
+        }
+    }
+
+    /// Plans one stack and all within it. Returns whether what is drawn there covers it.
+    fn visit(&mut self, walk: &mut Walk, key: NodeKey, guess: [f32; 2], urgency: f64) -> bool {
+        let viewpoint = walk.viewpoint;
+        let unknown = || Stack { loaded: None, split: false, wanted_in: 0, drawn_in: 0 };
+        let stack = self.stacks.entry(key).or_insert_with(unknown);
+        stack.wanted_in = self.round;
+
+        let along_ground = viewpoint.ground_distance(key);
+        let has = stack.loaded.as_ref().map(|loaded| loaded.underground);
+        let underground = walk.depth_needed(key, along_ground, has);
+        if has != Some(underground) {
+            walk.jobs.push((urgency, Job { key, underground }));
+        }
+
+        let heights = stack.loaded.as_ref().map_or(guess, |loaded| loaded.heights);
+        let above = (viewpoint.eye.y - f64::from(heights[1])).max(0.0);
+        let widths_away = (along_ground.powi(2) + above.powi(2)).sqrt() / key.width() as f64;
+        let slack = walk.slack(stack.split);
+        let near = key.level > Level::BLOCKS
+            && along_ground < viewpoint.radius * slack
+            && widths_away < viewpoint.detail * slack;
+        let seen = near && viewpoint.sees(key, heights);
+        stack.split = near && (seen || !viewpoint.fixed || widths_away < UNSEEN_DETAIL)
+            // Its quarters stay until it can take over from them.
+            || stack.split && has.is_none();
+
+        if stack.split {
+            let urgency = urgency.max(widths_away + if seen { 0.0 } else { UNSEEN_DELAY });
+            let drawn_before = walk.drawn.len();
+            let covered = key.quarters().map(|quarter| self.visit(walk, quarter, heights, urgency));
+            if covered == [true; 4] || has.is_none() {
+                return covered == [true; 4];
+            }
+            walk.drawn.truncate(drawn_before);
+        }
+        walk.drawn.extend(has.map(|_| key));
+        has.is_some()
+    }
+
+    fn with_seams(&mut self, drawn: &[NodeKey]) -> Vec<Drawn<T>> {
+        for key in drawn {
+            self.stacks.entry(*key).and_modify(|stack| stack.drawn_in = self.round);
+        }
+        let drawn_at = |key: NodeKey| {
+            self.stacks.get(&key).filter(|stack| stack.drawn_in == self.round)?.loaded.as_ref()
+        };
+        let with_seams = |&key: &NodeKey| {
+            let own = drawn_at(key)?;
+            let seams = Face::WALLS.map(|face| {
+                let beside = drawn_at(key.shifted(face.normal().as_i64vec3()));
+                beside.is_none_or(|beside| beside.underground != own.underground)
+            });
+            Some(Drawn { key, seams, content: own.content.clone() })
+        };
+        drawn.iter().filter_map(with_seams).collect()
+    }
+}
+
+impl Walk<'_> {
+    /// The factor on a limit, given whether the last plan was within it.
+    fn slack(&self, was_within: bool) -> f64 {
+        if was_within && !self.viewpoint.fixed { HYSTERESIS } else { 1.0 }
+    }
+
+    fn depth_needed(&self, key: NodeKey, distance: f64, has: Option<Underground>) -> Underground {
+        let was_whole = has == Some(Underground::Whole) && !self.viewpoint.fixed;
+        let within_reach =
+            key.level == Level::BLOCKS && distance < CAVE_REACH * self.slack(was_whole);
+        if within_reach && (self.viewpoint.underground || was_whole) {
+            Underground::Whole
+        } else {
+            Underground::Shallow
+        }
+    }
+}
