@@ -9,6 +9,7 @@ pub mod mesh;
 mod node;
 mod numbering;
 mod path;
+pub mod rules;
 pub mod stream;
 mod volume;
 

@@ -1,13 +1,17 @@
 //! Recipes: every setting of the generator, and how they are read, checked and written.
 
+mod change;
 mod error;
 mod file;
 mod limits;
 mod read;
 mod syntax;
+mod write;
 
+pub use change::Change;
 pub use error::RecipeError;
 pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NAME, MAX_NESTING};
+pub use write::one_line;
 
 use crate::seed::SeedSettings;
 use crate::settings::{choice, settings};

@@ -87,6 +87,13 @@ pub struct About {
     pub main: bool,
 }
 
+impl<'a> Entry<'a> {
+    /// The top of a tree of settings, which has no declaration of its own.
+    pub fn root(setting: &'a mut dyn Setting) -> Self {
+        Self { about: About::default(), value: setting.value() }
+    }
+}
+
 impl About {
     /// Its help, as one line.
     pub fn help(&self) -> String {
@@ -166,7 +173,7 @@ impl<'a> Value<'a> {
 /// Calls `visit` with the dotted key of every setting inside `root`, parents first. An optional
 /// setting is visited as such and then, if it is present, as its content.
 pub fn walk(root: &mut dyn Setting, mut visit: impl FnMut(&str, &About, &mut Value<'_>)) {
-    let mut pending = vec![(String::new(), Entry { about: About::default(), value: root.value() })];
+    let mut pending = vec![(String::new(), Entry::root(root))];
     while let Some((key, Entry { about, mut value })) = pending.pop() {
         visit(&key, &about, &mut value);
         if let Value::Optional(optional) = value {
