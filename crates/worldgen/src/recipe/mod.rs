@@ -13,8 +13,10 @@ pub use error::RecipeError;
 pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NAME, MAX_NESTING};
 pub use write::one_line;
 
+use crate::biome::{self, Biome};
+use crate::continents::{CellSettings, ClimateSettings, DetailSettings, ReliefSettings};
 use crate::seed::SeedSettings;
-use crate::settings::{choice, settings};
+use crate::settings::{Named, choice, settings};
 
 /// The version of the recipe format. A file gives its own as `format`.
 pub const FORMAT: u32 = 1;
@@ -51,6 +53,16 @@ settings! {
         /// The height of the sea's surface.
         #[setting(16..=192, "blocks", main)]
         sea_level: u32,
+        /// The lie of the land: seas, plateaus and mountains.
+        relief: ReliefSettings,
+        /// The cells that biomes are made of and rivers run between.
+        cells: CellSettings,
+        /// The weather, which chooses the biomes.
+        climate: ClimateSettings,
+        /// The patterns from which each biome makes its own landforms.
+        detail: DetailSettings,
+        /// Every biome: where it lies, and the shape and cover of its land.
+        biomes: Named<Biome>,
         /// How the seed reaches each part of the world.
         seeds: SeedSettings,
     }
@@ -61,6 +73,7 @@ impl Recipe {
     /// passes can be generated.
     pub fn validate(&self) -> Result<(), RecipeError> {
         limits::check(&mut self.clone())?;
+        biome::check(&self.biomes)?;
         Ok(())
     }
 }

@@ -1,0 +1,240 @@
+//! Biome detail: the hills, mesas, dunes and ledges that each biome adds to the base relief.
+
+use blockpath_voxel::{Footprint, Level};
+
+use super::Continents;
+use super::erosion::Erosion;
+use super::mosaic::Surroundings;
+use super::relief::Place;
+use crate::biome::Shape;
+use crate::curves::{ease, lerp, nearest, ramp, saturate};
+use crate::field::{Field, NoiseField, equalise};
+use crate::grid::Grid;
+use crate::ground::BiomeId;
+use crate::recipe::Recipe;
+use crate::seed::Seeds;
+use crate::settings::settings;
+
+/// The level on which hills are laid out. Erosion supplies everything finer.
+const HILL_LEVEL: Level = Level(5);
+/// Hills are eroded as if one unit of their field were this high, in blocks.
+const HILL_UNIT: f32 = 60.0;
+/// The number of straight pieces that stand in for a biome's curve.
+const CURVE_STEPS: usize = 255;
+/// The height from one ledge to the next, in blocks.
+const TERRACE_HEIGHT: f32 = 22.0;
+/// How far under the sea's surface a wetland's lowest ground lies, in blocks.
+const POOL_DEPTH: f32 = 2.4;
+/// Room for trees above the highest ground, in blocks.
+const SKY_ROOM: f32 = 6.0;
+
+settings! {
+    /// The patterns from which each biome makes its own landforms.
+    pub struct DetailSettings {
+        /// Hills, mesas and towers.
+        hills: NoiseField,
+        /// Small bumps.
+        bumps: NoiseField,
+        /// Patches of other ground, pools and ice floes.
+        patches: NoiseField,
+        /// The distance from one dune to the next.
+        #[setting(16.0..=512.0, "blocks")]
+        dune_spacing: f32,
+    }
+}
+
+/// What makes up the height of a column, in blocks. The terms add up to [`HeightTerms::total`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct HeightTerms {
+    /// The level of the sea.
+    pub sea_level: f32,
+    /// The plain, or the sea bed.
+    pub continent: f32,
+    /// The plateau.
+    pub plateau: f32,
+    /// The mountain range, with its gullies.
+    pub mountains: f32,
+    /// The biome's hills, dunes, bumps and ledges.
+    pub biome: f32,
+    /// What rivers and lakes cut away or build up.
+    pub rivers: f32,
+}
+
+impl HeightTerms {
+    /// The height of the surface.
+    #[inline]
+    pub fn total(&self) -> f32 {
+        self.sea_level + self.continent + self.plateau + self.mountains + self.biome + self.rivers
+    }
+}
+
+/// The fields behind biome detail.
+pub(super) struct Detail {
+    hills: Field,
+    bumps: Field,
+    pub patches: Field,
+    drifts: Field,
+    erosion: Erosion,
+}
+
+/// Those fields over a footprint.
+pub(super) struct Patterns {
+    footprint: Footprint,
+    ranges: Vec<f32>,
+    hills: Vec<f32>,
+    drifts: Vec<f32>,
+    pub bumps: Vec<f32>,
+    pub patches: Vec<f32>,
+}
+
+/// A biome's height curve as a table.
+pub(super) struct Profile([f32; CURVE_STEPS + 2]);
+
+impl Profile {
+    fn new(shape: &Shape) -> Self {
+        Self(std::array::from_fn(|step| {
+            shape.hills * shape.curve.at(step as f32 / CURVE_STEPS as f32)
+        }))
+    }
+
+    #[inline]
+    fn at(&self, share: f32) -> f32 {
+        let place = share * CURVE_STEPS as f32;
+        let step = usize::from(place as u8);
+        lerp(self.0[step], self.0[step + 1], place - step as f32)
+    }
+}
+
+impl Detail {
+    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
+        let settings = &recipe.detail;
+        let drifts = NoiseField {
+            scale: 2.2 * settings.dune_spacing,
+            octaves: 2,
+            persistence: 0.35,
+            ..settings.hills.clone()
+        };
+        Self {
+            hills: Field::new(&settings.hills, seeds.field("hills")),
+            bumps: Field::new(&settings.bumps, seeds.field("bumps")),
+            patches: Field::new(&settings.patches, seeds.field("patches")),
+            drifts: Field::new(&drifts, seeds.field("drifts")),
+            erosion: Erosion::new(
+                seeds.field("rills"),
+                recipe.relief.erosion,
+                HILL_LEVEL,
+                Level(2),
+            ),
+        }
+    }
+
+    fn eroded_hills(&self, footprint: Footprint) -> Vec<f32> {
+        let source = |footprint| {
+            let heights = self.hills.sample(footprint).into_iter().map(|value| value * HILL_UNIT);
+            Grid { footprint, values: heights.collect() }
+        };
+        let heights = self.erosion.apply(footprint, &source).values;
+        heights.into_iter().map(|height| equalise(height / HILL_UNIT)).collect()
+    }
+}
+
+impl Continents {
+    pub(super) fn patterns(&self, footprint: Footprint) -> Patterns {
+        Patterns {
+            footprint,
+            ranges: self.relief.eroded_ranges(footprint),
+            hills: self.detail.eroded_hills(footprint),
+            drifts: self.detail.drifts.sample(footprint),
+            bumps: self.detail.bumps.sample(footprint),
+            patches: self.detail.patches.sample(footprint),
+        }
+    }
+
+    /// The height of a column before rivers cut it.
+    #[inline]
+    pub(super) fn landform(
+        &self,
+        place: Place,
+        around: &Surroundings,
+        patterns: &Patterns,
+        index: usize,
+    ) -> HeightTerms {
+        let profiles = self.profiles.get_or_init(|| {
+            self.recipe.biomes.values().map(|it| Profile::new(&it.shape)).collect()
+        });
+        let (hill, bump) = (patterns.hills[index], patterns.bumps[index]);
+        let (mut hills, mut dunes, mut terraces, mut wetland) = (0.0, 0.0, 0.0, 0.0);
+        let mut add = |biome: BiomeId, weight: f32| {
+            let shape = &self.recipe.biomes[biome.index()].shape;
+            hills += weight * (profiles[biome.index()].at(hill) + shape.roughness * bump);
+            dunes += weight * shape.dunes;
+            terraces += weight * shape.terraces;
+        };
+        let sea_level = self.recipe.sea_level as f32;
+        let floor = self.relief.floor(place);
+        if place.is_sea() {
+            around.blend(|country, weight| add(country.sea, weight));
+            // Sea hills shrink in the shallows and never break the surface.
+            let biome = -0.75 * floor * saturate(hills / (4.0 - floor)) * ramp(0.6, 4.0, -floor);
+            return HeightTerms { sea_level, continent: floor, biome, ..HeightTerms::default() };
+        }
+
+        let peaks = ease(0.35, 1.1, place.range / self.peak_line());
+        around.blend(|country, weight| {
+            add(country.land, weight * (1.0 - peaks));
+            add(country.peaks, weight * peaks);
+            wetland += if country.is_wetland { weight } else { 0.0 };
+        });
+        if dunes > 0.0 {
+            hills += dunes * self.dune(patterns, index);
+        }
+        let rise = place.rise();
+        let plateau = rise * self.relief.plateau(place);
+        let mountains = rise * patterns.ranges[index].max(0.0);
+        let base = floor + plateau + mountains;
+        let mut height = (base + rise * hills).max(0.0);
+        if terraces > 0.0 {
+            height = lerp(height, terraced(height), terraces * rise);
+        }
+        if wetland > 0.0 {
+            let marsh = hills + POOL_DEPTH * (patterns.patches[index] - 0.4);
+            let sunk = ease(0.0, 0.9, wetland) * (1.0 - ease(0.0, 24.0, plateau + mountains));
+            height = lerp(height, marsh * ramp(0.0, 0.01, place.inland), sunk);
+        }
+        let biome = self.under_ceiling(height) - base;
+        HeightTerms { sea_level, continent: floor, plateau, mountains, biome, rivers: 0.0 }
+    }
+
+    /// The height of the dunes, from 0 to 1: long slopes into the wind and short ones behind.
+    fn dune(&self, patterns: &Patterns, index: usize) -> f32 {
+        const CREST: f32 = 0.7;
+        let footprint = patterns.footprint;
+        let column = footprint.column(index % footprint.width, index / footprint.width);
+        let spacing = self.recipe.detail.dune_spacing;
+        let downwind = (4 * column.x + 3 * column.z).rem_euclid(5 * spacing as i64);
+        let drift = patterns.drifts[index];
+        let turns = downwind as f32 / (5 * spacing as i64) as f32 + 0.8 * drift;
+        let phase = turns - nearest(turns - 0.5);
+        let up = (phase / CREST).min((1.0 - phase) / (1.0 - CREST));
+        let dune = up * lerp(up, 1.0, 0.3) * lerp(0.55, 1.0, patterns.hills[index]);
+        // Far off, dunes are narrower than the columns and would only flicker.
+        lerp(dune, 0.3, ramp(0.2, 0.5, footprint.level.stride() as f32 / spacing))
+    }
+
+    /// Bends heights above the sea so that the highest stay under the top of the world.
+    #[inline]
+    pub(super) fn under_ceiling(&self, height: f32) -> f32 {
+        let ceiling = self.room() - SKY_ROOM;
+        let (knee, give) = (0.75 * ceiling, 0.25 * ceiling);
+        if height > knee { knee + give * saturate((height - knee) / give) } else { height }
+    }
+}
+
+/// `height` with its slopes gathered into cliffs between ledges.
+#[inline]
+fn terraced(height: f32) -> f32 {
+    let steps = height / TERRACE_HEIGHT;
+    let ledge = nearest(steps - 0.5);
+    let climb = steps - ledge;
+    TERRACE_HEIGHT * (ledge + 0.35 * climb * climb + 0.65 * ease(0.72, 0.92, climb))
+}

@@ -1,0 +1,116 @@
+//! The land of the `continents` kind of world.
+//!
+//! ```text
+//! relief -> cells -> climate -> biome -> drainage -> landform -> valleys -> surface
+//! ```
+//!
+//! Each stage reads only earlier ones, and only nearby.
+
+mod cells;
+mod climate;
+mod erosion;
+mod landform;
+mod mosaic;
+mod relief;
+mod surface;
+
+use std::sync::{Arc, OnceLock};
+
+use blockpath_voxel::{ColumnPos, Footprint};
+
+use self::cells::Cells;
+pub use self::cells::{CellPos, CellSettings};
+use self::climate::Weather;
+pub use self::climate::{ClimateSettings, FROZEN, HOT};
+use self::landform::{Detail, Profile};
+pub use self::landform::{DetailSettings, HeightTerms};
+use self::relief::Relief;
+pub use self::relief::ReliefSettings;
+use crate::biome::Climate;
+use crate::field::Field;
+use crate::ground::{BiomeId, Ground};
+use crate::recipe::Recipe;
+use crate::seed::{Seeds, Stage, WorldSeed};
+use crate::strata::Strata;
+
+/// Continents and oceans for one seed and recipe.
+pub struct Continents {
+    recipe: Arc<Recipe>,
+    relief: Relief,
+    cells: Cells,
+    /// How far the borders of cells are pushed along x and along z.
+    borders: [Field; 2],
+    weather: Weather,
+    detail: Detail,
+    /// Made on first use: a search through seeds asks only for biomes.
+    profiles: OnceLock<Vec<Profile>>,
+    strata: Strata,
+}
+
+impl Continents {
+    pub(crate) fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
+        let land = Seeds::new(seed, &recipe.seeds, Stage::Land);
+        let climate = Seeds::new(seed, &recipe.seeds, Stage::Climate);
+        let borders = ["borders_x", "borders_z"];
+        Self {
+            relief: Relief::new(land, &recipe),
+            cells: Cells::new(land, &recipe.cells),
+            borders: borders.map(|name| Field::new(&recipe.cells.borders, land.field(name))),
+            weather: Weather::new(climate, &recipe.climate),
+            detail: Detail::new(land, &recipe),
+            profiles: OnceLock::new(),
+            strata: Strata::new(land, recipe.clone()),
+            recipe,
+        }
+    }
+
+    /// The shape and cover of the land.
+    pub fn ground(&self, footprint: Footprint) -> Ground {
+        // Slopes and banks depend on the neighbouring columns.
+        let wider = footprint.grown(1);
+        let places = self.relief.places(wider);
+        let patterns = self.patterns(wider);
+        let drafts = self.survey(wider, |index, around| {
+            let place = places.get(index);
+            self.draft(place, around, self.landform(place, around, &patterns, index).total())
+        });
+        self.cover(footprint, &drafts, &patterns)
+    }
+
+    /// The biome of each column. It costs a fraction of [`Continents::ground`].
+    pub fn biomes(&self, footprint: Footprint) -> Vec<BiomeId> {
+        let places = self.relief.places(footprint);
+        self.survey(footprint, |index, around| around.biome(places.get(index)))
+    }
+
+    /// The climate of the cell that each column lies in, which is what chose its biome.
+    pub fn climates(&self, footprint: Footprint) -> Vec<Climate> {
+        self.survey(footprint, |_, around| around.country().climate)
+    }
+
+    /// The cell that each column lies in.
+    pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
+        self.survey(footprint, |_, around| around.cell())
+    }
+
+    /// The sites of the cells from `min` to `max`, after `rounds` of Lloyd relaxation.
+    pub fn sites(&self, min: ColumnPos, max: ColumnPos, rounds: u32) -> Vec<(CellPos, ColumnPos)> {
+        let sites = self.cells.sites(self.cells.covering(min, max), rounds);
+        sites.area.cells().map(|cell| (cell, self.cells.column(cell, sites[cell]))).collect()
+    }
+
+    /// What makes up the height of one column.
+    pub fn height_terms(&self, column: ColumnPos) -> HeightTerms {
+        let footprint = Footprint::of_blocks(column, 1, 1);
+        let (place, patterns) = (self.relief.places(footprint).get(0), self.patterns(footprint));
+        let terms =
+            self.survey(footprint, |_, around| self.landform(place, around, &patterns, 0))[0];
+        HeightTerms { rivers: self.ground(footprint).columns[0].height - terms.total(), ..terms }
+    }
+
+    /// The height from the sea to the top of the world, in blocks.
+    #[inline]
+    fn room(&self) -> f32 {
+        (self.recipe.height - self.recipe.sea_level) as f32
+    }
+}

@@ -1,0 +1,223 @@
+//! Base relief: coasts, lowlands, plateaus and ranges. It knows nothing of climate.
+
+use blockpath_voxel::{ColumnPos, Footprint, Level};
+
+use super::erosion::Erosion;
+use crate::curves::{ease, lerp, ramp, saturate};
+use crate::field::{Field, NoiseField, quantile};
+use crate::grid::Grid;
+use crate::recipe::Recipe;
+use crate::seed::Seeds;
+use crate::settings::settings;
+
+/// The level on which ranges are laid out. Erosion supplies everything finer.
+const RANGE_LEVEL: Level = Level(7);
+/// The share of the room above the sea that the highest ranges aim for before erosion.
+const RANGE_ROOM: f32 = 0.85;
+/// How many octaves of the coast estimates use.
+const ROUGH_OCTAVES: usize = 5;
+/// How far inland a beach reaches, in the units of [`Place::inland`].
+pub(super) const BEACH_WIDTH: f32 = 0.014;
+
+settings! {
+    /// The lie of the land: seas, plateaus and mountains.
+    pub struct ReliefSettings {
+        /// How much of the world is sea.
+        #[setting(0.0..=1.0, "share", main)]
+        sea_share: f32,
+        /// How large continents and seas are.
+        #[setting(0.25..=4.0, "times", main)]
+        continent_size: f32,
+        /// How much of the room above the sea the highest peaks take.
+        #[setting(0.0..=1.0, "share", main)]
+        mountain_height: f32,
+        /// How much of the inland is covered by ranges.
+        #[setting(0.0..=1.0, "share", main)]
+        mountain_share: f32,
+        /// How deeply gullies cut into mountains and hills.
+        #[setting(0.0..=1.0, "share")]
+        erosion: f32,
+        /// How high the plains rise, far from the sea.
+        #[setting(0.0..=200.0, "blocks")]
+        plain_height: f32,
+        /// How high plateaus stand above the plains. They meet the sea in cliffs.
+        #[setting(0.0..=200.0, "blocks")]
+        plateau_height: f32,
+        /// How much of the land is plateau.
+        #[setting(0.0..=1.0, "share")]
+        plateau_share: f32,
+        /// How deep the open sea is.
+        #[setting(4.0..=180.0, "blocks")]
+        sea_depth: f32,
+        /// The outline of the land.
+        coasts: NoiseField,
+        /// The outline of the plateaus.
+        plateaus: NoiseField,
+        /// Ranges run along the lines where this field is zero.
+        ranges: NoiseField,
+        /// The peaks and passes within a range.
+        peaks: NoiseField,
+    }
+}
+
+/// The base relief of one world.
+pub(super) struct Relief {
+    coasts: Field,
+    plateaus: Field,
+    ranges: Field,
+    peaks: Field,
+    erosion: Erosion,
+    /// The value of `coasts` at the shore.
+    shore: f32,
+    /// The value of `plateaus` at their rims.
+    rim: f32,
+    /// The value of `ranges` at the foot of a range.
+    range_foot: f32,
+    /// The height of a full range, in blocks.
+    range_height: f32,
+    plain_height: f32,
+    plateau_height: f32,
+    sea_depth: f32,
+}
+
+/// The relief at one column, before erosion.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    /// Negative at sea, 0 at the shore, and about 1 in the heart of a continent.
+    pub inland: f32,
+    /// Positive on a plateau, in the same way.
+    pub upland: f32,
+    /// The height of the range that stands here, in blocks.
+    pub range: f32,
+}
+
+/// The relief over a footprint, before erosion. It is the same at every level.
+pub(super) struct Places {
+    inland: Vec<f32>,
+    upland: Vec<f32>,
+    range: Vec<f32>,
+}
+
+impl Places {
+    #[inline]
+    pub fn get(&self, index: usize) -> Place {
+        Place { inland: self.inland[index], upland: self.upland[index], range: self.range[index] }
+    }
+}
+
+impl Place {
+    #[inline]
+    pub fn is_sea(self) -> bool {
+        self.inland < 0.0
+    }
+
+    /// 1 where the land would meet the sea in a cliff, and 0 where in a beach.
+    #[inline]
+    pub fn cliff(self) -> f32 {
+        ease(-0.02, 0.03, self.upland).max(ease(8.0, 30.0, self.range))
+    }
+
+    /// How much of the land's height has been gained since the shore, from 0 to 1.
+    #[inline]
+    pub fn rise(self) -> f32 {
+        let gentle = ease(0.5 * BEACH_WIDTH, 0.16, self.inland);
+        let sheer = 0.55 * ease(0.0, 0.007, self.inland) + 0.45 * ramp(0.0, 0.08, self.inland);
+        lerp(gentle, sheer, self.cliff())
+    }
+}
+
+impl Relief {
+    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
+        let settings = &recipe.relief;
+        let room = (recipe.height - recipe.sea_level) as f32;
+        let coasts = settings.coasts.scaled(settings.continent_size);
+        Self {
+            coasts: Field::new(&coasts, seeds.field("coasts")),
+            plateaus: Field::new(&settings.plateaus, seeds.field("plateaus")),
+            ranges: Field::new(&settings.ranges, seeds.field("ranges")),
+            peaks: Field::new(&settings.peaks, seeds.field("peaks")),
+            erosion: Erosion::new(seeds.field("gullies"), settings.erosion, RANGE_LEVEL, Level(1)),
+            shore: quantile(settings.sea_share),
+            rim: quantile(1.0 - settings.plateau_share),
+            range_foot: quantile(0.5 + 0.5 * settings.mountain_share).max(f32::EPSILON),
+            range_height: settings.mountain_height * RANGE_ROOM * room,
+            plain_height: settings.plain_height,
+            plateau_height: settings.plateau_height,
+            sea_depth: settings.sea_depth.min(recipe.sea_level as f32 - 10.0),
+        }
+    }
+
+    /// The height of a full range, in blocks.
+    pub fn range_height(&self) -> f32 {
+        self.range_height
+    }
+
+    pub fn places(&self, footprint: Footprint) -> Places {
+        let above = |field: &Field, zero: f32| {
+            field.sample_exactly(footprint).into_iter().map(|value| value - zero).collect()
+        };
+        Places {
+            inland: above(&self.coasts, self.shore),
+            upland: above(&self.plateaus, self.rim),
+            range: Grid::smooth(footprint, RANGE_LEVEL, &|coarse| self.ranges(coarse)).values,
+        }
+    }
+
+    /// The height of the ranges in blocks, with their ridges and gullies.
+    pub fn eroded_ranges(&self, footprint: Footprint) -> Vec<f32> {
+        self.erosion.apply(footprint, &|coarse| self.ranges(coarse)).values
+    }
+
+    /// A quick estimate of the relief at one column.
+    pub fn estimate(&self, column: ColumnPos) -> Place {
+        let inland = self.estimate_inland(column);
+        let upland = self.plateaus.roughly_at(column, 3) - self.rim;
+        Place { inland, upland, range: self.range_at(column) }
+    }
+
+    /// A quick estimate of [`Place::inland`].
+    pub fn estimate_inland(&self, column: ColumnPos) -> f32 {
+        self.coasts.roughly_at(column, ROUGH_OCTAVES) - self.shore
+    }
+
+    /// The height of the plains or the sea bed above sea level, in blocks.
+    #[inline]
+    pub fn floor(&self, place: Place) -> f32 {
+        if place.is_sea() {
+            let out = -place.inland;
+            let shelf = 0.2 * saturate(out * lerp(12.0, 40.0, place.cliff()));
+            return -0.6 - self.sea_depth * (shelf + 0.8 * ease(0.08, 0.5, out));
+        }
+        2.0 * ramp(0.0, 2.0 * BEACH_WIDTH, place.inland)
+            + self.plain_height * saturate(1.3 * place.inland)
+    }
+
+    /// The height of the plateau above the plains, in blocks: an apron, a scarp and a low dome.
+    #[inline]
+    pub fn plateau(&self, place: Place) -> f32 {
+        let apron = ramp(-0.14, 0.02, place.upland);
+        let scarp = ease(0.0, 0.03, place.upland);
+        self.plateau_height
+            * (0.3 * apron * apron + 0.5 * scarp + 0.2 * ease(0.0, 0.3, place.upland))
+    }
+
+    /// The height of the range at one column, in blocks.
+    pub fn range_at(&self, column: ColumnPos) -> f32 {
+        let belt = 1.0 - self.ranges.roughly_at(column, usize::MAX).abs() / self.range_foot;
+        if belt <= 0.0 {
+            return 0.0;
+        }
+        // Ranges sink towards the sea, and the last of them end in cliffs.
+        let mass = belt * ease(-0.12, 0.36, self.coasts.roughly_at(column, 3) - self.shore);
+        if mass <= 0.0 {
+            return 0.0;
+        }
+        let peak = ramp(-1.0, 0.7, self.peaks.roughly_at(column, usize::MAX));
+        self.range_height * mass * lerp(mass, 1.0, 0.35) * lerp(0.22, 1.15, peak * peak)
+    }
+
+    fn ranges(&self, footprint: Footprint) -> Grid {
+        let heights = footprint.cells().map(|(x, z)| self.range_at(footprint.column(x, z)));
+        Grid { footprint, values: heights.collect() }
+    }
+}

@@ -1,0 +1,214 @@
+//! What covers the ground: grass, sand, bare rock, snow, reefs and ice.
+
+use blockpath_voxel::{BlockId, Footprint, Rgb};
+use glam::Vec3;
+
+use super::Continents;
+use super::landform::Patterns;
+use super::mosaic::Surroundings;
+use super::relief::Place;
+use crate::biome::Cover;
+use crate::curves::{ease, lerp, ramp};
+use crate::field::equalise;
+use crate::ground::{BiomeId, Column, Ground};
+use crate::strata::FROST;
+
+/// Soil slides off slopes steeper than this, as rise over run.
+const SOIL_SLOPE: f32 = 1.15;
+/// Snow slides off slopes steeper than this.
+const SNOW_SLOPE: f32 = 1.05;
+/// Snow lies where it is colder than this.
+const SNOW_TEMPERATURE: f32 = 0.07;
+/// Reefs grow between these depths, in blocks.
+const REEF_DEPTHS: (f32, f32) = (3.0, 22.0);
+/// The greatest height of a reef, in blocks.
+const REEF_HEIGHT: f32 = 4.0;
+/// The greatest height of an iceberg, in blocks.
+const BERG_HEIGHT: f32 = 26.0;
+
+/// A column whose height is known and whose cover is not.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Draft {
+    pub height: f32,
+    /// The height of the water's surface, or 0. It counts only where the ground is lower.
+    pub water: u16,
+    /// 1 in a river or lake and on its shore, falling to 0 a little way from it.
+    pub riverside: f32,
+    pub is_sea: bool,
+    biome: BiomeId,
+    sea_temperature: f32,
+    rainfall: f32,
+    ice_share: f32,
+    grass_color: Rgb,
+    water_color: Rgb,
+}
+
+impl Draft {
+    /// The height of the water's surface, or 0 where the ground is not under it.
+    #[inline]
+    fn water(&self) -> u16 {
+        if self.height + 0.5 < f32::from(self.water) { self.water } else { 0 }
+    }
+}
+
+impl Continents {
+    #[inline]
+    pub(super) fn draft(&self, place: Place, around: &Surroundings, height: f32) -> Draft {
+        let water = self.recipe.sea_level as u16;
+        let mut draft = Draft {
+            height,
+            water,
+            is_sea: place.is_sea(),
+            biome: around.biome(place),
+            ..Draft::default()
+        };
+        let (mut grass, mut sea, mut fresh) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
+        let mut high_grass = Vec3::ZERO;
+        let vector = |Rgb(channels): Rgb| Vec3::from(channels.map(f32::from));
+        around.blend(|country, weight| {
+            let biome = |id: BiomeId| &self.recipe.biomes[id.index()];
+            draft.sea_temperature += weight * country.sea_temperature;
+            draft.rainfall += weight * country.climate.rainfall;
+            draft.ice_share += weight * biome(country.sea).cover.ice;
+            grass += weight * vector(biome(country.land).grass_color);
+            high_grass += weight * vector(biome(country.peaks).grass_color);
+            fresh += weight * vector(biome(country.land).water_color);
+            sea += weight * vector(biome(country.sea).water_color);
+        });
+        let color = |vector: Vec3| Rgb(vector.to_array().map(|channel| (channel + 0.5) as u8));
+        let grass = grass.lerp(high_grass, ease(0.5, 1.3, place.range / self.peak_line()));
+        draft.grass_color = color(grass);
+        draft.water_color = color(sea.lerp(fresh, ease(-0.02, 0.05, place.inland)));
+        draft
+    }
+
+    /// Covers the columns of `footprint`. `drafts` and `patterns` have a margin of one column.
+    pub(super) fn cover(
+        &self,
+        footprint: Footprint,
+        drafts: &[Draft],
+        patterns: &Patterns,
+    ) -> Ground {
+        let row = footprint.width + 2;
+        let run = 2.0 * footprint.level.stride() as f32;
+        // Coarse columns average out the crags, so the same mountain measures less steep.
+        let crags = 1.0 + 0.03 * (footprint.level.0 * footprint.level.0).min(49) as f32;
+        let mut columns = Vec::with_capacity(footprint.area());
+        for (x, z) in footprint.cells() {
+            let index = (z + 1) * row + x + 1;
+            let around = [index - 1, index + 1, index - row, index + row].map(|at| &drafts[at]);
+            let fall = [around[1].height - around[0].height, around[3].height - around[2].height];
+            let slope = (fall[0] * fall[0] + fall[1] * fall[1]).sqrt() / run;
+            let draft = &drafts[index];
+            let mut column = hold_water(draft, around);
+            column.slope = slope;
+            let warmth =
+                draft.sea_temperature - self.chill(column.height - self.recipe.sea_level as f32);
+            column.temperature = warmth.clamp(0.0, 1.0);
+            let texture = Texture { patch: patterns.patches[index], bump: patterns.bumps[index] };
+            let cover = &self.recipe.biomes[draft.biome.index()].cover;
+            (column.top, column.soil) = (cover.top, cover.soil);
+            if column.is_wet() {
+                cover_bed(&mut column, draft, cover, texture);
+            } else {
+                self.cover_land(&mut column, draft, cover, texture, slope * crags, warmth);
+            }
+            columns.push(column);
+        }
+        Ground { footprint, columns }
+    }
+
+    #[inline]
+    fn cover_land(
+        &self,
+        column: &mut Column,
+        draft: &Draft,
+        cover: &Cover,
+        texture: Texture,
+        slope: f32,
+        warmth: f32,
+    ) {
+        let slope = slope + 0.12 * texture.bump;
+        let frost = SNOW_TEMPERATURE - warmth + 0.035 * texture.patch + 0.01 * texture.bump;
+        // Just under the snow line, little grows on any slope.
+        let height = column.height - self.recipe.sea_level as f32;
+        let exposure = ramp(-0.16, 0.0, frost).max(ramp(0.5, 0.75, height / self.room()));
+        if slope > SOIL_SLOPE * lerp(1.0, 0.4, exposure) {
+            (column.top, column.soil) = (self.strata.outcrop(column), BlockId::STONE);
+        } else if draft.riverside + 0.4 * texture.patch > 0.7 {
+            (column.top, column.soil) = (cover.shore, cover.shore);
+        } else if let Some(patch) = texture.patch_of(cover) {
+            column.top = patch;
+        }
+        if frost > 0.0 && slope < SNOW_SLOPE + 2.0 * frost.min(0.3) {
+            column.top = FROST.snow;
+        }
+    }
+}
+
+/// The noise that breaks up a column's cover.
+#[derive(Clone, Copy)]
+struct Texture {
+    patch: f32,
+    bump: f32,
+}
+
+impl Texture {
+    /// The block of the patch that lies here, if one does.
+    #[inline]
+    fn patch_of(self, cover: &Cover) -> Option<BlockId> {
+        if equalise(self.patch) >= cover.patch_share {
+            return None;
+        }
+        cover.patches.get((equalise(self.bump) * cover.patches.len() as f32) as usize).copied()
+    }
+}
+
+/// The column of a draft, fitted to its neighbours so that no water stands against air: a bank
+/// rises to the water beside it, and the lip of a waterfall is water down to the pool below.
+#[inline]
+fn hold_water(draft: &Draft, around: [&Draft; 4]) -> Column {
+    let (water, beside) = (draft.water(), around.map(Draft::water));
+    let waterline = beside.into_iter().fold(water, u16::max);
+    let height = if water == 0 {
+        draft.height.max(f32::from(waterline) - 0.49)
+    } else {
+        let lowest = beside.into_iter().filter(|&it| it > 0).fold(water, u16::min);
+        draft.height.min(f32::from(lowest))
+    };
+    Column {
+        height,
+        water,
+        waterline,
+        biome: draft.biome,
+        rainfall: draft.rainfall,
+        grass_color: draft.grass_color,
+        water_color: draft.water_color,
+        ..Column::default()
+    }
+}
+
+/// Covers the bed of a sea, river or lake, and freezes the sea above it.
+#[inline]
+fn cover_bed(column: &mut Column, draft: &Draft, cover: &Cover, texture: Texture) {
+    let depth = f32::from(column.water) - column.height;
+    if !draft.is_sea {
+        (column.top, column.soil) = (cover.shore, cover.shore);
+        return;
+    }
+    if depth < REEF_DEPTHS.0 {
+        (column.top, column.soil) = (cover.shore, cover.shore);
+    } else if depth < REEF_DEPTHS.1 + 6.0 * texture.bump
+        && let Some(patch) = texture.patch_of(cover)
+    {
+        (column.top, column.soil) = (patch, patch);
+        let inside = 1.0 - equalise(texture.patch) / cover.patch_share;
+        column.height += (REEF_HEIGHT * inside.sqrt()).min(depth - 2.0);
+    }
+    let floe = equalise(texture.patch);
+    // Ice is fast to the shore, and breaks into floes further out.
+    if floe > 1.0 - draft.ice_share * lerp(1.7, 0.8, ramp(2.0, 16.0, depth)) {
+        let berg = ramp(0.62, 1.25, texture.patch + 0.12 * texture.bump) * ramp(6.0, 20.0, depth);
+        column.ice = 1 + (BERG_HEIGHT * berg.sqrt() * ramp(0.0, 0.4, draft.ice_share)) as u8;
+    }
+}

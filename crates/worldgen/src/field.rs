@@ -1,0 +1,172 @@
+//! Noise fields: endless smooth functions of position, made of octaves.
+
+mod style;
+
+use blockpath_voxel::{ColumnPos, Footprint, Level};
+
+pub use self::style::{Hasher, Style};
+use crate::curves::saturate;
+use crate::grid::{Grid, coarser};
+use crate::seed::FieldSeed;
+use crate::settings::settings;
+
+/// The standard deviation of every field, whatever its style and octaves. The mean is 0.
+pub const DEVIATION: f32 = 0.4;
+
+/// Octaves finer than this are left out, in blocks: they would be static.
+const FINEST_SCALE: f64 = 2.0;
+
+settings! {
+    /// A field of noise.
+    pub struct NoiseField {
+        /// Its character.
+        style: Style,
+        /// The size of its largest features.
+        #[setting(4.0..=32768.0, "blocks")]
+        scale: f32,
+        /// How many layers of ever finer detail it has.
+        #[setting(1..=10, "layers")]
+        octaves: u32,
+        /// How strong each layer is beside the one before.
+        #[setting(0.0..=0.9, "times")]
+        persistence: f32,
+        /// How much finer each layer is than the one before.
+        #[setting(1.5..=4.0, "times")]
+        lacunarity: f32,
+    }
+}
+
+impl NoiseField {
+    /// The same field with features `factor` times as large.
+    pub fn scaled(&self, factor: f32) -> Self {
+        Self { scale: self.scale * factor, ..self.clone() }
+    }
+}
+
+/// A seeded noise field. Its values lie mostly between -1 and 1.
+#[derive(Clone, Debug)]
+pub struct Field {
+    style: Style,
+    /// From coarse to fine.
+    octaves: Vec<Octave>,
+}
+
+#[derive(Clone, Debug)]
+struct Octave {
+    hasher: Hasher,
+    /// Lattice cells per block, as the cosine and sine parts of a rotation.
+    frequency: [f64; 2],
+    shift: [f64; 2],
+    amplitude: f32,
+    /// The level on whose columns it is sampled. Finer levels interpolate.
+    level: Level,
+}
+
+impl Field {
+    /// The field that `settings` describe.
+    pub fn new(settings: &NoiseField, seed: FieldSeed) -> Self {
+        let (mut scale, mut amplitude) = (f64::from(settings.scale).max(FINEST_SCALE), 1.0);
+        // Each octave is turned further, so that no two lattices line up.
+        let (mut cos, mut sin) = (12.0 / 13.0, 5.0 / 13.0);
+        let mut octaves = Vec::with_capacity(settings.octaves as usize);
+        while octaves.len() < settings.octaves as usize && scale >= FINEST_SCALE {
+            let hasher = Hasher::new(seed, octaves.len() as u64);
+            let spacing = (scale / settings.style.samples_per_cell()) as u64;
+            octaves.push(Octave {
+                hasher,
+                frequency: [cos / scale, sin / scale],
+                shift: [0, 1].map(|axis| hasher.share(axis, i64::MAX).into()),
+                amplitude,
+                level: Level(spacing.max(1).ilog2() as i32),
+            });
+            scale /= f64::from(settings.lacunarity);
+            amplitude *= settings.persistence;
+            (cos, sin) = (0.8 * cos - 0.6 * sin, 0.6 * cos + 0.8 * sin);
+        }
+        let variance: f32 = octaves.iter().map(|octave| octave.amplitude * octave.amplitude).sum();
+        for octave in &mut octaves {
+            octave.amplitude *= DEVIATION / variance.sqrt();
+        }
+        Self { style: settings.style, octaves }
+    }
+
+    /// The value at every column, less the octaves that are too fine for the footprint's level.
+    pub fn sample(&self, footprint: Footprint) -> Vec<f32> {
+        // An octave is kept until its features are under two columns wide, and the first always.
+        let shows = |octave: &&Octave| octave.level.0 + 1 >= footprint.level.0;
+        let count = self.octaves.iter().take_while(shows).count().max(1);
+        self.sum(footprint, &self.octaves[..count]).values
+    }
+
+    /// The value at every column with all its octaves: the same at any level as [`Field::at`].
+    pub fn sample_exactly(&self, footprint: Footprint) -> Vec<f32> {
+        self.sum(footprint, &self.octaves).values
+    }
+
+    /// The value at one column, exactly as level 0 samples it. Footprints are far cheaper.
+    pub fn at(&self, column: ColumnPos) -> f32 {
+        self.sample_exactly(Footprint::of_blocks(column, 1, 1))[0]
+    }
+
+    /// A quick estimate of [`Field::at`] from its first few octaves.
+    pub fn roughly_at(&self, column: ColumnPos, octaves: usize) -> f32 {
+        let (x, z) = (column.x as f64, column.z as f64);
+        self.octaves.iter().take(octaves).map(|octave| octave.value(self.style, x, z)).sum()
+    }
+
+    fn sum(&self, footprint: Footprint, octaves: &[Octave]) -> Grid {
+        let (smooth, sampled) =
+            octaves.split_at(octaves.partition_point(|octave| octave.level > footprint.level));
+        let mut grid = match smooth {
+            [] => Grid::zeros(footprint),
+            _ => self.sum(coarser(footprint), smooth).refined(footprint),
+        };
+        for octave in sampled {
+            match self.style {
+                // The common style gets a loop of its own, free of the choice.
+                Style::Classic => octave.add_to(&mut grid, Style::Classic),
+                style => octave.add_to(&mut grid, style),
+            }
+        }
+        grid
+    }
+}
+
+impl Octave {
+    #[inline(always)]
+    fn value(&self, style: Style, x: f64, z: f64) -> f32 {
+        let ([cos, sin], [shift_x, shift_z]) = (self.frequency, self.shift);
+        let (x, z) = (x * cos - z * sin + shift_x, x * sin + z * cos + shift_z);
+        self.amplitude * style.noise(&self.hasher, x, z)
+    }
+
+    #[inline(always)]
+    fn add_to(&self, grid: &mut Grid, style: Style) {
+        let footprint = grid.footprint;
+        for (z, row) in grid.values.chunks_exact_mut(footprint.width).enumerate() {
+            for (x, value) in row.iter_mut().enumerate() {
+                let column = footprint.column(x, z);
+                *value += self.value(style, column.x as f64, column.z as f64);
+            }
+        }
+    }
+}
+
+/// The share of a field that lies below `value`, which spreads its values evenly from 0 to 1.
+#[inline]
+pub fn equalise(value: f32) -> f32 {
+    // Close to the normal distribution's integral, with the shorter tails that noise has.
+    let score = value / DEVIATION;
+    0.5 + 0.5 * saturate(score * (0.7 + 0.28 * score * score))
+}
+
+/// The value that `share` of a field lies below: the inverse of [`equalise`].
+pub fn quantile(share: f32) -> f32 {
+    // Beyond any value that a field reaches, so shares of 0 and 1 mean none and all.
+    let (mut low, mut high) = (-3.0, 3.0);
+    for _ in 0..16 {
+        let middle = 0.5 * (low + high);
+        *(if equalise(middle) < share { &mut low } else { &mut high }) = middle;
+    }
+    low
+}

@@ -1,0 +1,182 @@
+//! Where a player starts: on safe ground near the origin, facing a fine view.
+
+use blockpath_voxel::{
+    BlockId, BlockKind, BlockPos, ColumnPos, Footprint, Landscape, Level, Underground,
+};
+use glam::Vec2;
+
+use crate::generator::Generator;
+use crate::ground::{Column, Ground};
+
+/// The level at which the land around the origin is looked over.
+const SURVEY_LEVEL: Level = Level(6);
+/// Viewpoints lie within this many survey columns of the origin, each way.
+const SEARCH_RADIUS: usize = 40;
+/// How far a view is followed, in survey columns.
+const SIGHT: usize = 40;
+/// Every this many survey columns, one is tried as a viewpoint.
+const SPACING: usize = 3;
+/// The number of directions that are looked in.
+const BEARINGS: usize = 16;
+/// The number of best viewpoints that are visited block by block.
+const FINALISTS: usize = 6;
+/// The side of the square of blocks in which a finalist's footing is sought.
+const PLOT: usize = 80;
+/// How far ahead the view must be free of trees and banks, in blocks.
+const CLEARING: usize = 28;
+/// The height of the eyes above the feet, in blocks.
+const EYE_HEIGHT: f32 = 1.6;
+
+/// A place to stand and a way to look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spawn {
+    /// The block that holds the feet. It and the one above are free. The one below is ground, or
+    /// the surface of the water in a world with no land nearby.
+    pub feet: BlockPos,
+    /// In degrees: 0 looks along -z, and it grows clockwise seen from above.
+    pub yaw: f32,
+    /// In degrees, positive upwards.
+    pub pitch: f32,
+}
+
+/// What can be seen in one direction.
+#[derive(Clone, Copy, Default)]
+struct Sightline {
+    water: f32,
+    land: f32,
+    /// How far the skyline rises above the eyes, as rise over run.
+    skyline: f32,
+    /// How far off the skyline is, in survey columns.
+    depth: f32,
+    /// One bit for each biome in sight.
+    biomes: u64,
+}
+
+struct Viewpoint {
+    column: ColumnPos,
+    bearing: usize,
+    skyline: f32,
+    score: f32,
+}
+
+impl Generator {
+    /// A safe place to stand near the origin, with as fine a view as can be found there.
+    pub fn spawn(&self) -> Spawn {
+        let origin =
+            Footprint { level: SURVEY_LEVEL, min: ColumnPos::default(), width: 1, depth: 1 };
+        let ground = self.ground(origin.grown(SEARCH_RADIUS + SIGHT));
+        let tried = (SIGHT..=SIGHT + 2 * SEARCH_RADIUS).step_by(SPACING);
+        let places = tried.clone().flat_map(|z| tried.clone().map(move |x| (x, z)));
+        let mut viewpoints: Vec<_> = places.map(|(x, z)| judge(&ground, x, z)).collect();
+        viewpoints.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let visits = viewpoints.iter().take(FINALISTS).map(|viewpoint| self.visit(viewpoint));
+        let best = visits.reduce(|best, next| if next.1 > best.1 { next } else { best });
+        best.expect("there are viewpoints").0
+    }
+
+    /// The best footing around a viewpoint, and how good it is with trees and banks counted.
+    fn visit(&self, viewpoint: &Viewpoint) -> (Spawn, f32) {
+        let half = PLOT as i64 / 2;
+        let plot = Footprint::of_blocks(viewpoint.column.offset(-half, -half), PLOT, PLOT);
+        let volume = self.generate(plot, Underground::Shallow).volume;
+        let is_free = |block: &BlockId| matches!(block.kind(), BlockKind::Air | BlockKind::Plant);
+        let top_of = |(x, z)| {
+            let top = volume.column(x, z).iter().rposition(|block| !is_free(block));
+            volume.heights().start + top.map_or(-1, |top| top as i32)
+        };
+        let tops: Vec<i32> = plot.cells().map(top_of).collect();
+        let ground = self.ground(plot);
+
+        let merit = |(x, z): (usize, usize)| {
+            let (column, top) = (ground.column(x, z), tops[plot.index(x, z)]);
+            let underfoot = volume.voxel(x, top, z);
+            let is_firm = top == column.top_y() && underfoot.kind() == BlockKind::Solid;
+            let mut blocked = 0.0;
+            for turn in [BEARINGS - 1, 0, 1] {
+                let ahead = direction(viewpoint.bearing + turn);
+                for step in 1..CLEARING {
+                    let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
+                    let rise = (tops[plot.index(at.x as usize, at.y as usize)] - top) as f32;
+                    // Ground that falls away opens the view, and so counts in its favour.
+                    blocked += (rise / step as f32 + 0.15).clamp(0.0, 1.0);
+                }
+            }
+            let danger = if underfoot == BlockId::LAVA {
+                1e4
+            } else if is_firm {
+                0.0
+            } else {
+                1e3
+            };
+            viewpoint.score - danger - 8.0 * blocked / CLEARING as f32 - column.slope
+        };
+        let inner = CLEARING..PLOT - CLEARING;
+        let spots = inner.clone().flat_map(|z| inner.clone().map(move |x| (x, z)));
+        let best = spots.map(|spot| (spot, merit(spot))).max_by(|a, b| a.1.total_cmp(&b.1));
+        let ((x, z), merit) = best.expect("the plot is wider than the clearing");
+        let feet = plot.column(x, z).at(i64::from(tops[plot.index(x, z)]) + 1);
+        let yaw = 360.0 * viewpoint.bearing as f32 / BEARINGS as f32;
+        let pitch = (0.5 * viewpoint.skyline.to_degrees() - 7.0).clamp(-7.0, 4.0).round();
+        (Spawn { feet, yaw, pitch }, merit)
+    }
+}
+
+/// The unit step over the ground, as (x, z), for one of the [`BEARINGS`].
+fn direction(bearing: usize) -> Vec2 {
+    let (sin, cos) = libm::sincosf(std::f32::consts::TAU * bearing as f32 / BEARINGS as f32);
+    Vec2::new(sin, -cos)
+}
+
+fn surface(column: &Column) -> f32 {
+    column.height.max(column.water.into())
+}
+
+/// The best view from column `(x, z)` of the survey.
+fn judge(ground: &Ground, x: usize, z: usize) -> Viewpoint {
+    let here = ground.column(x, z);
+    let column = ground.footprint.column(x, z);
+    let remoteness = Vec2::new(column.x as f32, column.z as f32).length() / 4000.0;
+    if here.is_wet() {
+        return Viewpoint { column, bearing: 0, skyline: 0.0, score: -100.0 - remoteness };
+    }
+    // A green, mild place makes the best welcome.
+    let comfort = 2.0 * here.temperature.min(0.35) / 0.35 + here.rainfall.min(0.4) - here.slope;
+    let lines: [Sightline; BEARINGS] = std::array::from_fn(|it| look(ground, x, z, direction(it)));
+    let view = |bearing: usize| {
+        let fan = [BEARINGS - 1, 0, 1].map(|turn| lines[(bearing + turn) % BEARINGS]);
+        let mean = |part: fn(&Sightline) -> f32| fan.iter().map(part).sum::<f32>() / 3.0;
+        let biomes = fan.iter().fold(0, |all, line| all | line.biomes).count_ones();
+        let score = 2.5 * (mean(|it| it.water) / 4.0).min(1.0)
+            + 2.5 * (mean(|it| it.land) / 16.0).min(1.0)
+            + 4.0 * mean(|it| (it.skyline / 0.17).clamp(0.0, 1.0) * (it.depth / 16.0).min(1.0))
+            + 0.3 * biomes.min(6) as f32;
+        Viewpoint {
+            column,
+            bearing,
+            skyline: mean(|it| it.skyline),
+            score: score + comfort - remoteness,
+        }
+    };
+    (0..BEARINGS).map(view).max_by(|a, b| a.score.total_cmp(&b.score)).expect("there are bearings")
+}
+
+fn look(ground: &Ground, x: usize, z: usize, ahead: Vec2) -> Sightline {
+    let eye = surface(ground.column(x, z)) + EYE_HEIGHT;
+    let mut line = Sightline { skyline: f32::MIN, ..Sightline::default() };
+    for step in 1..SIGHT {
+        let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
+        let column = ground.column(at.x as usize, at.y as usize);
+        let rise = (surface(column) - eye) / (step as i64 * SURVEY_LEVEL.stride()) as f32;
+        if rise > line.skyline {
+            (line.skyline, line.depth) = (rise, step as f32);
+            line.biomes |= 1 << (column.biome.0 % 64);
+            // Water counts for more when it is near enough to fill some of the picture.
+            if column.is_wet() {
+                line.water += (8.0 / step as f32).min(1.0)
+            } else {
+                line.land += 1.0
+            }
+        }
+    }
+    line
+}
