@@ -57,6 +57,17 @@ impl Footprint {
         Self { level: Level::BLOCKS, min, width, depth }
     }
 
+    /// The columns of `level` that stand for every block from `first` to `last`, both included.
+    pub const fn covering(first: ColumnPos, last: ColumnPos, level: Level) -> Self {
+        let (x, z) = (first.x >> level.0, first.z >> level.0);
+        Self {
+            level,
+            min: ColumnPos::new(x << level.0, z << level.0),
+            width: ((last.x >> level.0) - x + 1) as usize,
+            depth: ((last.z >> level.0) - z + 1) as usize,
+        }
+    }
+
     /// The number of columns.
     pub const fn area(self) -> usize {
         self.width * self.depth

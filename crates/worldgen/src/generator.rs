@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use blockpath_voxel::{ColumnPos, Footprint, Landscape, Patch, Underground, Volume};
+use blockpath_voxel::{ColumnPos, Footprint, Landscape, Level, Patch, Underground, Volume};
 
-use crate::continents::Continents;
+use crate::continents::{CellPos, Continents};
 use crate::ground::{BiomeId, Ground};
-use crate::recipe::Recipe;
+use crate::grown::Grown;
+use crate::islands::Islands;
+use crate::recipe::{Kind, Recipe};
 use crate::seed::{Seeds, Stage, WorldSeed};
 use crate::strata::Strata;
 
@@ -15,6 +17,8 @@ pub struct Generator {
     seed: WorldSeed,
     recipe: Arc<Recipe>,
     continents: Continents,
+    islands: Option<Islands>,
+    grown: Option<Grown>,
     strata: Strata,
 }
 
@@ -25,6 +29,8 @@ impl Generator {
         Self {
             seed,
             continents: Continents::new(seed, recipe.clone()),
+            islands: (recipe.kind == Kind::Islands).then(|| Islands::new(seed, recipe.clone())),
+            grown: (recipe.kind == Kind::Grown).then(|| Grown::new(seed, recipe.clone())),
             strata: Strata::new(seeds(Stage::Land), recipe.clone()),
             recipe,
         }
@@ -46,14 +52,45 @@ impl Generator {
         &self.continents
     }
 
+    /// The arrays behind an `islands` world.
+    pub fn islands(&self) -> Option<&Islands> {
+        self.islands.as_ref()
+    }
+
     /// The shape and cover of the land, without plants or caves.
     pub fn ground(&self, footprint: Footprint) -> Ground {
-        self.continents.ground(footprint)
+        match (&self.islands, &self.grown) {
+            (Some(islands), _) => islands.ground(footprint),
+            (_, Some(grown)) => grown.ground(footprint),
+            _ => self.continents.ground(footprint),
+        }
     }
 
     /// The biome of each column, as [`Generator::ground`] gives it, at a fraction of the cost.
     pub fn biomes(&self, footprint: Footprint) -> Vec<BiomeId> {
-        self.continents.biomes(footprint)
+        match self.recipe.kind {
+            Kind::Continents => self.continents.biomes(footprint),
+            _ => self.ground(footprint).columns.iter().map(|column| column.biome).collect(),
+        }
+    }
+
+    /// The coarsest level at which [`Generator::biomes`] and [`Generator::cells`] give exactly
+    /// what level 0 gives for the same columns.
+    pub fn exact_biome_level(&self) -> Level {
+        match self.recipe.kind {
+            Kind::Continents => Level(self.recipe.cells.size.ilog2() as i32),
+            _ => Level::BLOCKS,
+        }
+    }
+
+    /// The cell of each column. Islands and grown land are laid out by region instead.
+    pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
+        let regions: Vec<_> = match (self.recipe.kind, &self.islands) {
+            (Kind::Continents, _) => return self.continents.cells(footprint),
+            (_, Some(islands)) => islands.places(footprint).map(|(region, _)| region).collect(),
+            _ => footprint.cells().map(|(x, z)| footprint.column(x, z).region()).collect(),
+        };
+        regions.into_iter().map(|region| CellPos { x: region.x, z: region.z }).collect()
     }
 
     /// The biome of one column.
@@ -64,6 +101,9 @@ impl Generator {
 
 impl Landscape for Generator {
     fn generate(&self, footprint: Footprint, underground: Underground) -> Patch {
+        if let Some(grown) = &self.grown {
+            return grown.generate(footprint, underground);
+        }
         let ground = self.ground(footprint);
         let mut heights = Strata::heights(&ground, footprint);
         if underground == Underground::Whole {

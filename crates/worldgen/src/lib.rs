@@ -1,14 +1,20 @@
 //! The world generator of Blockpath.
 
 pub mod biome;
+pub mod boxes;
 pub mod continents;
 mod curves;
 pub mod field;
+pub mod find;
 pub mod generator;
 mod grid;
 pub mod ground;
+pub mod grown;
+pub mod islands;
+pub mod map;
 pub mod names;
 pub mod recipe;
+pub mod search;
 pub mod seed;
 pub mod settings;
 pub mod spawn;

@@ -33,12 +33,14 @@ pub fn no_such<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a s
     let valid: Vec<&str> = valid.into_iter().collect();
     let likeness = |other: &&str| {
         let (name, other) = (snake_case(&name), snake_case(other));
-        strsim::normalized_damerau_levenshtein(&name, &other) + strsim::sorensen_dice(&name, &other)
+        // Half of a name, such as `boreal`, is nearer to the whole than any slip of the keys.
+        let part = if other.split('_').any(|word| word == name) { 1.0 } else { 0.0 };
+        part + strsim::normalized_damerau_levenshtein(&name, &other)
     };
     let problem = format!("there is no {what} `{name}`");
     match valid.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => problem,
-        Some(nearest) if valid.len() > LISTED_NAMES => {
+        Some(nearest) if !(2..=LISTED_NAMES).contains(&valid.len()) => {
             format!("{problem}; did you mean `{nearest}`?")
         }
         Some(nearest) => {

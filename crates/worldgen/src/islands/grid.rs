@@ -60,7 +60,9 @@ impl Grid<f32> {
     pub(super) fn averaged(&self) -> Self {
         let mut result = self.clone();
         let row = |z: usize| &self.cells[z * self.side..][..self.side];
-        for (z, averages) in result.cells.chunks_mut(self.side).enumerate().take(self.side - 1).skip(1) {
+        for (z, averages) in
+            result.cells.chunks_mut(self.side).enumerate().take(self.side - 1).skip(1)
+        {
             let triples = row(z - 1).windows(3).zip(row(z).windows(3)).zip(row(z + 1).windows(3));
             for (average, ((a, b), c)) in averages[1..].iter_mut().zip(triples) {
                 *average = (a[0] + a[1] + a[2] + b[0] + b[2] + c[0] + c[1] + c[2]) / 8.0;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::read::{Reader, Start};
 use super::{Recipe, RecipeError, one_line, syntax};
 use crate::names::{excerpt, find_name, snake_case};
-use crate::settings::{Entry, Value, child_key};
+use crate::settings::{Entry, Value, child_key, walk};
 
 /// A new value for the setting at a dotted key.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,9 +42,23 @@ impl Recipe {
         let mut recipe = self.clone();
         for Change { key, value } in changes {
             let path: Vec<_> = key.split('.').collect();
-            set("", Entry::root(&mut recipe), &path, value)?;
+            set("", Entry::root(&mut recipe), &path, value).map_err(|error| {
+                let Some(whole) = self.key_ending_in(key).filter(|_| error.key.is_empty()) else {
+                    return error;
+                };
+                RecipeError::unknown("", "setting", key, [whole.as_str()])
+            })?;
         }
         recipe.validate().map(|()| recipe)
+    }
+
+    /// The shortest key of which `tail` is the end.
+    fn key_ending_in(&self, tail: &str) -> Option<String> {
+        let (tail, mut keys) = (format!(".{}", snake_case(tail)), Vec::new());
+        walk(&mut self.clone(), |key, _, _| {
+            keys.extend(key.ends_with(&tail).then(|| key.to_owned()))
+        });
+        keys.into_iter().min_by_key(String::len)
     }
 
     /// The changes that turn `base` into this recipe.

@@ -105,9 +105,10 @@ impl Recipe {
     }
 }
 
-/// Whatever is not UTF-8 can only stand in a comment, where it does no harm.
+/// Reads UTF-8, or UTF-16 with a byte-order mark, which PowerShell's `>` writes. Other encodings
+/// only differ inside comments.
 fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    String::from_utf8_lossy(bytes)
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 fn in_file(error: RecipeError, file: impl ToString) -> RecipeError {

@@ -1,11 +1,16 @@
 //! Recipes: every setting of the generator, and how they are read, checked and written.
 
+mod biomes;
 mod change;
 mod error;
+#[cfg(test)]
+mod extremes;
 mod file;
 mod limits;
 mod read;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use change::Change;
@@ -15,6 +20,8 @@ pub use write::one_line;
 
 use crate::biome::{self, Biome};
 use crate::continents::{CellSettings, ClimateSettings, DetailSettings, ReliefSettings};
+use crate::grown::{self, GrownSettings};
+use crate::islands::{self, IslandSettings};
 use crate::seed::SeedSettings;
 use crate::settings::{Named, choice, settings};
 
@@ -28,7 +35,7 @@ macro_rules! presets {
     };
 }
 
-const PRESETS: &[(&str, &str)] = presets!["continents"];
+const PRESETS: &[(&str, &str)] = presets!["continents", "islands", "grown"];
 
 choice! {
     /// The way in which land is made.
@@ -65,6 +72,10 @@ settings! {
         biomes: Named<Biome>,
         /// How the seed reaches each part of the world.
         seeds: SeedSettings,
+        /// What shapes the land when the kind is Islands.
+        islands: IslandSettings,
+        /// What shapes the land when the kind is Grown.
+        grown: GrownSettings,
     }
 }
 
@@ -74,6 +85,10 @@ impl Recipe {
     pub fn validate(&self) -> Result<(), RecipeError> {
         limits::check(&mut self.clone())?;
         biome::check(&self.biomes)?;
-        Ok(())
+        match self.kind {
+            Kind::Continents => Ok(()),
+            Kind::Islands => islands::check(self),
+            Kind::Grown => grown::check(self),
+        }
     }
 }

@@ -1,0 +1,227 @@
+//! The stages of the grown world, in order.
+
+use blockpath_voxel::rules::{self, Landing};
+use blockpath_voxel::{BlockId, BlockPos, CHUNK_SIDE, ColumnPos, Footprint, Level};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::plot::{Heights, LAVA_LEVEL, Plot, Stack, span, summit};
+use super::{Grown, Lie};
+use crate::seed::{Layer, Seeds};
+
+/// Stone is sown in squares of this level.
+const SOWING: Level = Level(2);
+/// Each square of this level has one sapling at most.
+const PLANTING: Level = Level(3);
+/// Each square of this level has one spring at most.
+const SPRINGING: Level = Level(4);
+/// Stone stays below this height, which leaves room for dirt and trees.
+pub(super) const STONE_CEILING: i32 = 110;
+/// How far water may spread from a spring, in blocks.
+const SPRING_REACH: i64 = 7;
+/// How often a sapling or a spring tries again elsewhere in its square.
+const TRIES: usize = 3;
+/// How far a crown reaches from its trunk, in blocks.
+const CROWN_REACH: i64 = 3;
+/// How far from a column the stone can lie that decides its pools, in blocks.
+const POOL_MARGIN: usize = 2 * SPRING_REACH as usize + 2;
+/// How far from a column the ground can lie that decides its trees, in blocks.
+const TREE_MARGIN: usize = (CROWN_REACH + PLANTING.stride()) as usize;
+
+const BEDROCK: Layer = Layer::named("grown_bedrock");
+const STONE: Layer = Layer::named("grown_stone");
+const SPRINGS: Layer = Layer::named("grown_springs");
+const SAPLINGS: Layer = Layer::named("grown_saplings");
+
+/// The squares of `level` that touch a footprint of blocks.
+fn squares(blocks: Footprint, level: Level) -> Footprint {
+    Footprint::covering(blocks.min, blocks.column(blocks.width - 1, blocks.depth - 1), level)
+}
+
+/// The random numbers of one layer at one column, from the path seed of its chunk.
+pub(super) fn stream(seeds: Seeds, layer: Layer, column: ColumnPos) -> Pcg64Mcg {
+    let (chunk, local) = (column.at(0).chunk(), column.at(0).local());
+    seeds
+        .column(chunk)
+        .stream(layer.numbered(u64::from(local.z) * CHUNK_SIDE as u64 + u64::from(local.x)))
+}
+
+fn somewhere_in(square: ColumnPos, level: Level, random: &mut Pcg64Mcg) -> ColumnPos {
+    square.offset(random.random_range(0..level.stride()), random.random_range(0..level.stride()))
+}
+
+impl Grown {
+    /// A plot that is exact over `blocks`, and reaches some way beyond.
+    pub(super) fn grow(&self, blocks: Footprint) -> Plot {
+        let footprint = blocks.grown(POOL_MARGIN + TREE_MARGIN);
+        let mut plot = Plot { footprint, stacks: vec![Stack::default(); footprint.area()] };
+        self.lay_bedrock(&mut plot);
+        self.sow_stone(&mut plot);
+        self.cover_and_flood(&mut plot);
+        self.open_springs(&mut plot, blocks.grown(TREE_MARGIN + SPRING_REACH as usize));
+        self.drop_saplings(&mut plot, blocks.grown(CROWN_REACH as usize));
+        plot
+    }
+
+    fn lay_bedrock(&self, plot: &mut Plot) {
+        let bumps = squares(plot.footprint, SOWING);
+        let bump =
+            |(x, z)| stream(self.land, BEDROCK, bumps.column(x, z)).random_range(1..LAVA_LEVEL);
+        let heights: Vec<_> = bumps.cells().map(bump).collect();
+        for ((x, z), stack) in plot.footprint.cells().zip(&mut plot.stacks) {
+            let (x, z) = bumps.locate(plot.footprint.column(x, z)).expect("the squares cover it");
+            let height = heights[bumps.index(x, z)];
+            (stack.bedrock, stack.stone) = (height as u8, span(0..height));
+        }
+    }
+
+    /// Sows a string of seeds down through the heap and the isle of each square.
+    fn sow_stone(&self, plot: &mut Plot) {
+        let settings = &self.recipe.grown;
+        let steps = i32::from(settings.steps);
+        let squares = squares(plot.footprint.grown(settings.steps.into()), SOWING);
+        // Seeds stay about as far apart as they will grow, so that they merge.
+        let widest_gap = 2 + steps + steps / 2;
+        for ((x, z), Lie { heap, isle, .. }) in squares.cells().zip(self.lie(squares)) {
+            let square = squares.column(x, z);
+            let mut random = stream(self.land, STONE, square);
+            for layer in [-steps..heap as i32, isle.start as i32..isle.end as i32] {
+                let is_stray = random.random::<f32>() < settings.strays;
+                let mut y = layer.end - random.random_range(0..=steps);
+                y += if is_stray { random.random_range(0..=2 * steps) } else { 0 };
+                while y > layer.start && !layer.is_empty() && layer.end > 0 {
+                    grow_seed(plot, somewhere_in(square, SOWING, &mut random).at(y.into()), steps);
+                    y -= random.random_range(1..=widest_gap);
+                }
+            }
+        }
+    }
+
+    /// Lays dirt on the stone, and fills the lowlands: those on one side of the ridges with water
+    /// and those on the other with lava. Each has spread as far as it can.
+    fn cover_and_flood(&self, plot: &mut Plot) {
+        let around = plot.footprint.grown(1);
+        let basins = self.basins.sample_exactly(around);
+        for ((x, z), stack) in plot.footprint.cells().zip(&mut plot.stacks) {
+            let here = around.index(x + 1, z + 1);
+            let beside = [here - 1, here + 1, here - around.width, here + around.width];
+            stack.in_lakeland = basins[here] > 0.0;
+            if !stack.in_lakeland && beside.iter().any(|&there| basins[there] > 0.0) {
+                // Deep in the ridge, this closes the gaps between the seeds.
+                stack.stone |= span(0..self.lake_level());
+            }
+            stack.cover(self.lake_level());
+        }
+    }
+
+    /// Lets each spring in `within` fill its hollow, as high as the hollow holds water.
+    fn open_springs(&self, plot: &mut Plot, within: Footprint) {
+        let squares = squares(within, SPRINGING);
+        let mut pools = Vec::new();
+        for square in squares.cells().map(|(x, z)| squares.column(x, z)) {
+            let mut random = stream(self.land, SPRINGS, square);
+            if random.random::<f32>() >= self.recipe.grown.springs {
+                continue;
+            }
+            for _ in 0..TRIES {
+                let column = somewhere_in(square, SPRINGING, &mut random);
+                let Some(stack) = within.locate(column).and(plot.get(column)) else { continue };
+                let floor = summit(stack.solid() | stack.water);
+                let heights = (floor..STONE_CEILING).map(|y| pool(plot, column.at(y.into())));
+                pools.extend(heights.map_while(|pool| pool).last().into_iter().flatten());
+            }
+        }
+        for block in pools {
+            let stack = plot.get_mut(block.column()).expect("a pool lies in its plot");
+            stack.water |= 1 << block.y;
+        }
+    }
+
+    fn drop_saplings(&self, plot: &mut Plot, within: Footprint) {
+        let squares = squares(within, PLANTING);
+        for ((x, z), Lie { woods, species, .. }) in squares.cells().zip(self.lie(squares)) {
+            let square = squares.column(x, z);
+            let mut random = stream(self.plants, SAPLINGS, square);
+            if random.random::<f32>() >= woods {
+                continue;
+            }
+            let root = (0..TRIES).find_map(|_| {
+                let column = somewhere_in(square, PLANTING, &mut random);
+                let stack = plot.get(column)?;
+                let sky = summit(stack.solid() | stack.water).max(LAVA_LEVEL) + 1;
+                match rules::drop_sapling(plot, column.at(sky.into())) {
+                    Landing::Rooted(root) => Some(root),
+                    Landing::Barren => None,
+                }
+            });
+            if let Some(root) = root {
+                grow_tree(plot, root, species, &mut random);
+            }
+        }
+    }
+}
+
+/// Growing through its von Neumann neighbours, a seed takes every block within `steps` moves
+/// along the axes: an octahedron.
+pub(super) fn grow_seed(plot: &mut Plot, seed: BlockPos, steps: i32) {
+    let Footprint { min, width, depth, .. } = plot.footprint;
+    let (x, z, y) = ((seed.x - min.x) as i32, (seed.z - min.z) as i32, seed.y as i32);
+    let mut by_reach = [0; super::MAX_STEPS as usize + 1];
+    for reach in 0..=steps {
+        by_reach[reach as usize] = span(y - reach..(y + reach + 1).min(STONE_CEILING));
+    }
+    for row in (z - steps).max(0)..(z + steps + 1).min(depth as i32) {
+        let left = steps - (row - z).abs();
+        for column in (x - left).max(0)..(x + left + 1).min(width as i32) {
+            let heights: Heights = by_reach[(left - (column - x).abs()) as usize];
+            plot.stacks[row as usize * width + column as usize].stone |= heights;
+        }
+    }
+}
+
+/// Every block that water fills from `source`, unless it runs out of reach or into lava.
+fn pool(plot: &Plot, source: BlockPos) -> Option<Vec<BlockPos>> {
+    /// The plot with one more block of water.
+    struct Spill<'a>(&'a Plot, BlockPos);
+    impl rules::Blocks for Spill<'_> {
+        fn block(&self, position: BlockPos) -> BlockId {
+            if position == self.1 { BlockId::WATER } else { self.0.block(position) }
+        }
+    }
+
+    const SIDE: usize = 2 * SPRING_REACH as usize + 1;
+    let reach =
+        Footprint::of_blocks(source.column().offset(-SPRING_REACH, -SPRING_REACH), SIDE, SIDE);
+    let mut filled: [Heights; SIDE * SIDE] = [0; _];
+    let (mut blocks, mut pending) = (Vec::new(), vec![(source, BlockId::WATER)]);
+    while let Some((position, block)) = pending.pop() {
+        let (x, z) = reach.locate(position.column()).filter(|_| block == BlockId::WATER)?;
+        let filled = &mut filled[reach.index(x, z)];
+        if *filled >> position.y & 1 == 0 {
+            *filled |= 1 << position.y;
+            blocks.push(position);
+            pending.extend(rules::flow(&Spill(plot, position), position));
+        }
+    }
+    Some(blocks)
+}
+
+fn grow_tree(plot: &mut Plot, root: BlockPos, species: u8, random: &mut Pcg64Mcg) {
+    let (foot, trunk) = (root.y as i32, random.random_range(5..10));
+    let radius = random.random_range(2.3..CROWN_REACH as f32 + 0.9);
+    for (x, z) in
+        (-CROWN_REACH..=CROWN_REACH).flat_map(|x| (-CROWN_REACH..=CROWN_REACH).map(move |z| (x, z)))
+    {
+        let room = radius * radius - (x * x + z * z) as f32 - random.random_range(0.0..2.0);
+        let Some(stack) = plot.get_mut(root.column().offset(x, z)).filter(|_| room > 0.0) else {
+            continue;
+        };
+        let (middle, half) = (foot + trunk - 1, room.sqrt());
+        stack.leaves |= span(middle - (0.6 * half) as i32..middle + 1 + half as i32);
+        stack.species[1] = species;
+        if (x, z) == (0, 0) {
+            stack.log |= span(foot..foot + trunk);
+            stack.species[0] = species;
+        }
+    }
+}

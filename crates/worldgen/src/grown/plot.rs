@@ -1,0 +1,117 @@
+//! A patch of the grown world. It is 128 blocks high, so each material of a column is one number
+//! with a bit for each height, and most stages are a few shifts.
+
+use std::ops::Range;
+
+use blockpath_voxel::rules::{Blocks, SOILS};
+use blockpath_voxel::{BlockId, BlockPos, ColumnPos, Footprint};
+
+/// Lava fills what is open below this height, which is just above the bumps of the bedrock.
+pub(super) const LAVA_LEVEL: i32 = 5;
+/// How deep dirt lies on stone, in blocks.
+pub(super) const DIRT_DEPTH: i32 = 3;
+
+/// A set of heights in a column.
+pub(super) type Heights = u128;
+
+/// The heights in a range, as far as the column has them.
+#[inline]
+pub(super) fn span(heights: Range<i32>) -> Heights {
+    let below = |y: i32| !Heights::MAX.unbounded_shl(y.max(0) as u32);
+    below(heights.end) & !below(heights.start)
+}
+
+/// One more than the greatest of some heights.
+#[inline]
+pub(super) fn summit(heights: Heights) -> i32 {
+    (Heights::BITS - heights.leading_zeros()) as i32
+}
+
+/// Each unbroken run of heights, from the bottom up.
+pub(super) fn runs(mut heights: Heights) -> impl Iterator<Item = Range<i32>> {
+    std::iter::from_fn(move || {
+        let start = (heights != 0).then(|| heights.trailing_zeros())?;
+        let run = start as i32..(start + (heights >> start).trailing_ones()) as i32;
+        heights &= !span(run.clone());
+        Some(run)
+    })
+}
+
+/// The materials of one column. No height has two, except that trees give way to all others.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stack {
+    /// Bedrock included.
+    pub stone: Heights,
+    pub dirt: Heights,
+    pub water: Heights,
+    pub log: Heights,
+    pub leaves: Heights,
+    /// How many blocks of bedrock it stands on.
+    pub bedrock: u8,
+    /// The places in the recipe's list of the trees that its log and its leaves belong to.
+    pub species: [u8; 2],
+    /// Whether it lies on the lakes' side of the ridges.
+    pub in_lakeland: bool,
+    /// The low bits of a set of heights, which are all that lava needs.
+    pub lava: u8,
+}
+
+impl Stack {
+    pub fn solid(&self) -> Heights {
+        self.stone | self.dirt
+    }
+
+    /// Lays dirt on the stone and lava on the bare bedrock, and fills the lake if there is one.
+    pub fn cover(&mut self, lake_level: i32) {
+        let depths = span(0..LAVA_LEVEL);
+        if self.in_lakeland {
+            // The water has turned the lava to stone.
+            self.stone |= depths;
+        }
+        let bearing = self.stone & !depths;
+        self.dirt = (1..=DIRT_DEPTH).fold(0, |dirt, up| dirt | bearing << up) & !self.stone;
+        self.lava = (depths & !self.stone) as u8;
+        self.water = if self.in_lakeland { span(0..lake_level) & !self.solid() } else { 0 };
+    }
+}
+
+/// The columns of a footprint.
+pub(super) struct Plot {
+    pub footprint: Footprint,
+    pub stacks: Vec<Stack>,
+}
+
+impl Plot {
+    #[inline]
+    pub fn get(&self, column: ColumnPos) -> Option<&Stack> {
+        let (x, z) = self.footprint.locate(column)?;
+        Some(&self.stacks[self.footprint.index(x, z)])
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, column: ColumnPos) -> Option<&mut Stack> {
+        let (x, z) = self.footprint.locate(column)?;
+        Some(&mut self.stacks[self.footprint.index(x, z)])
+    }
+}
+
+/// The rules see the land without its trees, so that no sapling depends on another.
+impl Blocks for Plot {
+    fn block(&self, position: BlockPos) -> BlockId {
+        let Some(stack) = self.get(position.column()) else { return BlockId::STONE };
+        let here = span(position.y as i32..position.y as i32 + 1);
+        [
+            (stack.stone, BlockId::STONE),
+            (stack.dirt, SOILS.dirt),
+            (stack.water, BlockId::WATER),
+            (stack.lava.into(), BlockId::LAVA),
+        ]
+        .into_iter()
+        .find_map(|(heights, block)| (heights & here != 0).then_some(block))
+        .unwrap_or(BlockId::AIR)
+    }
+
+    fn is_shaded(&self, position: BlockPos) -> bool {
+        self.get(position.column()).is_none_or(|it| i64::from(summit(it.solid())) > position.y + 1)
+    }
+}

@@ -1,0 +1,100 @@
+use blockpath_voxel::{BlockKind, BlockPos};
+
+use super::*;
+
+fn grown(seed: u64) -> Grown {
+    Grown::new(WorldSeed(seed), Arc::new(Recipe::preset("grown").unwrap()))
+}
+
+/// Generated blocks, with stone all round.
+struct World(Volume);
+
+impl Blocks for World {
+    fn block(&self, position: BlockPos) -> BlockId {
+        self.0.block(position).unwrap_or(BlockId::STONE)
+    }
+
+    /// Trees come after the soil has settled.
+    fn is_shaded(&self, position: BlockPos) -> bool {
+        let mut above =
+            (position.y + 1..CEILING.into()).map(|y| self.block(position.column().at(y)));
+        above.any(|block| block.is_opaque() && !block.name().ends_with("_log"))
+    }
+}
+
+#[test]
+fn a_seed_takes_what_growing_it_step_by_step_would() {
+    let footprint = Footprint::of_blocks(ColumnPos::new(-6, -6), 13, 13);
+    let mut plot = Plot { footprint, stacks: vec![Stack::default(); footprint.area()] };
+    growth::grow_seed(&mut plot, BlockPos::new(0, 20, 0), 5);
+    let mut stone = std::collections::BTreeSet::from([BlockPos::new(0, 20, 0)]);
+    for _ in 0..5 {
+        for (block, way) in stone.clone().into_iter().flat_map(|block| [(block, -1), (block, 1)]) {
+            stone.extend([
+                block.offset(way, 0, 0),
+                block.offset(0, way, 0),
+                block.offset(0, 0, way),
+            ]);
+        }
+    }
+    assert!(stone.iter().all(|&block| plot.block(block) == BlockId::STONE));
+    assert_eq!(
+        plot.stacks.iter().map(|stack| stack.stone.count_ones()).sum::<u32>(),
+        stone.len() as u32
+    );
+}
+
+#[test]
+fn the_rules_find_nothing_left_to_do_and_every_material_occurs() {
+    let mut seen = [false; 256];
+    for seed in 0..12 {
+        let footprint = Footprint::of_blocks(ColumnPos::new(-50, 1 << (3 * seed)), 100, 100);
+        let world = World(grown(seed).generate(footprint, Underground::Whole).volume);
+        for (x, z) in footprint.cells().filter(|(x, z)| (1..99).contains(x) && (1..99).contains(z))
+        {
+            for position in (0..CEILING.into()).map(|y| footprint.column(x, z).at(y)) {
+                let (block, below) =
+                    (world.block(position), world.block(position.offset(0, -1, 0)));
+                let is_tree = |block: BlockId| {
+                    block.name().ends_with("_log") || block.kind() == BlockKind::Leaves
+                };
+                seen[block.index()] = true;
+                assert_eq!(rules::flow(&world, position).next(), None, "{seed} {position:?}");
+                if let Some(change) = rules::weather(&world, position) {
+                    assert!(
+                        is_tree(world.block(position.offset(0, 1, 0))),
+                        "{seed} {position:?} {change:?}"
+                    );
+                }
+                if block.is_opaque() && is_tree(block) {
+                    assert!(
+                        is_tree(below) || below == SOILS.grass,
+                        "{seed} {position:?} {below:?}"
+                    );
+                }
+            }
+        }
+    }
+    for name in ["bedrock", "dirt", "grass", "sand", "water", "lava", "oak_log", "coal_ore"] {
+        assert!(seen[BlockId::named(name).unwrap().index()], "{name}");
+    }
+}
+
+#[test]
+fn odd_pieces_equal_one_big_one_at_every_level() {
+    let world = grown(7);
+    for level in [0, 1, 2, 3, 6].map(Level) {
+        let whole = Footprint { level, min: ColumnPos::new(-64, 1 << 36), width: 90, depth: 60 };
+        let big = world.generate(whole, Underground::Whole).volume;
+        for (left, top, width, depth) in
+            [(0, 0, 37, 23), (37, 0, 53, 23), (0, 23, 89, 37), (89, 40, 1, 1)]
+        {
+            let part = Footprint { level, min: whole.column(left, top), width, depth };
+            let small = world.generate(part, Underground::Whole).volume;
+            assert!(
+                part.cells().all(|(x, z)| small.column(x, z) == big.column(left + x, top + z)),
+                "{level:?}"
+            );
+        }
+    }
+}

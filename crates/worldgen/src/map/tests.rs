@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use blockpath_voxel::ColumnPos;
+
+use super::*;
+use crate::recipe::Recipe;
+use crate::seed::WorldSeed;
+
+fn world(preset: &str) -> Generator {
+    Generator::new(WorldSeed(5), Arc::new(Recipe::preset(preset).unwrap()))
+}
+
+#[test]
+fn each_pixel_is_the_generated_column_that_the_formula_names() {
+    let views = [(0, 5, 9), (-77, 100, 9), (1024, 32, 8), (-4096, 8192, 8), (1 << 39, 500_001, 5)];
+    for generator in ["continents", "islands", "grown"].map(world) {
+        for (center, span, size) in views {
+            let area = MapArea::new(ColumnPos::new(center, -center), span, size);
+            let [heights, biomes] =
+                [MapLayer::Height, MapLayer::Biome].map(|layer| values(&generator, layer, &area));
+            let (span, size) = (i64::from(span), i64::from(size));
+            for pixel in 0..size * size {
+                let along = |center, i| center - span / 2 + i * span / size;
+                let column =
+                    ColumnPos::new(along(center, pixel % size), along(-center, pixel / size));
+                let expected = generator.ground(Footprint::of_blocks(column, 1, 1)).columns[0];
+                assert_eq!(heights[pixel as usize], expected.top_y().into());
+                assert_eq!(biomes[pixel as usize], expected.biome.0.into());
+            }
+        }
+    }
+}
+
+#[test]
+fn tiles_show_what_the_whole_map_shows() {
+    let generator = world("continents");
+    for (&layer, span) in MapLayer::ALL.iter().zip([3000, 20, 640, 70_000, 500_000, 4000]) {
+        let area = MapArea::new(ColumnPos::new(-901, 333), span, 40);
+        let whole = paint(&generator, layer, &area);
+        for tile in area.tiles(17) {
+            let row = |z| tile.across.clone().map(move |x| (z * 40 + x) as usize);
+            let expected: Vec<_> = tile.down.clone().flat_map(row).map(|i| whole[i]).collect();
+            assert_eq!(paint(&generator, layer, &tile), expected, "{layer:?}");
+        }
+    }
+}
+
+#[test]
+fn the_legend_names_every_colour_of_a_biome_map() {
+    for generator in Recipe::preset_names().map(world) {
+        let legend = legend(generator.recipe(), MapLayer::Biome);
+        let area = MapArea::new(ColumnPos::default(), 16_384, 64);
+        for color in paint(&generator, MapLayer::Biome, &area) {
+            assert!(legend.iter().any(|(_, listed)| *listed == color));
+        }
+    }
+}
