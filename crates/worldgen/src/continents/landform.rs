@@ -6,6 +6,7 @@ use super::Continents;
 use super::erosion::Erosion;
 use super::mosaic::Surroundings;
 use super::relief::Place;
+use super::surface::Draft;
 use crate::biome::Shape;
 use crate::curves::{ease, lerp, nearest, ramp, saturate};
 use crate::field::{Field, NoiseField, equalise};
@@ -54,9 +55,9 @@ pub struct HeightTerms {
     pub plateau: f32,
     /// The mountain range, with its gullies.
     pub mountains: f32,
-    /// The biome's hills, dunes, bumps and ledges.
+    /// The biome's hills, dunes and bumps.
     pub biome: f32,
-    /// What rivers and lakes cut away or build up.
+    /// What rivers, lakes and ledges cut away or build up.
     pub rivers: f32,
 }
 
@@ -81,7 +82,8 @@ pub(super) struct Detail {
 pub(super) struct Patterns {
     footprint: Footprint,
     ranges: Vec<f32>,
-    hills: Vec<f32>,
+    /// From 0 in the hollows to 1 on the tops.
+    pub hills: Vec<f32>,
     drifts: Vec<f32>,
     pub bumps: Vec<f32>,
     pub patches: Vec<f32>,
@@ -163,12 +165,11 @@ impl Continents {
             self.recipe.biomes.values().map(|it| Profile::new(&it.shape)).collect()
         });
         let (hill, bump) = (patterns.hills[index], patterns.bumps[index]);
-        let (mut hills, mut dunes, mut terraces, mut wetland) = (0.0, 0.0, 0.0, 0.0);
+        let (mut hills, mut dunes, mut wetland) = (0.0, 0.0, 0.0);
         let mut add = |biome: BiomeId, weight: f32| {
             let shape = &self.recipe.biomes[biome.index()].shape;
             hills += weight * (profiles[biome.index()].at(hill) + shape.roughness * bump);
             dunes += weight * shape.dunes;
-            terraces += weight * shape.terraces;
         };
         let sea_level = self.recipe.sea_level as f32;
         let floor = self.relief.floor(place);
@@ -193,9 +194,6 @@ impl Continents {
         let mountains = rise * patterns.ranges[index].max(0.0);
         let base = floor + plateau + mountains;
         let mut height = (base + rise * hills).max(0.0);
-        if terraces > 0.0 {
-            height = lerp(height, terraced(height), terraces * rise);
-        }
         if wetland > 0.0 {
             let marsh = hills + POOL_DEPTH * (patterns.patches[index] - 0.4);
             let sunk = ease(0.0, 0.9, wetland) * (1.0 - ease(0.0, 24.0, plateau + mountains));
@@ -203,6 +201,16 @@ impl Continents {
         }
         let biome = self.under_ceiling(height) - base;
         HeightTerms { sea_level, continent: floor, plateau, mountains, biome, rivers: 0.0 }
+    }
+
+    /// Gathers slopes into cliffs and ledges. It comes after the rivers, to step their canyons.
+    pub(super) fn cut_terraces(&self, drafts: &mut [Draft]) {
+        let sea_level = self.recipe.sea_level as f32;
+        for draft in drafts.iter_mut().filter(|draft| draft.terraces > 0.0) {
+            let height = draft.height - sea_level;
+            let stepped = terraced(height).min(self.room() - SKY_ROOM);
+            draft.height += (stepped - height) * draft.terraces * ramp(3.0, 12.0, height);
+        }
     }
 
     /// The height of the dunes, from 0 to 1: long slopes into the wind and short ones behind.

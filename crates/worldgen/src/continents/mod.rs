@@ -8,11 +8,13 @@
 
 mod cells;
 mod climate;
+mod drainage;
 mod erosion;
 mod landform;
 mod mosaic;
 mod relief;
 mod surface;
+mod valleys;
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,6 +24,8 @@ use self::cells::Cells;
 pub use self::cells::{CellPos, CellSettings};
 use self::climate::Weather;
 pub use self::climate::{ClimateSettings, FROZEN, HOT};
+use self::drainage::Drainage;
+pub use self::drainage::{Reach, RiverSettings};
 use self::landform::{Detail, Profile};
 pub use self::landform::{DetailSettings, HeightTerms};
 use self::relief::Relief;
@@ -41,6 +45,7 @@ pub struct Continents {
     /// How far the borders of cells are pushed along x and along z.
     borders: [Field; 2],
     weather: Weather,
+    drainage: Drainage,
     detail: Detail,
     /// Made on first use: a search through seeds asks only for biomes.
     profiles: OnceLock<Vec<Profile>>,
@@ -57,6 +62,7 @@ impl Continents {
             cells: Cells::new(land, &recipe.cells),
             borders: borders.map(|name| Field::new(&recipe.cells.borders, land.field(name))),
             weather: Weather::new(climate, &recipe.climate),
+            drainage: Drainage::new(land, &recipe.rivers),
             detail: Detail::new(land, &recipe),
             profiles: OnceLock::new(),
             strata: Strata::new(land, recipe.clone()),
@@ -70,10 +76,12 @@ impl Continents {
         let wider = footprint.grown(1);
         let places = self.relief.places(wider);
         let patterns = self.patterns(wider);
-        let drafts = self.survey(wider, |index, around| {
+        let mut drafts = self.survey(wider, |index, around| {
             let place = places.get(index);
             self.draft(place, around, self.landform(place, around, &patterns, index).total())
         });
+        self.cut_valleys(wider, &patterns, &mut drafts);
+        self.cut_terraces(&mut drafts);
         self.cover(footprint, &drafts, &patterns)
     }
 

@@ -34,6 +34,8 @@ pub(super) struct Draft {
     pub water: u16,
     /// 1 in a river or lake and on its shore, falling to 0 a little way from it.
     pub riverside: f32,
+    /// How far its slopes are cut into ledges, from 0 to 1.
+    pub terraces: f32,
     pub is_sea: bool,
     biome: BiomeId,
     sea_temperature: f32,
@@ -70,6 +72,7 @@ impl Continents {
             draft.sea_temperature += weight * country.sea_temperature;
             draft.rainfall += weight * country.climate.rainfall;
             draft.ice_share += weight * biome(country.sea).cover.ice;
+            draft.terraces += weight * biome(country.land).shape.terraces;
             grass += weight * vector(biome(country.land).grass_color);
             high_grass += weight * vector(biome(country.peaks).grass_color);
             fresh += weight * vector(biome(country.land).water_color);

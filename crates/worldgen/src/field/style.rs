@@ -35,10 +35,10 @@ impl Style {
         let worley = |kind| worley_2d(hasher, distance_functions::euclidean, kind, point);
         let (value, mean, deviation) = match self {
             Self::Classic => (perlin_2d(point, hasher), 0.0, 0.43),
-            Self::Simplex => (simplex_2d(point, hasher).0, 0.0, 0.2),
-            Self::Billow => (perlin_2d(point, hasher).abs(), 0.35, 0.25),
-            Self::Ridged => (-perlin_2d(point, hasher).abs(), -0.35, 0.25),
-            Self::Cellular => (worley(ReturnType::Distance), -0.17, 0.35),
+            Self::Simplex => (simplex_2d(point, hasher).0, 0.0, 0.384),
+            Self::Billow => (perlin_2d(point, hasher).abs(), 0.345, 0.255),
+            Self::Ridged => (-perlin_2d(point, hasher).abs(), -0.345, 0.255),
+            Self::Cellular => (worley(ReturnType::Distance), -0.183, 0.341),
             Self::Voronoi => (worley(ReturnType::Value), 0.0, 0.58),
         };
         (value as f32 - mean) * (1.0 / deviation)

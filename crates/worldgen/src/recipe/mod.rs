@@ -19,7 +19,9 @@ pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NAME, MAX_NESTING};
 pub use write::one_line;
 
 use crate::biome::{self, Biome};
-use crate::continents::{CellSettings, ClimateSettings, DetailSettings, ReliefSettings};
+use crate::continents::{
+    CellSettings, ClimateSettings, DetailSettings, ReliefSettings, RiverSettings,
+};
 use crate::grown::{self, GrownSettings};
 use crate::islands::{self, IslandSettings};
 use crate::seed::SeedSettings;
@@ -66,6 +68,8 @@ settings! {
         cells: CellSettings,
         /// The weather, which chooses the biomes.
         climate: ClimateSettings,
+        /// Rivers, lakes and waterfalls.
+        rivers: RiverSettings,
         /// The patterns from which each biome makes its own landforms.
         detail: DetailSettings,
         /// Every biome: where it lies, and the shape and cover of its land.

@@ -1,0 +1,216 @@
+//! Cuts the river network into the land: valleys, channels, lake beds and waterfalls.
+
+use blockpath_voxel::Footprint;
+use glam::Vec2;
+
+use super::Continents;
+use super::drainage::{Reach, STRETCHES};
+use super::landform::Patterns;
+use super::surface::Draft;
+use crate::curves::{ease, lerp, ramp, saturate, wave};
+
+/// The furthest that a valley reaches from its floor, as a share of a cell.
+const WIDEST_VALLEY: f32 = 0.62;
+/// The width of the valley of a river that lies level with the land, in blocks.
+const NARROWEST_VALLEY: f32 = 36.0;
+/// The width of a river's bank, in blocks.
+const BANK: f32 = 7.0;
+/// A stretch that drops at least this far does so in one waterfall, in blocks.
+const WATERFALL: f32 = 5.0;
+/// How far a lake's shore strays from a circle, as a share of its radius.
+const LAKE_FRAY: f32 = 0.4;
+/// A river is widened to stay unbroken until columns are this many times as wide as it is.
+const MOST_WIDENING: f32 = 4.0;
+
+/// What the reaches near a column do to it.
+#[derive(Clone, Copy)]
+struct Cut {
+    /// The share of the land's height above the valley floor that is left.
+    kept: f32,
+    /// The valley floors, weighted by nearness, and the sum of those weights.
+    floors: f32,
+    weights: f32,
+    /// The distance to the nearest water's edge in blocks, negative in the water.
+    edge: f32,
+    /// The level of that water, and half its width.
+    level: f32,
+    radius: f32,
+}
+
+const UNCUT: Cut =
+    Cut { kept: 1.0, floors: 0.0, weights: 0.0, edge: BANK, level: 0.0, radius: 0.0 };
+
+/// A reach, ready to be measured against many columns.
+struct Channel<'a> {
+    reach: &'a Reach,
+    /// The unit step downstream.
+    along: Vec2,
+    length: f32,
+    /// Half the width that water needs to show at this level, in blocks.
+    least_radius: f32,
+    /// How far from its line the valley floor reaches, and how far the valley does beyond that.
+    floor_width: f32,
+    widest: f32,
+    valley_width: f32,
+}
+
+impl Continents {
+    /// Cuts every river and lake into `drafts`, which lie over `footprint`.
+    pub(super) fn cut_valleys(
+        &self,
+        footprint: Footprint,
+        patterns: &Patterns,
+        drafts: &mut [Draft],
+    ) {
+        let (cell, stride) = (self.cells.size, footprint.level.stride());
+        // From so far off no valley shows, and the view should not wait for the network.
+        if 2 * stride > cell {
+            return;
+        }
+        // No reach is longer than three cells, with its valley.
+        let (bend, margin) = (self.drainage.bend_size, 3 * cell + self.drainage.bend_size as i64);
+        let last = footprint.column(footprint.width - 1, footprint.depth - 1);
+        let reaches =
+            self.reaches(footprint.min.offset(-margin, -margin), last.offset(margin, margin));
+        let mut bends = None;
+        let mut cuts = vec![UNCUT; drafts.len()];
+        for reach in &reaches {
+            let channel = Channel::new(self, reach, stride as f32);
+            let extent = (channel.floor_width + channel.widest + bend) as i64 + 1;
+            let span = |start: i64, end: i64, first: i64, count: usize| {
+                let index = |at: i64| {
+                    (((at - first) >> footprint.level.0) + 1).clamp(0, count as i64) as usize
+                };
+                index(start.min(end) - extent)..index(start.max(end) + extent)
+            };
+            let across = span(reach.start.x, reach.end.x, footprint.min.x, footprint.width);
+            let down = span(reach.start.z, reach.end.z, footprint.min.z, footprint.depth);
+            if across.is_empty() || down.is_empty() {
+                continue;
+            }
+            let push = |axis: usize| {
+                let values = self.drainage.bends[axis].sample(footprint).into_iter();
+                values.map(|value| bend * value.clamp(-1.0, 1.0)).collect::<Vec<_>>()
+            };
+            let [push_x, push_z] = bends.get_or_insert_with(|| [push(0), push(1)]);
+            for z in down {
+                for x in across.clone() {
+                    let (column, index) = (footprint.column(x, z), footprint.index(x, z));
+                    let offset = Vec2::new(
+                        (column.x - reach.start.x) as f32 + push_x[index],
+                        (column.z - reach.start.z) as f32 + push_z[index],
+                    );
+                    channel.measure(
+                        offset,
+                        drafts[index].height,
+                        patterns.hills[index],
+                        &mut cuts[index],
+                    );
+                }
+            }
+        }
+        for (draft, cut) in drafts.iter_mut().zip(cuts).filter(|(_, cut)| cut.weights > 0.0) {
+            cut.apply(draft);
+        }
+    }
+}
+
+impl<'a> Channel<'a> {
+    fn new(world: &Continents, reach: &'a Reach, stride: f32) -> Self {
+        let (start, end) = (reach.start, reach.end);
+        let run = Vec2::new((end.x - start.x) as f32, (end.z - start.z) as f32);
+        let shows = 2.0 * reach.radii[1] * MOST_WIDENING >= stride;
+        let least_radius = if shows { 0.62 * stride } else { 0.0 };
+        let fray = if reach.is_lake() { 1.0 + LAKE_FRAY } else { 1.0 };
+        Self {
+            reach,
+            along: run.normalize_or(Vec2::X),
+            length: run.length(),
+            least_radius,
+            floor_width: (fray * reach.radii[1]).max(least_radius) + reach.swing.abs(),
+            widest: WIDEST_VALLEY * world.cells.size as f32,
+            valley_width: world.recipe.rivers.valley_width,
+        }
+    }
+
+    /// Adds this reach to the cut of a column that lies `offset` from its start. `hill`, from 0
+    /// to 1, shapes the shores of lakes so that hills stand out as headlands.
+    #[inline]
+    fn measure(&self, offset: Vec2, height: f32, hill: f32, cut: &mut Cut) {
+        let reach = self.reach;
+        let (along, aside) = (offset.dot(self.along), offset.perp_dot(self.along));
+        let beyond = along - along.clamp(0.0, self.length);
+        let squared = beyond * beyond + aside * aside;
+        let depth = (height - reach.levels[0]).abs().max((height - reach.levels[STRETCHES]).abs());
+        let valley = (NARROWEST_VALLEY + self.valley_width * depth).min(self.widest);
+        if squared >= (self.floor_width + valley) * (self.floor_width + valley) {
+            return;
+        }
+
+        let share = (along - beyond) / self.length.max(1.0);
+        let mut radius = lerp(reach.radii[0], reach.radii[1], share);
+        if reach.is_lake() {
+            radius *= 1.0 + LAKE_FRAY * (1.0 - 2.0 * hill);
+        }
+        // The windings die away at both ends, where reaches meet.
+        let swing = reach.swing * (6.0 * share * (1.0 - share)).min(1.0);
+        let turns = share * reach.windings;
+        let stray = swing * wave(turns);
+        // The valley follows the windings in part, which leaves a flood plain inside each.
+        let valley_aside = aside - 0.5 * stray * ramp(valley, 0.0, aside.abs());
+        let from_floor =
+            (beyond * beyond + valley_aside * valley_aside).sqrt() - radius - 0.4 * swing.abs();
+        let climb = (from_floor / valley).clamp(0.0, 1.0);
+        let kept = lerp(climb * (2.0 - climb), ease(0.0, 1.0, climb), 0.6);
+        let weight = (1.0 - kept) * (1.0 - kept) / (kept + 0.01);
+        cut.kept *= kept;
+        cut.weights += weight;
+        cut.floors += weight * self.level(share, 0.5 * from_floor);
+
+        let heading = 5.0 * swing * reach.windings / self.length.max(1.0) * wave(turns + 0.25);
+        let off_course = (aside - stray) * (aside - stray) / (1.0 + heading * heading);
+        let edge = (beyond * beyond + off_course).sqrt() - radius.max(self.least_radius);
+        if edge < cut.edge {
+            (cut.edge, cut.radius, cut.level) = (edge, radius, self.level(share, 0.0));
+        }
+    }
+
+    /// The water level `share` of the way along, with each waterfall spread over `blur` blocks.
+    #[inline]
+    fn level(&self, share: f32, blur: f32) -> f32 {
+        let place = share * STRETCHES as f32;
+        let stretch = (place as usize).min(STRETCHES - 1);
+        let (top, bottom) = (self.reach.levels[stretch], self.reach.levels[stretch + 1]);
+        let mut fallen = place - stretch as f32;
+        if top - bottom >= WATERFALL {
+            let spread = blur * STRETCHES as f32 / self.length;
+            fallen = (fallen / spread.clamp(1e-5, 1.0)).min(1.0);
+        }
+        lerp(top, bottom, fallen)
+    }
+}
+
+impl Cut {
+    #[inline]
+    fn apply(self, draft: &mut Draft) {
+        let mut height = lerp(self.floors / self.weights + 1.2, draft.height, self.kept);
+        let level = (self.level + 0.5) as u16;
+        if self.edge < 0.0 {
+            let deepest = (1.5 + 0.25 * self.radius).min(14.0);
+            height = f32::from(level) - 0.6 - deepest * saturate(-0.45 * self.edge / deepest);
+        } else if self.edge < BANK {
+            height = lerp(f32::from(level), height, ease(0.0, BANK, self.edge));
+        }
+        draft.terraces *= ease(0.02, 0.2, self.kept) * ramp(0.0, BANK, self.edge);
+        if draft.is_sea {
+            // A river may deepen the sea at its mouth, but builds nothing in it.
+            draft.height = draft.height.min(height);
+            return;
+        }
+        draft.height = height.max(2.0);
+        draft.riverside = ramp((1.5 + 0.3 * self.radius).min(BANK), 0.0, self.edge);
+        if self.edge < 0.0 {
+            draft.water = level;
+        }
+    }
+}
