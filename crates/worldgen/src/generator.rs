@@ -8,9 +8,11 @@ use crate::continents::{CellPos, Continents};
 use crate::ground::{BiomeId, Ground};
 use crate::grown::Grown;
 use crate::islands::Islands;
+use crate::plants::Plants;
 use crate::recipe::{Kind, Recipe};
 use crate::seed::{Seeds, Stage, WorldSeed};
 use crate::strata::Strata;
+use crate::underground::Depths;
 
 /// One world. It is cheap to make, and any number of threads may share it.
 pub struct Generator {
@@ -20,6 +22,8 @@ pub struct Generator {
     islands: Option<Islands>,
     grown: Option<Grown>,
     strata: Strata,
+    depths: Depths,
+    plants: Plants,
 }
 
 impl Generator {
@@ -32,6 +36,8 @@ impl Generator {
             islands: (recipe.kind == Kind::Islands).then(|| Islands::new(seed, recipe.clone())),
             grown: (recipe.kind == Kind::Grown).then(|| Grown::new(seed, recipe.clone())),
             strata: Strata::new(seeds(Stage::Land), recipe.clone()),
+            depths: Depths::new(seeds(Stage::Underground), &recipe),
+            plants: Plants::new(seeds(Stage::Plants), &recipe),
             recipe,
         }
     }
@@ -55,6 +61,11 @@ impl Generator {
     /// The arrays behind an `islands` world.
     pub fn islands(&self) -> Option<&Islands> {
         self.islands.as_ref()
+    }
+
+    /// Its plants, which can also grow a sapling into a tree.
+    pub fn plants(&self) -> &Plants {
+        &self.plants
     }
 
     /// The shape and cover of the land, without plants or caves.
@@ -104,13 +115,14 @@ impl Landscape for Generator {
         if let Some(grown) = &self.grown {
             return grown.generate(footprint, underground);
         }
-        let ground = self.ground(footprint);
-        let mut heights = Strata::heights(&ground, footprint);
-        if underground == Underground::Whole {
-            heights.start = 0;
-        }
-        let mut volume = Volume::new(footprint, heights);
+        let margin = self.plants.margin(footprint.level).max(Depths::margin(footprint.level));
+        let ground = self.ground(footprint.grown(margin));
+        let land = Strata::heights(&ground, footprint);
+        let floor = Depths::floor(&ground, underground).min(land.start);
+        let mut volume = Volume::new(footprint, floor..land.end.max(self.plants.ceiling(&ground)));
         self.strata.lay(&ground, &mut volume);
+        let hollows = self.depths.dig(&ground, &mut volume, underground);
+        self.plants.grow(&ground, &mut volume, |index| hollows.contains(index));
         let columns = ground.within(footprint).map(|(_, _, column)| column.look()).collect();
         Patch { volume, columns }
     }

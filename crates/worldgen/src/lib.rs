@@ -2,6 +2,7 @@
 
 pub mod biome;
 pub mod boxes;
+mod canvas;
 pub mod continents;
 mod curves;
 pub mod field;
@@ -13,9 +14,11 @@ pub mod grown;
 pub mod islands;
 pub mod map;
 pub mod names;
+pub mod plants;
 pub mod recipe;
 pub mod search;
 pub mod seed;
 pub mod settings;
 pub mod spawn;
 mod strata;
+pub mod underground;

@@ -24,8 +24,10 @@ use crate::continents::{
 };
 use crate::grown::{self, GrownSettings};
 use crate::islands::{self, IslandSettings};
+use crate::plants::{self, PlantSettings};
 use crate::seed::SeedSettings;
 use crate::settings::{Named, choice, settings};
+use crate::underground::UndergroundSettings;
 
 /// The version of the recipe format. A file gives its own as `format`.
 pub const FORMAT: u32 = 1;
@@ -74,6 +76,10 @@ settings! {
         detail: DetailSettings,
         /// Every biome: where it lies, and the shape and cover of its land.
         biomes: Named<Biome>,
+        /// Trees, bushes, rocks and flowers, and where they grow.
+        plants: PlantSettings,
+        /// Caves, rock and ores.
+        underground: UndergroundSettings,
         /// How the seed reaches each part of the world.
         seeds: SeedSettings,
         /// What shapes the land when the kind is Islands.
@@ -89,6 +95,7 @@ impl Recipe {
     pub fn validate(&self) -> Result<(), RecipeError> {
         limits::check(&mut self.clone())?;
         biome::check(&self.biomes)?;
+        plants::check(self)?;
         match self.kind {
             Kind::Continents => Ok(()),
             Kind::Islands => islands::check(self),

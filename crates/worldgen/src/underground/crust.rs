@@ -1,0 +1,153 @@
+//! Caves that show from outside: entrances and overhangs.
+
+use std::ops::Range;
+
+use blockpath_voxel::{BlockId, Underground};
+
+use super::deep::LOWEST_CAVE;
+use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_radius};
+use crate::canvas::{Canvas, Shaft};
+use crate::curves::lerp;
+use crate::field::Field;
+use crate::ground::{Column, Ground};
+use crate::plants::drift::Drift;
+use crate::seed::Seeds;
+
+/// How far an overhang reaches into its cliff, in blocks.
+const UNDERCUT: usize = 4;
+/// The columns needed round a volume: an overhang, and the rock that holds it up.
+pub(super) const MARGIN: usize = 2 * UNDERCUT;
+/// Ground is a cliff where it drops this many blocks within [`UNDERCUT`].
+const CLIFF_DROP: i32 = 7;
+/// The height from one ledge of a cliff to the next, and of the hollow under it, in blocks.
+const LEDGE_SPACING: i32 = 13;
+const LEDGE_HOLLOW: f32 = 8.0;
+/// The width of the stretches of cliff that are undercut or not, in blocks.
+const LEDGE_SIZE: f32 = 40.0;
+/// The rock left between a cave and water, in blocks.
+const SEAL: usize = 2;
+/// A cave's roof that would be thinner than this falls in, in blocks.
+const THINNEST_ROOF: i32 = 2;
+/// How deep the upper tunnels lie on average with no entrances and with the most, in blocks.
+const TUNNEL_DEPTHS: [f32; 2] = [66.0, 10.0];
+/// How far they rise and fall, in blocks for each unit of their field.
+const TUNNEL_SWING: f32 = 44.0;
+
+/// What each column of a ground must know about the land round it.
+pub(super) struct Survey {
+    /// The y of the lowest top block within [`UNDERCUT`] columns.
+    lowest: Vec<i16>,
+    /// The y of the lowest bed of any water within [`SEAL`] columns.
+    lowest_bed: Vec<i16>,
+    width: usize,
+}
+
+impl Survey {
+    pub fn new(ground: &Ground) -> Self {
+        let width = ground.footprint.width;
+        let top = |column: &Column| column.top_y() as i16;
+        let bed = |column| if Column::is_wet(column) { top(column) } else { i16::MAX };
+        Self {
+            lowest: least_within(UNDERCUT, ground.columns.iter().map(top).collect(), width),
+            lowest_bed: least_within(SEAL, ground.columns.iter().map(bed).collect(), width),
+            width,
+        }
+    }
+
+    /// The lowest height of the crust. Nothing below it can be seen from outside.
+    #[inline]
+    pub fn crust(&self, index: usize) -> i32 {
+        i32::from(self.lowest[index]) - SHALLOW_DEPTH
+    }
+
+    /// The highest level at which this column is part of a broad slab of rock.
+    fn slab(&self, index: usize) -> i32 {
+        let first = index - UNDERCUT * (self.width + 1);
+        let row = |z| &self.lowest[first + z * self.width..][..=2 * UNDERCUT];
+        (0..=2 * UNDERCUT).flat_map(row).copied().max().unwrap_or(0).into()
+    }
+}
+
+/// The least value within `radius` of each along both axes. Those near the edges mean nothing.
+fn least_within(radius: usize, mut values: Vec<i16>, width: usize) -> Vec<i16> {
+    for step in [1, width] {
+        let before = values.clone();
+        for shift in (1..=radius).map(|distance| distance * step) {
+            let lower = |(value, other): (&mut i16, &i16)| *value = (*value).min(*other);
+            values.iter_mut().zip(&before[shift..]).for_each(lower);
+            values[shift..].iter_mut().zip(&before).for_each(lower);
+        }
+    }
+    values
+}
+
+/// The caves of the crust.
+pub(super) struct Crust {
+    winding: Field,
+    dip: Field,
+    ledges: Drift,
+    width: f32,
+    usual_depth: f32,
+    overhangs: f32,
+    lava_level: i32,
+}
+
+impl Crust {
+    pub fn new(seeds: Seeds, settings: &UndergroundSettings) -> Self {
+        Self {
+            winding: Field::new(&settings.winding, seeds.field("upper_tunnels")),
+            dip: Field::new(&settings.winding.scaled(1.2), seeds.field("upper_tunnel_dip")),
+            ledges: Drift::new(seeds.field("ledges"), LEDGE_SIZE),
+            width: 1.2 * settings.tunnels,
+            usual_depth: lerp(TUNNEL_DEPTHS[0], TUNNEL_DEPTHS[1], settings.entrances),
+            overhangs: settings.overhangs,
+            lava_level: settings.lava_level as i32,
+        }
+    }
+
+    /// Carves the canvas, and tells for each column of its ground whether the top may be gone.
+    pub fn carve(&self, canvas: &mut Canvas, survey: &Survey, wanted: Underground) -> Vec<bool> {
+        let (ground, footprint) = (canvas.ground, canvas.footprint());
+        let [winding, dip] = [&self.winding, &self.dip].map(|it| it.sample(ground.footprint));
+        let tunnel = |index: usize| self.tunnel(&ground.columns[index], winding[index], dip[index]);
+        for (x, z) in footprint.cells() {
+            let mut shaft = canvas.shaft(x, z);
+            let index = shaft.index;
+            // Staying above the lava keeps its surface level.
+            let mut lowest = self.lava_level.max(LOWEST_CAVE);
+            if wanted == Underground::Shallow {
+                lowest = lowest.max(survey.crust(index));
+            }
+            let highest = i32::from(survey.lowest_bed[index]) - SEAL as i32;
+            let cut = |shaft: &mut Shaft, heights: Range<i32>| {
+                shaft.span(heights.start.max(lowest)..heights.end.min(highest)).fill(BlockId::AIR);
+            };
+            if let Some(heights) = tunnel(index) {
+                cut(&mut shaft, heights);
+            }
+            let foot = i32::from(survey.lowest[index]);
+            if shaft.ground.top_y() - foot >= CLIFF_DROP {
+                let strength = self.overhangs - self.ledges.at(footprint.column(x, z));
+                let hollow = (LEDGE_HOLLOW * (5.0 * strength).min(1.0)) as i32;
+                let roof = if hollow > 1 { survey.slab(index) - THINNEST_ROOF } else { 0 };
+                for ledge in foot / LEDGE_SPACING..=roof / LEDGE_SPACING {
+                    let floor = ledge * LEDGE_SPACING;
+                    cut(&mut shaft, floor.max(foot + 1)..(floor + hollow).min(roof));
+                }
+            }
+        }
+        let opens =
+            |index: usize| tunnel(index).is_some_and(|it| it.end > ground.columns[index].top_y());
+        (0..ground.columns.len()).map(opens).collect()
+    }
+
+    /// The heights of the upper tunnel in a column. It follows the land, now deep and now not.
+    #[inline]
+    fn tunnel(&self, column: &Column, winding: f32, dip: f32) -> Option<Range<i32>> {
+        let radius = tunnel_radius(winding, self.width)?;
+        let (middle, top) = (column.height - self.usual_depth + TUNNEL_SWING * dip, column.top_y());
+        let (low, high) = ((middle - 0.7 * radius) as i32, (middle + 1.3 * radius) as i32);
+        (low < high && low <= top)
+            .then_some(low..if high + THINNEST_ROOF > top + 1 { top + 1 } else { high })
+    }
+}

@@ -1,0 +1,137 @@
+//! What lies under the crust: bedrock, strata, floors of tunnels, and lava.
+
+use std::ops::Range;
+
+use blockpath_voxel::{BlockId, MAX_HEIGHT};
+
+use super::caverns::Caverns;
+use super::crust::Survey;
+use super::{UndergroundSettings, tunnel_radius};
+use crate::canvas::{Canvas, Shaft, block};
+use crate::field::Field;
+use crate::plants::drift::{Drift, share};
+use crate::seed::{FieldSeed, Seeds, mix};
+
+/// Bedrock is from one to this many blocks thick, and no cave goes lower.
+pub(super) const LOWEST_CAVE: i32 = 4;
+/// The width of the bumps in the bedrock, in blocks.
+const BUMP_SIZE: f32 = 3.0;
+/// The thinnest and the thickest band of rock, in blocks.
+const BAND_THICKNESS: Range<f32> = 4.0..14.0;
+/// How far the bands rise and fall, in blocks.
+const FOLD: f32 = 10.0;
+/// The height of the first floor of tunnels, and from each floor to the next, in blocks.
+const FIRST_FLOOR: f32 = 16.0;
+const FLOOR_SPACING: f32 = 24.0;
+/// How far a floor rises and falls, in blocks. Neighbours meet, which joins them into one system.
+const FLOOR_SWING: f32 = 20.0;
+
+/// The deep rock and its caves.
+pub(super) struct Deep {
+    /// Each floor winds along its own blend of the first two and rises with the third.
+    fields: [Field; 3],
+    folds: Field,
+    bumps: Drift,
+    /// The rock at each height, from [`FOLD`] under the world.
+    bands: Vec<BlockId>,
+    caverns: Caverns,
+    width: f32,
+    lava_level: i32,
+    bedrock: BlockId,
+}
+
+impl Deep {
+    pub fn new(seeds: Seeds, settings: &UndergroundSettings) -> Self {
+        let field = |name, scale| Field::new(&settings.winding.scaled(scale), seeds.field(name));
+        Self {
+            fields: [field("tunnels", 1.0), field("cross_tunnels", 1.0), field("tunnel_dip", 1.3)],
+            folds: field("folds", 2.0),
+            bumps: Drift::new(seeds.field("bedrock"), BUMP_SIZE),
+            bands: bands(&settings.strata, seeds.field("bands")),
+            caverns: Caverns::new(seeds, settings),
+            width: settings.tunnels,
+            lava_level: settings.lava_level as i32,
+            bedrock: block("bedrock"),
+        }
+    }
+
+    pub fn lay_strata(&self, canvas: &mut Canvas, survey: &Survey) {
+        let footprint = canvas.footprint();
+        for ((x, z), fold) in footprint.cells().zip(self.folds.sample(footprint)) {
+            let mut shaft = canvas.shaft(x, z);
+            let rock = shaft.span(0..survey.crust(shaft.index));
+            let shift = (FOLD * (1.0 + fold.clamp(-1.0, 1.0))) as usize;
+            rock.copy_from_slice(&self.bands[shift..][..rock.len()]);
+        }
+    }
+
+    pub fn lay_bedrock(&self, canvas: &mut Canvas) {
+        if canvas.volume.heights().start >= LOWEST_CAVE {
+            return;
+        }
+        let footprint = canvas.footprint();
+        for (x, z) in footprint.cells() {
+            let thickness =
+                1.0 + (LOWEST_CAVE as f32 - 0.01) * self.bumps.at(footprint.column(x, z));
+            let mut shaft = canvas.shaft(x, z);
+            let thickness = (thickness as i32).min(shaft.ground.top_y()).max(1);
+            shaft.span(0..thickness).fill(self.bedrock);
+        }
+    }
+
+    pub fn carve(&self, canvas: &mut Canvas, survey: &Survey) {
+        let footprint = canvas.footprint();
+        let [along, across, dip] = self.fields.each_ref().map(|field| field.sample(footprint));
+        let halls = self.caverns.sample(footprint);
+        for (index, (x, z)) in footprint.cells().enumerate() {
+            let shaft = canvas.shaft(x, z);
+            let mut pit =
+                Pit { roof: survey.crust(shaft.index), shaft, lava_level: self.lava_level };
+            self.caverns.carve(&mut pit, footprint.column(x, z), &halls, index);
+            let (mut winding, mut other, mut dip) = (along[index], across[index], dip[index]);
+            let mut floor = FIRST_FLOOR;
+            while floor - FLOOR_SWING < pit.roof as f32 {
+                if let Some(radius) = tunnel_radius(winding, self.width) {
+                    let middle = floor + FLOOR_SWING * dip;
+                    pit.hollow((middle - 0.7 * radius) as i32..(middle + 1.3 * radius) as i32);
+                }
+                (winding, other) = (0.28 * winding + 0.96 * other, 0.28 * other - 0.96 * winding);
+                (floor, dip) = (floor + FLOOR_SPACING, -dip);
+            }
+        }
+    }
+}
+
+/// The part of a column in which deep caves may lie.
+pub(super) struct Pit<'a> {
+    pub shaft: Shaft<'a>,
+    /// The height at which the crust begins.
+    pub roof: i32,
+    pub lava_level: i32,
+}
+
+impl Pit<'_> {
+    /// Makes a cave of `heights`, with lava in the part that is low enough.
+    #[inline]
+    pub fn hollow(&mut self, heights: Range<i32>) {
+        let (low, high) = (heights.start.max(LOWEST_CAVE), heights.end.min(self.roof));
+        self.shaft.span(low..high.min(self.lava_level)).fill(BlockId::LAVA);
+        self.shaft.span(low.max(self.lava_level)..high).fill(BlockId::AIR);
+    }
+}
+
+/// The rock at every height, in bands of uneven thickness.
+fn bands(rocks: &[BlockId], seed: FieldSeed) -> Vec<BlockId> {
+    let height = MAX_HEIGHT as usize + 2 * FOLD as usize;
+    let mut bands = Vec::with_capacity(height);
+    for (number, &rock) in (0..).zip(rocks.iter().cycle()) {
+        let Range { start, end } = BAND_THICKNESS;
+        let thickness = start + (end - start) * share(mix(seed.0, number));
+        bands.resize(bands.len() + thickness as usize, rock);
+        if bands.len() >= height {
+            break;
+        }
+    }
+    bands.resize(height, BlockId::STONE);
+    bands
+}

@@ -1,0 +1,115 @@
+//! What lies under the surface: bedrock, strata, caves, lava and ores.
+//!
+//! ```text
+//!  ~~~~~~~~\   /~~~~~~~~~~~~~~~~~   the crust: entrances and overhangs. A shallow volume ends
+//!  - - - - -\ \- - - - - - - - - -  with it, SHALLOW_DEPTH under the ground.
+//!    ___     \ \___    __/\/\__
+//!   (___)=====\____)==(   ||   )    the deep: strata, floors of tunnels, and caverns
+//!  #################~~~lava~~~####  bedrock
+//! ```
+//!
+//! Every cave is a span of heights worked out for one column from flat fields, so no voxel is
+//! visited that does not change.
+
+mod caverns;
+mod crust;
+mod deep;
+mod ores;
+mod settings;
+
+use blockpath_voxel::{Level, Underground, Volume};
+
+use self::crust::Crust;
+use self::deep::Deep;
+pub use self::settings::{Ore, UndergroundSettings};
+use crate::canvas::Canvas;
+use crate::ground::Ground;
+use crate::recipe::Recipe;
+use crate::seed::{Layer, Seeds};
+
+/// How many blocks under the lowest ground nearby a shallow volume of level 0 must hold.
+pub const SHALLOW_DEPTH: i32 = 14;
+
+/// How far from a tunnel's middle its field is read as a wall, at the usual width.
+const TUNNEL_WIDTH: f32 = 0.05;
+/// Half the height of a tunnel of the usual width, in blocks.
+const TUNNEL_RADIUS: f32 = 2.9;
+
+/// The underground of one world.
+pub struct Depths {
+    seeds: Seeds,
+    crust: Crust,
+    deep: Deep,
+    ores: Vec<(Layer, Ore)>,
+}
+
+/// The columns of a ground whose top a cave may have taken.
+#[derive(Default)]
+pub struct Hollows(Vec<bool>);
+
+impl Hollows {
+    /// Whether the column at this index of the ground's footprint is one.
+    #[inline]
+    pub fn contains(&self, index: usize) -> bool {
+        self.0.get(index).is_some_and(|&hollow| hollow)
+    }
+}
+
+impl Depths {
+    /// The underground that `recipe` describes.
+    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
+        let settings = &recipe.underground;
+        let ore = |(name, ore): (&str, &Ore)| (Layer::named(name), ore.clone());
+        Self {
+            seeds,
+            crust: Crust::new(seeds, settings),
+            deep: Deep::new(seeds, settings),
+            ores: settings.ores.iter().map(ore).collect(),
+        }
+    }
+
+    /// How many columns of ground [`Depths::dig`] needs round a volume of `level`.
+    pub fn margin(level: Level) -> usize {
+        if level == Level::BLOCKS { crust::MARGIN } else { 0 }
+    }
+
+    /// The height in voxels down to which a volume over `ground` must reach for [`Depths::dig`].
+    pub fn floor(ground: &Ground, underground: Underground) -> i32 {
+        let lowest = || ground.columns.iter().map(|column| column.top_y()).min().unwrap_or(0);
+        match (underground, ground.footprint.level) {
+            (Underground::Whole, _) => 0,
+            (Underground::Shallow, Level::BLOCKS) => (lowest() - SHALLOW_DEPTH).max(0),
+            (Underground::Shallow, _) => i32::MAX,
+        }
+    }
+
+    /// Digs under `volume`, whose land is laid. `ground` covers it with a margin. Coarse levels
+    /// are left solid.
+    pub fn dig(&self, ground: &Ground, volume: &mut Volume, underground: Underground) -> Hollows {
+        if ground.footprint.level != Level::BLOCKS {
+            return Hollows::default();
+        }
+        let canvas = &mut Canvas::new(ground, volume);
+        let survey = crust::Survey::new(ground);
+        if underground == Underground::Whole {
+            self.deep.lay_strata(canvas, &survey);
+        }
+        ores::scatter(&self.ores, self.seeds, canvas, &survey, underground);
+        let hollows = self.crust.carve(canvas, &survey, underground);
+        if underground == Underground::Whole {
+            self.deep.carve(canvas, &survey);
+        }
+        self.deep.lay_bedrock(canvas);
+        Hollows(hollows)
+    }
+}
+
+/// Half the height of a tunnel where its field reads `winding`, if it passes there.
+#[inline]
+fn tunnel_radius(winding: f32, width: f32) -> Option<f32> {
+    let wall = TUNNEL_WIDTH * width;
+    (winding.abs() < wall).then(|| {
+        let across = winding / wall;
+        TUNNEL_RADIUS * (width * (1.0 - across * across)).sqrt()
+    })
+}
