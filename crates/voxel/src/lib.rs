@@ -1,6 +1,7 @@
 //! The voxel engine of Blockpath, free of any game engine.
 
 mod block;
+mod chunk;
 mod color;
 mod coords;
 mod landscape;
@@ -14,6 +15,7 @@ pub mod stream;
 mod volume;
 
 pub use block::{Block, BlockId, BlockKind, Pattern, Texture, UnknownBlock};
+pub use chunk::Chunk;
 pub use color::Rgb;
 pub use coords::{
     BlockPos, CHUNK_SIDE, ChunkPos, ColumnPos, LocalPos, MAX_HEIGHT, REGION_SIDE, RegionPos,

@@ -80,6 +80,12 @@ impl NodeMesh {
     pub fn quads(&self, part: Part) -> Range<u32> {
         self.starts[part.index()]..self.starts[part.index() + 1]
     }
+
+    /// Whether it has any quads but seams.
+    pub fn has_surface(&self) -> bool {
+        let seams: usize = Face::WALLS.iter().map(|&face| self.quads(Part::Seam(face)).len()).sum();
+        (self.starts[0]..self.starts[Part::COUNT]).len() > seams
+    }
 }
 
 /// The meshes of a stack of nodes.
