@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `blockpath` program.
+
+fn main() -> std::process::ExitCode {
+    blockpath::cli::main()
+}

@@ -1,0 +1,64 @@
+// What every pass knows. Points are measured from the eye, in blocks; colours are linear.
+
+// Whether there is time for shadows and per-pixel haze: medium and high quality.
+override RICH: bool;
+// Whether there is time for deep clouds and mirrored land: high quality.
+override FINEST: bool;
+
+const CASCADES = 5u;
+
+// Mirrors `FrameUniform` in uniforms.rs, which explains each field.
+struct Frame {
+    clip_from_point: mat4x4f,
+    ray_from_clip: mat4x4f,
+    shadow_from_point: array<mat4x4f, CASCADES>,
+    shadow_texel: array<vec4f, CASCADES>,
+    eye: vec3f,
+    seconds: f32,
+    sun: vec3f,
+    exposure: f32,
+    light: vec3f,
+    haze: f32,
+    light_color: vec3f,
+    view_radius: f32,
+    zenith: vec3f,
+    starlight: f32,
+    horizon: vec3f,
+    sea_level: f32,
+    sun_glow: vec3f,
+    mirror_height: f32,
+    ambient: vec3f,
+    plant_reach: f32,
+    dive_color: vec3f,
+    dive_depth: f32,
+    pixel_size: vec2f,
+    smoothing: f32,
+    cloud_cover: f32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var noise_texture: texture_2d<f32>;
+@group(0) @binding(2) var smooth_sampler: sampler;
+
+// Red is clouds, green is mottling, blue and alpha are the slopes of waves. It repeats every 1.
+fn noise_at(place: vec2f, blur: f32) -> vec4f {
+    return textureSampleLevel(noise_texture, smooth_sampler, place, blur);
+}
+
+// Where a point is on the map, modulo a distance that every repeating pattern divides.
+fn on_map(point: vec3f) -> vec2f {
+    return frame.eye.xz + point.xz;
+}
+
+fn hash(cell: vec3f) -> vec3f {
+    var bits = bitcast<vec3u>(vec3i(cell)) * vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
+    bits = vec3u(bits.x ^ bits.y ^ bits.z) * vec3u(0x7feb352du, 0x846ca68bu, 0x9e3779b1u);
+    bits = (bits ^ (bits >> vec3u(15u))) * 0x2c1b3c6du;
+    return vec3f(bits >> vec3u(8u)) / 16777216.0;
+}
+
+// A film-like curve: a little contrast in the shadows, and a long shoulder in the highlights.
+fn expose(light: vec3f) -> vec3f {
+    let x = light * frame.exposure;
+    return x * (x * 2.3 + 0.2) / (x * (x * 2.1 + 0.72) + 0.36);
+}

@@ -1,0 +1,105 @@
+// The surface of water, from above and from below.
+
+// The land mirrored in the water at `frame.mirror_height`, flipped left to right.
+@group(3) @binding(0) var mirror: texture_2d<f32>;
+
+struct WaterVertex {
+    @builtin(position) clip: vec4f,
+    @location(0) point: vec3f,
+    // The place in the column map, sky light, and at low quality the clarity of the air.
+    @location(1) column: vec4f,
+    // At low quality, the haze's veil.
+    @location(2) veil: vec3f,
+    @location(3) @interpolate(flat) normal: vec3f,
+}
+
+@vertex
+fn water_vertex(@builtin(vertex_index) index: u32, node: Node) -> WaterVertex {
+    let vertex = unpack(index, node, 1e-5);
+    let point = vertex.point - vec3f(0.0, f32(vertex.material) + WATER_DROP, 0.0);
+    var out = WaterVertex(
+        frame.clip_from_point * vec4f(point, 1.0),
+        point,
+        vec4f(map_place(vertex, node), vertex.light.y, 1.0),
+        vec3f(0.0),
+        vertex.normal,
+    );
+    if !RICH {
+        let haze = haze_to(point);
+        out.column.w = haze.clarity.g;
+        out.veil = haze.veil;
+    }
+    return out;
+}
+
+fn wave_slope(point: vec3f) -> vec2f {
+    let place = on_map(point);
+    let drift = frame.seconds * vec2f(0.0035, 0.0012);
+    var slope = textureSample(noise_texture, smooth_sampler, place / 128.0 + drift).ba - 0.5;
+    if RICH {
+        slope += textureSample(noise_texture, smooth_sampler, place.yx / 64.0 - drift * 1.3).ab - 0.5;
+        slope += (textureSample(noise_texture, smooth_sampler, place / 1024.0 + drift * 0.2).ba - 0.5) * 0.6;
+        slope *= 0.6;
+    }
+    return slope;
+}
+
+// The colour of the surface, premultiplied by how much of the bed it hides.
+@fragment
+fn water_fragment(in: WaterVertex) -> @location(0) vec4f {
+    let distance = length(in.point);
+    let ray = in.point / distance;
+    let column = textureSampleLevel(column_maps, smooth_sampler, in.column.xy, 2, 0.0);
+    let depth = column.a * column.a * 64.0;
+    let slope = wave_slope(in.point);
+    let sky = in.column.z * in.column.z;
+    var haze = Haze(vec3f(in.column.w), in.veil);
+    if RICH {
+        haze = haze_to(in.point);
+    }
+
+    if frame.dive_depth > 0.0 {
+        // The sky shows through a circle overhead; outside it the surface mirrors the deep.
+        let window = smoothstep(0.6, 0.8, ray.y + dot(slope, ray.xz) * 0.5);
+        let mirrored = dive_light(ray * 0.5) * (1.15 + 1.4 * slope.x);
+        let cover = 1.0 - window * haze.clarity.g * 0.85;
+        return vec4f(expose(mirrored * haze.clarity + haze.veil), 1.0) * cover;
+    }
+
+    let sun = sunlight(in.point, in.normal, 0.0) * sky;
+    let daylight = frame.ambient * sky + sun * (0.12 + 0.75 * frame.light.y) + 0.02;
+    let own = column.rgb * column.rgb;
+    let shallow = own * vec3f(0.9, 1.45, 1.1) + vec3f(0.01, 0.05, 0.03);
+    var body = mix(own * vec3f(0.3, 0.42, 0.56), shallow, exp(-depth * 0.11));
+    var cover = saturate(1.03 - 0.86 * exp(-depth * (0.15 + 0.16 * (1.0 + ray.y))));
+    if in.normal.y < 0.5 {
+        // Falling water is white with streaks that run down it.
+        let place = vec2f(dot(on_map(in.point), vec2f(1.0)) / 64.0, (in.point.y + frame.eye.y + frame.seconds * 7.0) / 512.0);
+        let foam = smoothstep(0.3, 0.75, noise_at(place, 0.0).b) * saturate(1.3 - distance / 3000.0);
+        body = mix(shallow, vec3f(0.85), foam * 0.75 + 0.1);
+        cover = 0.85;
+    }
+
+    let normal = normalize(in.normal + vec3f(slope.x, 0.0, slope.y) * 0.3);
+    var bounced = reflect(ray, normal);
+    bounced.y = abs(bounced.y);
+    let grazing = 1.0 - abs(dot(ray, normal));
+    let grazing2 = grazing * grazing;
+    let fresnel = (0.03 + 0.72 * grazing2 * grazing2 * grazing) * sky * max(in.normal.y, 0.0);
+    // Waves too far off to see still spread the glint.
+    let spread = 0.0006 + 0.012 * saturate(distance / 1500.0);
+    let near_sun = spread / (1.0 + spread - dot(bounced, frame.light));
+    let glint = sun * near_sun * near_sun * (0.15 + fresnel) * (1.5 + 0.012 / spread);
+
+    var reflection = expose(air_color(bounced) * haze.clarity + haze.veil);
+    if FINEST && abs(in.point.y + frame.eye.y - frame.mirror_height) < 0.6 {
+        let pixel = in.clip.xy * frame.pixel_size;
+        let ripple = slope * vec2f(0.012, 0.04) / (1.0 + distance * 0.004);
+        let place = clamp(vec2f(1.0 - pixel.x, pixel.y) + ripple, frame.pixel_size, 1.0 - frame.pixel_size);
+        reflection = textureSampleLevel(mirror, smooth_sampler, place, 0.0).rgb;
+    }
+    let water = vec4f(expose(body * daylight * haze.clarity + haze.veil), 1.0) * cover;
+    let surface = mix(water, vec4f(reflection, 1.0), fresnel * haze.clarity.g);
+    let shine = glint * haze.clarity;
+    return mix(surface, vec4f(1.0), vec4f(shine, shine.g) / (1.0 + vec4f(shine, shine.g)));
+}

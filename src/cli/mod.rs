@@ -1,0 +1,67 @@
+//! The command line: the flags that commands share, and how failures end.
+
+mod values;
+mod view_args;
+mod world_args;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use blockpath_worldgen::recipe::RecipeError;
+use clap::Parser;
+
+pub use self::values::{block_position, column_position, picture_size};
+pub use self::view_args::{LightArgs, PoseArgs};
+pub use self::world_args::WorldArgs;
+use crate::commands::{Command, play};
+
+const EXAMPLES: &str = "\
+Examples:
+  blockpath                                   play
+  blockpath --seed glacier                    play in one particular world
+  blockpath shot -o view.png --time 17.5      take a picture, with no window
+  blockpath recipe > mine.ron                 start a recipe of your own";
+
+/// Fly and play through generated worlds, reshape them live, and photograph them.
+#[derive(Parser)]
+#[command(name = "blockpath", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+    #[command(flatten, next_help_heading = "World")]
+    world: WorldArgs,
+}
+
+/// A fault in what the user gave, rather than in carrying it out. The program exits with 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(pub String);
+
+/// Runs the command in the program's arguments.
+pub fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    if io_errors.any(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+        // The reader has all that it wants, as `head` has.
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    let is_bad_input =
+        error.chain().any(|cause| cause.is::<BadInput>() || cause.is::<RecipeError>());
+    ExitCode::from(if is_bad_input { 2 } else { 1 })
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.world.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match cli.command {
+        None => play::run(&cli.world, cli.play),
+        Some(_) if cli.play != play::Args::default() => {
+            Err(BadInput("flags of the view go after the command's name".to_owned()).into())
+        }
+        Some(command) => command.run(&cli.world),
+    }
+}

@@ -1,0 +1,46 @@
+//! `blockpath play`: opens the game.
+
+use anyhow::ensure;
+
+use crate::cli::{LightArgs, PoseArgs, WorldArgs};
+use crate::game;
+use crate::preferences::Preferences;
+use crate::quality::Quality;
+use crate::render::Gpu;
+use crate::streaming::start_workers;
+use crate::view::VIEW_RADII;
+
+#[derive(clap::Args, Debug, Default, PartialEq)]
+pub struct Args {
+    #[command(flatten)]
+    pose: PoseArgs,
+    #[command(flatten)]
+    light: LightArgs,
+}
+
+pub fn run(world: &WorldArgs, mut args: Args) -> anyhow::Result<()> {
+    let land = world.land()?;
+    let adapter = prepare_window(world)?;
+    let preferences = Preferences::load()?;
+    let quality = preferences.quality.unwrap_or(Quality::suiting(adapter.device_type));
+    args.light.view =
+        args.light.view.or(preferences.view_radius.filter(|radius| VIEW_RADII.contains(radius)));
+    let view = args.light.view(args.pose.pose(&land), quality);
+    ensure!(game::app(land, view, preferences).run().is_success(), "the game stopped on an error");
+    Ok(())
+}
+
+/// Checks that a window can open, since Bevy would panic, and starts the workers.
+pub(super) fn prepare_window(world: &WorldArgs) -> anyhow::Result<wgpu::AdapterInfo> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let always_has_one = cfg!(any(windows, target_os = "macos"));
+    ensure!(
+        always_has_one || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set),
+        "there is no display to open a window on. `blockpath shot -o view.png` and \
+         `blockpath gallery -o pictures` draw without one."
+    );
+    // One core is left for the frames, where there is one to spare.
+    let spare_cores = (rayon::current_num_threads() - 1).max(2);
+    start_workers(world.threads.map_or(spare_cores, usize::from));
+    Ok(Gpu::adapter()?.get_info())
+}

@@ -1,0 +1,26 @@
+//! Blockpath: fly and play through generated worlds, reshape them live, and photograph them.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | [`cli`], `commands` | the command line |
+//! | [`game`] | the window, and the order of the plugins' systems |
+//! | [`land`] | the world being shown |
+//! | [`player`] | turns keys and mouse into movement |
+//! | [`streaming`] | loads the land around the camera, in async tasks |
+//! | [`view`] | the camera, the hour and the quality, and the scene that they give |
+//! | [`render`] | draws a scene |
+//! | [`photo`] | takes finished pictures |
+
+pub mod camera;
+pub mod cli;
+mod commands;
+pub mod game;
+pub mod land;
+mod output;
+pub mod photo;
+pub mod player;
+pub mod preferences;
+pub mod quality;
+pub mod render;
+pub mod streaming;
+pub mod view;

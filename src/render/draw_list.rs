@@ -1,0 +1,180 @@
+//! Chooses the quads that a pass can see, and draws them in few calls.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::math::{Vec3, Vec3A, Vec4};
+use blockpath_voxel::mesh::{Face, Part};
+use blockpath_voxel::stream::Drawn;
+use blockpath_voxel::{CHUNK_SIDE, Level};
+use bytemuck::{Pod, Zeroable};
+
+use super::GpuStack;
+use super::store::Page;
+use super::uniforms::PassView;
+
+/// The most quads that one call can draw with 16-bit indices.
+pub(super) const QUADS_PER_DRAW: u32 = 1 << 14;
+/// Coarser voxels than these are so far off that block pictures would be a single colour.
+const COARSEST_TEXTURED: Level = Level(1);
+
+/// Mirrors `Node` in quads.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct NodeInstance {
+    corner: [f32; 3],
+    voxel_size: [f32; 3],
+    map_corner: [f32; 2],
+}
+
+/// What a pass is for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Picture {
+        plant_reach: f32,
+    },
+    /// Shadows of light from this direction, in a map with texels this many blocks wide.
+    Shadow {
+        light: Vec3,
+        texel: f32,
+    },
+}
+
+/// The calls of one pass, by pipeline.
+#[derive(Default)]
+pub(super) struct DrawList<'a> {
+    pub instances: Vec<NodeInstance>,
+    pub textured: Calls<'a>,
+    pub plain: Calls<'a>,
+    pub cut_out: Calls<'a>,
+    pub water: Calls<'a>,
+}
+
+#[derive(Default)]
+pub(super) struct Calls<'a>(Vec<Call<'a>>);
+
+struct Call<'a> {
+    page: &'a Page,
+    instance: u32,
+    quads: Range<u32>,
+}
+
+impl<'a> DrawList<'a> {
+    pub fn new(stacks: &'a [Drawn<Arc<GpuStack>>], view: PassView, purpose: Purpose) -> Self {
+        let frustum = Frustum::of(view);
+        let mut visible: Vec<_> = (stacks.iter())
+            .filter(|drawn| {
+                let min = drawn.key.min_corner_from(view.eye).as_vec3a();
+                let width = drawn.key.width() as f32;
+                // Stacks a few texels wide lie in the middle of a map, where a finer one is used.
+                let matters =
+                    !matches!(purpose, Purpose::Shadow { texel, .. } if width < 6.0 * texel);
+                matters && frustum.touches(min, Vec3A::new(width, drawn.content.heights[1], width))
+            })
+            .collect();
+        // Near to far spares hidden pixels; by page within a level spares rebinding.
+        visible.sort_by_cached_key(|drawn| {
+            let middle = drawn.key.min_corner_from(view.eye) + drawn.key.width() as f64 / 2.0;
+            (drawn.key.level, drawn.content.page.number, middle.with_y(0.0).length_squared() as u64)
+        });
+        let mut list = Self::default();
+        visible.into_iter().for_each(|drawn| list.add(drawn, view, &frustum, purpose));
+        list
+    }
+
+    fn add(
+        &mut self,
+        drawn: &'a Drawn<Arc<GpuStack>>,
+        view: PassView,
+        frustum: &Frustum,
+        purpose: Purpose,
+    ) {
+        let stack = &*drawn.content;
+        let voxel_size = drawn.key.voxel_size().as_vec3a();
+        let size = voxel_size * CHUNK_SIDE as f32;
+        let solid =
+            if drawn.key.level <= COARSEST_TEXTURED { &mut self.textured } else { &mut self.plain };
+        for node in &stack.nodes {
+            let min = node.key.min_corner_from(view.eye).as_vec3a();
+            if !frustum.touches(min, size) {
+                continue;
+            }
+            let instance = self.instances.len() as u32;
+            self.instances.push(NodeInstance {
+                corner: min.into(),
+                voxel_size: voxel_size.into(),
+                map_corner: stack.map_corner.as_vec2().into(),
+            });
+            let call =
+                |part| Call { page: &stack.page, instance, quads: stack.in_page(node.quads(part)) };
+            let can_show = |face: &Face| {
+                let normal = face.normal().as_vec3a();
+                match purpose {
+                    Purpose::Picture { .. } => {
+                        normal.dot(min + size * (-normal).max(Vec3A::ZERO)) < 0.0
+                    }
+                    Purpose::Shadow { light, .. } => normal.dot(light.into()) > 0.0,
+                }
+            };
+            let open_sides = Face::WALLS.into_iter().zip(drawn.seams).filter(|side| side.1);
+            let seams = open_sides.map(|side| side.0).filter(can_show).map(Part::Seam);
+            let faces = Face::CUBE.into_iter().filter(can_show).map(Part::Opaque);
+            faces.chain(seams).for_each(|part| solid.push(call(part)));
+
+            match purpose {
+                // Holes smaller than a texel would only make noise.
+                Purpose::Shadow { texel, .. } if texel > 0.1 => solid.push(call(Part::Leaves)),
+                Purpose::Shadow { .. } => self.cut_out.push(call(Part::Leaves)),
+                Purpose::Picture { plant_reach } => {
+                    self.cut_out.push(call(Part::Leaves));
+                    if Vec3A::ZERO.clamp(min, min + size).length() < plant_reach {
+                        self.cut_out.push(call(Part::Plants));
+                    }
+                    self.water.push(call(Part::Water));
+                }
+            }
+        }
+    }
+}
+
+impl<'a> Calls<'a> {
+    fn push(&mut self, call: Call<'a>) {
+        match self.0.last_mut() {
+            _ if call.quads.is_empty() => {}
+            Some(last) if last.instance == call.instance && last.quads.end == call.quads.start => {
+                last.quads.end = call.quads.end;
+            }
+            _ => self.0.push(call),
+        }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+        pass.set_pipeline(pipeline);
+        for calls in self.0.chunk_by(|first, second| first.page.number == second.page.number) {
+            pass.set_bind_group(1, &calls[0].page.bind_group, &[]);
+            for Call { instance, quads, .. } in calls {
+                for first in quads.clone().step_by(QUADS_PER_DRAW as usize) {
+                    let count = (quads.end - first).min(QUADS_PER_DRAW);
+                    pass.draw_indexed(0..count * 6, first as i32 * 4, *instance..instance + 1);
+                }
+            }
+        }
+    }
+}
+
+/// The planes around what a pass can see, facing inwards.
+struct Frustum([Vec4; 6]);
+
+impl Frustum {
+    fn of(view: PassView) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.clip_from_point.row(row));
+        Self([w + x, w - x, w + y, w - y, z, w - z])
+    }
+
+    fn touches(&self, min: Vec3A, size: Vec3A) -> bool {
+        self.0.iter().all(|plane| {
+            let normal = Vec3A::from_vec4(*plane);
+            normal.dot(min) + normal.max(Vec3A::ZERO).dot(size) + plane.w >= 0.0
+        })
+    }
+}

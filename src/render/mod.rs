@@ -1,0 +1,29 @@
+//! Draws the land, water and sky, for the window and for photographs alike.
+//!
+//! ```text
+//! shadow maps → the mirrored land → solids → leaves and plants → sky → water
+//! ```
+//!
+//! These are passes of our own on wgpu, because Bevy's general materials are too slow without a
+//! GPU. Every position is measured from the eye, so precision is the same anywhere in the world.
+
+mod daylight;
+mod draw_list;
+mod gpu;
+mod noise;
+mod patterns;
+mod pipelines;
+mod renderer;
+mod scene;
+mod shadows;
+mod store;
+mod textures;
+mod uniforms;
+mod window;
+
+pub use daylight::{Hour, sun_direction};
+pub use gpu::{Gpu, NoDriver};
+pub use renderer::{Renderer, Target};
+pub use scene::{Dive, Scene, Weather};
+pub use store::{GpuStack, Store};
+pub use window::{WindowScene, plugin};

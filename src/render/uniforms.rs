@@ -1,0 +1,107 @@
+//! What the shaders know about one pass.
+
+use bevy::math::{DVec3, Mat4, UVec2};
+use bytemuck::{Pod, Zeroable};
+
+use super::daylight::Daylight;
+use super::shadows::{CASCADES, Shadows};
+use super::{Scene, sun_direction};
+use crate::quality::Quality;
+
+/// Every repeating pattern's period divides this, so the eye's position is sent modulo it.
+const MAP_PERIOD: f64 = 32768.0;
+/// The distance at sea level, in blocks, over which an endless view loses two thirds of its contrast.
+const VISIBILITY: f32 = 15_000.0;
+
+/// A camera as one pass sees it.
+#[derive(Clone, Copy)]
+pub(super) struct PassView {
+    pub eye: DVec3,
+    /// From points measured from the eye to clip space, with depth 1 nearest.
+    pub clip_from_point: Mat4,
+    /// From clip space at depth 1 to a direction.
+    pub ray_from_clip: Mat4,
+}
+
+/// Mirrors `Frame` in frame.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct FrameUniform {
+    clip_from_point: [f32; 16],
+    ray_from_clip: [f32; 16],
+    shadow_from_point: [[f32; 16]; CASCADES],
+    /// A texel in blocks (0 if the map is unused), a texel in the map, and the lowest depth to use.
+    shadow_texel: [[f32; 4]; CASCADES],
+    eye: [f32; 3],
+    seconds: f32,
+    sun: [f32; 3],
+    exposure: f32,
+    light: [f32; 3],
+    /// Optical depth per block at sea level.
+    haze: f32,
+    light_color: [f32; 3],
+    view_radius: f32,
+    zenith: [f32; 3],
+    starlight: f32,
+    horizon: [f32; 3],
+    sea_level: f32,
+    sun_glow: [f32; 3],
+    /// Negative when nothing is mirrored.
+    mirror_height: f32,
+    ambient: [f32; 3],
+    plant_reach: f32,
+    dive_color: [f32; 3],
+    /// 0 when the eye is in air.
+    dive_depth: f32,
+    /// One over the size of the target.
+    pixel_size: [f32; 2],
+    /// How much of the unrounded ground's shape replaces that of far voxels.
+    smoothing: f32,
+    cloud_cover: f32,
+}
+
+impl FrameUniform {
+    pub fn new(
+        scene: &Scene,
+        view: PassView,
+        shadows: &Shadows,
+        quality: Quality,
+        size: UVec2,
+        mirror_height: Option<f32>,
+    ) -> Self {
+        let weather = scene.weather;
+        let daylight = Daylight::at(weather.hour);
+        let wrapped = view.eye.rem_euclid(DVec3::splat(MAP_PERIOD)).with_y(view.eye.y);
+        let cascades = shadows.seen_from(view.eye);
+        Self {
+            clip_from_point: view.clip_from_point.to_cols_array(),
+            ray_from_clip: view.ray_from_clip.to_cols_array(),
+            shadow_from_point: cascades.map(|(matrix, _)| matrix.to_cols_array()),
+            shadow_texel: cascades.map(|(_, texel)| texel),
+            eye: wrapped.as_vec3().into(),
+            seconds: scene.seconds,
+            sun: sun_direction(weather.hour).into(),
+            exposure: daylight.exposure * weather.exposure.exp2(),
+            light: Daylight::light_direction(weather.hour).into(),
+            // A short view needs thicker haze, or its rim would show as a wall.
+            haze: weather.haze * (1.0 / VISIBILITY + 0.5 / scene.view_radius),
+            light_color: daylight.direct.into(),
+            view_radius: scene.view_radius,
+            zenith: daylight.zenith.into(),
+            starlight: daylight.starlight(),
+            horizon: daylight.horizon.into(),
+            sea_level: scene.sea_level,
+            sun_glow: daylight.sun_glow.into(),
+            mirror_height: mirror_height.unwrap_or(-1.0),
+            ambient: daylight.ambient.into(),
+            plant_reach: quality.plant_reach(),
+            dive_color: scene
+                .dive
+                .map_or([0.0; 3], |dive| super::textures::linear(dive.color).into()),
+            dive_depth: scene.dive.map_or(0.0, |dive| (dive.surface - view.eye.y as f32).max(0.01)),
+            pixel_size: size.as_vec2().recip().into(),
+            smoothing: if quality == Quality::Low { 0.7 } else { 0.85 },
+            cloud_cover: 0.15 + 0.55 * weather.clouds,
+        }
+    }
+}

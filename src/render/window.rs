@@ -1,0 +1,73 @@
+//! Draws the scene into Bevy's window, under the panel.
+
+use bevy::core_pipeline::upscaling::upscaling;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::camera::{CameraRenderGraph, ExtractedCamera};
+use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
+use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
+use bevy::render::view::ViewTarget;
+use bevy_egui::render::{egui_pass, prepare_egui_pass};
+
+use super::{Gpu, Renderer, Scene, Target};
+use crate::quality::Quality;
+
+/// Shows [`WindowScene`] in the window.
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_camera)
+        .init_resource::<WindowScene>()
+        .add_plugins(ExtractResourcePlugin::<WindowScene>::default());
+    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+        render_app.add_systems(
+            WindowPasses,
+            (draw_scene, prepare_egui_pass, egui_pass, upscaling).chain(),
+        );
+    }
+}
+
+/// What the window shows this frame, and how finely.
+#[derive(Resource, ExtractResource, Clone, Default)]
+pub struct WindowScene(pub Option<(Scene, Quality)>);
+
+/// Takes the place of Bevy's own passes, none of which this game needs.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct WindowPasses;
+
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((
+        Camera::default(),
+        Projection::default(),
+        CameraRenderGraph::new(WindowPasses),
+        Msaa::Off,
+    ));
+}
+
+impl Gpu {
+    /// The device that Bevy draws the window with.
+    pub fn of_window(device: &RenderDevice, queue: &RenderQueue) -> Self {
+        Self { device: device.wgpu_device().clone(), queue: wgpu::Queue::clone(queue) }
+    }
+}
+
+fn draw_scene(
+    view: ViewQuery<(&ViewTarget, &ExtractedCamera)>,
+    scene: Res<WindowScene>,
+    queue: Res<RenderQueue>,
+    mut renderer: Local<Option<Renderer>>,
+    mut context: RenderContext,
+) {
+    let (target, camera) = view.into_inner();
+    let (Some((scene, quality)), Some(size)) = (&scene.0, camera.physical_target_size) else {
+        return;
+    };
+    renderer.take_if(|renderer| renderer.quality() != *quality);
+    let renderer = renderer.get_or_insert_with(|| {
+        let gpu = Gpu::of_window(context.render_device(), &queue);
+        Renderer::new(gpu, *quality, target.main_texture_format())
+    });
+    // Taking the attachment tells Bevy that it is drawn on, so the panel's pass will not clear it.
+    let view = target.get_unsampled_color_attachment().view;
+    let projection = scene.pose.projection(size);
+    renderer.draw(context.command_encoder(), scene, Target { view, size, projection });
+}

@@ -1,0 +1,63 @@
+//! Loads the land around the camera, and loads it afresh whenever [`Land`] changes.
+
+mod stream;
+mod workers;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::window::PrimaryWindow;
+
+pub use self::stream::{Progress, Stream};
+pub use self::workers::start_workers;
+use crate::game::Step;
+use crate::land::{Land, Surroundings};
+use crate::quality::Quality;
+use crate::render::{Gpu, GpuStack, Store};
+use crate::view::View;
+
+/// Keeps [`Terrain`] loaded for the window.
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreStartup, open_terrain)
+        .add_systems(Update, (follow_land, stream_terrain).chain().in_set(Step::Stream));
+}
+
+/// The land that is loaded for the window.
+#[derive(Resource)]
+pub struct Terrain {
+    /// Its stacks.
+    pub stream: Stream<Arc<GpuStack>>,
+    /// Where they are on the GPU.
+    pub store: Store,
+    /// What the camera is in.
+    pub surroundings: Surroundings,
+}
+
+fn open_terrain(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
+    let store = Store::new(Gpu::of_window(&device, &queue));
+    commands.insert_resource(Terrain { stream: Stream::default(), store, surroundings: default() });
+}
+
+fn follow_land(
+    land: Res<Land>,
+    view: Res<View>,
+    mut terrain: ResMut<Terrain>,
+    mut meshed_for: Local<Option<Quality>>,
+) {
+    if meshed_for.replace(view.quality) != Some(view.quality) || land.is_changed() {
+        terrain.stream.show(land.landscape(), view.quality);
+    }
+}
+
+fn stream_terrain(
+    land: Res<Land>,
+    view: Res<View>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut terrain: ResMut<Terrain>,
+) {
+    let Terrain { stream, store, surroundings } = &mut *terrain;
+    *surroundings = land.surroundings(view.pose.eye);
+    let viewpoint = view.viewpoint(window.physical_size().max(UVec2::ONE), *surroundings);
+    stream.update(&viewpoint, |built| store.upload(built));
+}

@@ -1,0 +1,5 @@
+//! The game, tested from outside. It is one binary because each would link Bevy again.
+
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

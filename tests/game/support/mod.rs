@@ -1,0 +1,27 @@
+//! What the tests share: a user with a home of their own, a screen, and ways to compare pictures.
+
+#[cfg(target_os = "linux")]
+pub mod screen;
+
+use std::path::Path;
+use std::process::Command;
+
+use image::RgbaImage;
+
+/// The program, run in `home` by a user who lives there and has no display.
+pub fn blockpath(home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_blockpath"));
+    command.current_dir(home).env("HOME", home).env("XDG_RUNTIME_DIR", home);
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// The share of pixels that differ by more than `tolerance` in some channel.
+pub fn share_differing(first: &RgbaImage, second: &RgbaImage, tolerance: u8) -> f64 {
+    assert_eq!(first.dimensions(), second.dimensions());
+    let pairs = first.pixels().zip(second.pixels());
+    let differing = pairs.filter(|(a, b)| (0..3).any(|i| a[i].abs_diff(b[i]) > tolerance));
+    differing.count() as f64 / first.pixels().len() as f64
+}

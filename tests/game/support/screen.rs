@@ -1,0 +1,117 @@
+//! The real window, on an X server of its own, driven with xdotool.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use image::{Rgba, RgbaImage, imageops};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
+use super::{blockpath, share_differing};
+
+const WIDTH: u16 = 1280;
+const HEIGHT: u16 = 720;
+/// Only a hang should ever take this long.
+const GIVE_UP: Duration = Duration::from_secs(180);
+
+/// A window drawn in software wants every core, so they take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// A running game.
+pub struct Screen {
+    pub game: Child,
+    server: Child,
+    display: String,
+    log: PathBuf,
+    _turn: MutexGuard<'static, ()>,
+}
+
+/// Waits until `condition` holds, and fails with `what` if it never does.
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < GIVE_UP, "gave up waiting until {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+impl Screen {
+    /// Starts the game with `arguments`, and waits until it shows land and has the keyboard.
+    pub fn play(home: &Path, arguments: &[&str]) -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{WIDTH}x{HEIGHT}x24")])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("Xvfb is installed; scripts/test sees to that");
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.unwrap().unwrap());
+
+        let log = home.join("game.log");
+        let mut game = blockpath(home);
+        game.args(arguments).env("DISPLAY", &display).stderr(File::create(&log).unwrap());
+        let mut screen = Self { game: game.spawn().unwrap(), server, display, log, _turn: turn };
+        wait_until("the game draws", || {
+            assert_eq!(screen.game.try_wait().unwrap(), None, "{}", screen.log());
+            screen.land().pixels().any(|pixel| pixel[1] > 0)
+        });
+        screen.xdotool("search --sync --name ^Blockpath windowfocus --sync");
+        screen
+    }
+
+    /// Runs xdotool with these space-separated arguments.
+    pub fn xdotool(&self, arguments: &str) {
+        let mut xdotool = Command::new("xdotool");
+        let status = xdotool.args(arguments.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool is installed").success(), "xdotool {arguments}");
+    }
+
+    /// All of the screen.
+    pub fn picture(&self) -> RgbaImage {
+        let (connection, screen) = x11rb::connect(Some(&self.display)).unwrap();
+        let root = connection.setup().roots[screen].root;
+        let request = connection.get_image(ImageFormat::Z_PIXMAP, root, 0, 0, WIDTH, HEIGHT, !0);
+        let bytes = request.unwrap().reply().unwrap().data;
+        RgbaImage::from_fn(WIDTH.into(), HEIGHT.into(), |x, y| {
+            let bgrx = &bytes[(y as usize * usize::from(WIDTH) + x as usize) * 4..];
+            Rgba([bgrx[2], bgrx[1], bgrx[0], 255])
+        })
+    }
+
+    /// A part of the screen below the horizon that no panel covers.
+    pub fn land(&self) -> RgbaImage {
+        imageops::crop_imm(&self.picture(), 480, 400, 520, 200).to_image()
+    }
+
+    /// That part, once it has stopped changing.
+    pub fn settled_land(&self) -> RgbaImage {
+        let (mut last, mut still_for) = (self.land(), 0);
+        wait_until("the view settles", || {
+            let previous = std::mem::replace(&mut last, self.land());
+            still_for =
+                if share_differing(&previous, &last, 24) < 0.01 { still_for + 1 } else { 0 };
+            still_for == 12
+        });
+        last
+    }
+
+    /// What the game has written to standard error.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        for process in [&mut self.game, &mut self.server] {
+            _ = process.kill();
+            _ = process.wait();
+        }
+    }
+}
