@@ -98,7 +98,7 @@ impl Generator {
     pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
         let regions: Vec<_> = match (self.recipe.kind, &self.islands) {
             (Kind::Continents, _) => return self.continents.cells(footprint),
-            (_, Some(islands)) => islands.places(footprint).map(|(region, _)| region).collect(),
+            (_, Some(islands)) => islands.survey(footprint).iter().map(|it| it.0).collect(),
             _ => footprint.cells().map(|(x, z)| footprint.column(x, z).region()).collect(),
         };
         regions.into_iter().map(|region| CellPos { x: region.x, z: region.z }).collect()

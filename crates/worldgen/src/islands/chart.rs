@@ -12,6 +12,7 @@ use crate::seed::{FieldSeed, Layer, PathSeed};
 
 /// Cells along each side of a region's array.
 pub const SIDE: usize = 200;
+const HALF: f32 = SIDE as f32 / 2.0;
 /// The width of a cell, in blocks.
 pub const CELL: f32 = REGION_SIDE as f32 / SIDE as f32;
 /// The width of the empty margin, in cells.
@@ -60,6 +61,8 @@ struct Core {
 pub(super) struct Chart<'a> {
     pub settings: &'a IslandSettings,
     pub seed: PathSeed,
+    /// Roughly how much of this region is land.
+    pub land_share: f32,
 }
 
 impl Chart<'_> {
@@ -135,7 +138,11 @@ impl Chart<'_> {
         Grid::from_fn(side, |x, z| {
             let place = z * side + x;
             let height = 1.0 + lerp(noise[place], rise[place] / CORE_SLOPE, falloff);
-            let border = from_border(x * step, z * step);
+            // A falloff rounds the array's corners too.
+            let from_middle =
+                (Vec2::new(x as f32, z as f32) * step as f32).distance(Vec2::splat(HALF));
+            let rim = HALF * lerp(2.0, 1.08, (2.0 * falloff).min(1.0));
+            let border = from_border(x * step, z * step).min(rim - from_middle);
             height.max(0.0) * ease(MARGIN - 1.0, MARGIN + FADE * falloff, border)
         })
     }
@@ -177,7 +184,7 @@ impl Chart<'_> {
         let mean = heights.cells.iter().sum::<f32>() / count;
         let variance =
             heights.cells.iter().map(|it| (it - mean) * (it - mean)).sum::<f32>() / count;
-        mean - variance.sqrt() * quantile(self.settings.land_share) / DEVIATION
+        mean - variance.sqrt() * quantile(self.land_share) / DEVIATION
     }
 }
 

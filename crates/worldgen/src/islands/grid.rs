@@ -46,7 +46,7 @@ impl<T: Copy> Grid<T> {
 impl Grid<f32> {
     /// The value between cells, blended from the four nearest. Positions are clamped to the array.
     #[inline]
-    pub(super) fn blend(&self, x: f32, z: f32) -> f32 {
+    pub(super) fn blend(&self, [x, z]: [f32; 2]) -> f32 {
         let split = |along: f32| {
             let cell = (along as usize).min(self.side - 2);
             (cell, (along - cell as f32).clamp(0.0, 1.0))

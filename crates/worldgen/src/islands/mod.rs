@@ -11,7 +11,7 @@ mod grid;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use blockpath_voxel::{BlockId, ColumnPos, Footprint, Level, REGION_SIDE, RegionPos, Rgb};
@@ -19,12 +19,13 @@ pub use chart::{CELL, SIDE, Stages};
 use chart::{Chart, OPEN_SEA};
 pub use coast::{Corner, Side, Tile};
 pub use grid::Grid;
+use rand::RngExt;
 
 use crate::curves::{ease, lerp, ramp};
 use crate::field::{Field, NoiseField, Style, equalise};
 use crate::ground::{BiomeId, Column, Ground};
 use crate::recipe::{Recipe, RecipeError};
-use crate::seed::{Seeds, Stage, WorldSeed};
+use crate::seed::{Layer, Seeds, Stage, WorldSeed};
 use crate::settings::{child_key, settings};
 
 /// How many cells of finished arrays are kept: about 32 MB of them.
@@ -37,6 +38,8 @@ const SHALLOWS_DEPTH: f32 = 6.0;
 const HILL_REACH: f32 = 170.0;
 /// Slopes steeper than this are bare rock, as rise over run.
 const BARE_SLOPE: f32 = 1.5;
+
+const DRIFT: Layer = Layer::named("island_drift");
 
 settings! {
     /// The islands of the `Islands` kind of world.
@@ -55,8 +58,11 @@ settings! {
         /// How often each cell becomes the average of its eight neighbours.
         #[setting(0..=24, "rounds")]
         smoothing: u32,
-        /// How far the arrays are pushed about, which hides their rows.
-        #[setting(0.0..=800.0, "blocks")]
+        /// How far the land gathers into crowded waters with empty sea between them.
+        #[setting(0.0..=1.0, "share")]
+        clustering: f32,
+        /// How far each array may lie off its region, which hides their rows.
+        #[setting(0.0..=1.0, "share")]
         drift: f32,
         /// How wide the beaches are.
         #[setting(4.0..=48.0, "blocks")]
@@ -91,7 +97,8 @@ type Shore = Arc<OnceLock<Grid<f32>>>;
 pub struct Islands {
     recipe: Arc<Recipe>,
     seeds: Seeds,
-    drift: [Field; 2],
+    /// Where islands crowd.
+    plenty: Field,
     hills: Field,
     /// Varies the width of beaches and shallows, and roughens the sea bed.
     ripple: Field,
@@ -131,10 +138,10 @@ impl Islands {
         let biome = |name: &String| BiomeId(recipe.biomes.index_of(name).unwrap_or(0) as u8);
         Self {
             seeds: land,
-            drift: ["island_drift_x", "island_drift_z"].map(|name| field(land, name, 2600.0, 2)),
+            plenty: field(land, "island_plenty", 6000.0, 2),
             hills: Field::new(&settings.hills, land.field("island_hills")),
             ripple: field(land, "island_ripple", 90.0, 4),
-            patches: field(climate, "island_patches", 14.0, 2),
+            patches: field(climate, "island_patches", 26.0, 2),
             rainfall: field(climate, "island_rainfall", 1500.0, 5),
             coastal: [&settings.sea, &settings.shallows, &settings.shore].map(biome),
             inland: settings.inland.iter().map(biome).collect(),
@@ -148,37 +155,65 @@ impl Islands {
         self.chart(region).stages()
     }
 
-    /// The region whose array a column is drawn from, and its place there in cells.
-    pub fn locate(&self, column: ColumnPos) -> (RegionPos, [f32; 2]) {
-        self.places(Footprint::of_blocks(column, 1, 1)).next().expect("there is one column")
+    /// The column at which the first cell of a region's array lies.
+    pub fn corner(&self, region: RegionPos) -> ColumnPos {
+        let mut stream = self.seeds.region(region).stream(DRIFT);
+        let reach = self.recipe.islands.drift * (REGION_SIDE - 1) as f32;
+        let [x, z] = [(); 2].map(|()| (stream.random::<f32>() * reach) as i64);
+        region.min_column().offset(x, z)
     }
 
-    /// For each column, the same as [`Islands::locate`].
-    pub fn places(&self, footprint: Footprint) -> impl Iterator<Item = (RegionPos, [f32; 2])> {
-        let [push_x, push_z] = self.drift.each_ref().map(|field| field.sample_exactly(footprint));
-        let pushed = |along: i64, push: f32| {
-            let push = push * self.recipe.islands.drift;
-            let whole = along + push as i64;
-            let fraction = push - push as i64 as f32;
-            (
-                whole.div_euclid(REGION_SIDE),
-                (whole.rem_euclid(REGION_SIDE) as f32 + fraction) / CELL,
-            )
+    /// For each column, the region whose islands are nearest, and its distance inland in blocks.
+    /// In the open sea it is the column's own region.
+    pub fn survey(&self, footprint: Footprint) -> Vec<(RegionPos, f32)> {
+        // From afar, a cell of the array need not be much finer than a column.
+        let level = Level(if footprint.level.0 <= 4 { 0 } else { (footprint.level.0 - 3).min(4) });
+        let cells_per_block = 1.0 / (CELL * level.stride() as f32);
+        let own = |(x, z)| (footprint.column(x, z).region(), -OPEN_SEA);
+        let mut nearest: Vec<_> = footprint.cells().map(own).collect();
+        // An array drifts by less than a region, and only towards +x and +z.
+        let regions = |first: i64, count: usize| {
+            let own = (0..count as i64)
+                .map(|i| (first + (i << footprint.level.0)).div_euclid(REGION_SIDE));
+            own.flat_map(|region| [region - 1, region]).collect::<BTreeSet<_>>()
         };
-        footprint.cells().zip(push_x.into_iter().zip(push_z)).map(move |((x, z), push)| {
-            let column = footprint.column(x, z);
-            let (x, z) = (pushed(column.x, push.0), pushed(column.z, push.1));
-            (RegionPos::new(x.0, z.0), [x.1, z.1])
-        })
+        let covered = |corner: i64, first: i64, count: usize| {
+            let cut = |at: i64| ((at - first - 1) >> footprint.level.0) + 1;
+            let [start, end] =
+                [corner, corner + REGION_SIDE].map(|at| cut(at).clamp(0, count as i64));
+            start as usize..end as usize
+        };
+        let Footprint { min, width, depth, .. } = footprint;
+        let (across, down) = (regions(min.x, width), regions(min.z, depth));
+        for region in down.iter().flat_map(|&z| across.iter().map(move |&x| RegionPos::new(x, z))) {
+            let corner = self.corner(region);
+            let (columns, rows) =
+                (covered(corner.x, min.x, width), covered(corner.z, min.z, depth));
+            if columns.is_empty() || rows.is_empty() {
+                continue;
+            }
+            let shore = self.shore((region, level));
+            let shore = shore.get_or_init(|| self.chart(region).shore(level));
+            for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
+                let column = footprint.column(x, z);
+                let place = [column.x - corner.x, column.z - corner.z]
+                    .map(|it| it as f32 * cells_per_block);
+                let (inland, nearest) = (shore.blend(place), &mut nearest[footprint.index(x, z)]);
+                if inland > nearest.1 {
+                    *nearest = (region, inland);
+                }
+            }
+        }
+        nearest
     }
 
     /// The columns of a footprint.
     pub fn ground(&self, footprint: Footprint) -> Ground {
         let around = footprint.grown(1);
-        let (inland, ripple) = (self.distances(around), self.ripple.sample(around));
+        let (inland, ripple) = (self.survey(around), self.ripple.sample(around));
         let hills = self.hills.sample(around);
         let heights: Vec<_> =
-            (0..around.area()).map(|i| self.height(inland[i], ripple[i], hills[i])).collect();
+            (0..around.area()).map(|i| self.height(inland[i].1, ripple[i], hills[i])).collect();
         let (patches, rainfall) = (self.patches.sample(footprint), self.rainfall.sample(footprint));
         let run = 2.0 * footprint.level.stride() as f32;
         let column = |(index, (x, z)): (usize, (usize, usize))| {
@@ -190,23 +225,9 @@ impl Islands {
                 rainfall: equalise(rainfall[index]),
                 ..Column::default()
             };
-            self.dress(bare, inland[here] / widening(ripple[here]), equalise(patches[index]))
+            self.dress(bare, inland[here].1 / widening(ripple[here]), equalise(patches[index]))
         };
         Ground { footprint, columns: footprint.cells().enumerate().map(column).collect() }
-    }
-
-    /// Each column's distance inland, in blocks.
-    fn distances(&self, footprint: Footprint) -> Vec<f32> {
-        // From afar, a cell of the array need not be much finer than a column.
-        let level = Level(if footprint.level.0 <= 4 { 0 } else { (footprint.level.0 - 3).min(4) });
-        let cells = 1.0 / level.stride() as f32;
-        let mut last: Option<(RegionPos, Shore)> = None;
-        let distance = |(region, [x, z]): (RegionPos, [f32; 2])| {
-            last.take_if(|(other, _)| *other != region);
-            let (_, shore) = last.get_or_insert_with(|| (region, self.shore((region, level))));
-            shore.get_or_init(|| self.chart(region).shore(level)).blend(x * cells, z * cells)
-        };
-        self.places(footprint).map(distance).collect()
     }
 
     fn shore(&self, key: ShoreKey) -> Shore {
@@ -221,7 +242,10 @@ impl Islands {
     }
 
     fn chart(&self, region: RegionPos) -> Chart<'_> {
-        Chart { settings: &self.recipe.islands, seed: self.seeds.region(region) }
+        let settings = &self.recipe.islands;
+        let plenty = 2.0 * equalise(self.plenty.roughly_at(region.min_column(), usize::MAX));
+        let land_share = settings.land_share * lerp(1.0, plenty, settings.clustering);
+        Chart { settings, seed: self.seeds.region(region), land_share }
     }
 
     /// The height of the ground, `inland` blocks from the shore.
@@ -281,7 +305,7 @@ impl Islands {
             // The beach runs on under the water.
             column.top = biome(shore).cover.top;
         } else if patch < cover.patch_share && !cover.patches.is_empty() {
-            let kind = (column.rainfall * 997.0) as usize / 3;
+            let kind = (patch / cover.patch_share * cover.patches.len() as f32) as usize;
             column.top = cover.patches[kind % cover.patches.len()];
         }
         column

@@ -28,18 +28,18 @@ fn pieces(land: &Grid<bool>) -> usize {
 
 #[test]
 fn regions_hold_separate_islands_inside_an_empty_margin() {
-    let world = islands(1, &[]);
+    let world = islands(1, &["islands.clustering=0"]);
     let stages: Vec<_> = (0..24).map(|x| world.stages(RegionPos::new(x, -x))).collect();
     for Stages { heights, repaired, .. } in &stages {
         assert!((0..SIDE).all(|i| heights[0][(i, 2)] == 0.0 && !repaired[(SIDE - 3, i)]));
-        assert!((0.08..0.4).contains(&land_share(repaired)), "{}", land_share(repaired));
+        assert!((0.05..0.4).contains(&land_share(repaired)), "{}", land_share(repaired));
     }
-    assert!(stages.iter().map(|stages| pieces(&stages.repaired)).sum::<usize>() > 3 * stages.len());
+    assert!(stages.iter().map(|stages| pieces(&stages.repaired)).sum::<usize>() > 2 * stages.len());
 }
 
 #[test]
 fn white_noise_cut_at_its_mean_is_about_62_percent_land() {
-    let literal = ["noise=None", "falloff=0", "smoothing=3", "land_share=0.5"];
+    let literal = ["noise=None", "falloff=0", "smoothing=3", "land_share=0.5", "clustering=0"];
     let changes = literal.map(|change| format!("islands.{change}"));
     let stages = islands(2, &changes.each_ref().map(String::as_str)).stages(RegionPos::default());
     assert!((0.58..0.68).contains(&land_share(&stages.land)), "{}", land_share(&stages.land));
@@ -48,9 +48,9 @@ fn white_noise_cut_at_its_mean_is_about_62_percent_land() {
 #[test]
 fn beaches_slope_gently_all_round_and_regions_meet_without_a_step() {
     for (seed, x) in [(3, -600), (4, 1_000_000_000_000 - 1200)] {
-        let world = islands(seed, &[]);
+        let world = islands(seed, &["islands.clustering=0"]);
         let Ground { footprint, columns } =
-            world.ground(Footprint::of_blocks(ColumnPos::new(x, 300), 1200, 500));
+            world.ground(Footprint::of_blocks(ColumnPos::new(x, 300), 1200, 1500));
         let mut shore_length = 0;
         for (here, there) in columns.iter().zip(&columns[footprint.width..]) {
             if here.is_wet() != there.is_wet() {

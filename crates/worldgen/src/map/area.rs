@@ -54,6 +54,11 @@ impl MapArea {
         self.down.clone().flat_map(move |z| self.across.clone().map(move |x| self.column(x, z)))
     }
 
+    /// One row of its pixels.
+    pub(super) fn row(&self, down: u32) -> Self {
+        Self { down: down..down + 1, ..self.clone() }
+    }
+
     /// The coarsest level whose columns are no wider than a pixel.
     pub(super) fn level(&self) -> Level {
         Level((self.span / self.size).max(1).ilog2() as i32)

@@ -30,8 +30,10 @@ use crate::ground::Column;
 use crate::seed::scramble;
 use crate::settings::choice;
 
-/// An exact map asks for each column alone once pixels lie this many columns apart.
-const SPARSE_FROM: i64 = 16;
+/// An exact map skips the rows between its pixels once they lie this many columns apart.
+const ROWS_FROM: i64 = 8;
+/// From this many columns apart, it asks for each pixel's column alone.
+const POINTS_FROM: i64 = 64;
 
 choice! {
     /// What a map shows.
@@ -109,9 +111,13 @@ fn cell_numbers(generator: &Generator, footprint: Footprint) -> Vec<u64> {
 /// What `sample` gives at the very column of each pixel. It is exact up to the level `coarsest`.
 fn exactly(area: &MapArea, coarsest: Level, sample: impl Fn(Footprint) -> Vec<f64>) -> Vec<f64> {
     let level = area.aligned_level().min(coarsest);
-    if area.level().stride() < SPARSE_FROM * level.stride() {
-        let footprint = area.footprint(level);
-        return area.pick(footprint, &sample(footprint));
+    let read = |part: &MapArea| {
+        let footprint = part.footprint(level);
+        part.pick(footprint, &sample(footprint))
+    };
+    match area.level().stride() / level.stride() {
+        ..ROWS_FROM => read(area),
+        ROWS_FROM..POINTS_FROM => area.down.clone().flat_map(|z| read(&area.row(z))).collect(),
+        _ => area.columns().map(|column| sample(Footprint::of_blocks(column, 1, 1))[0]).collect(),
     }
-    area.columns().map(|column| sample(Footprint::of_blocks(column, 1, 1))[0]).collect()
 }

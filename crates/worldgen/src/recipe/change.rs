@@ -85,7 +85,13 @@ fn set(key: &str, entry: Entry<'_>, path: &[&str], text: &str) -> Result<(), Rec
     let Entry { about, value } = entry;
     let what = match value {
         Value::Table(table) if rest.is_empty() => {
-            return Reader::default().row(key, table, &about, &snake_case(step), text);
+            return Reader::default().row(
+                key,
+                table,
+                &about,
+                (&snake_case(step), text),
+                Start::Inherited,
+            );
         }
         Value::Optional(optional) => {
             let problem = "it is None, so it has no parts to set; give it whole";

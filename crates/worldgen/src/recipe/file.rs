@@ -91,7 +91,7 @@ impl Recipe {
         let entries = entries.into_iter().map(|(_, entry)| entry).collect();
         let mut reader = Reader::default();
         let read = reader.group("", entries, fields, start).map_err(|mut error| {
-            if start == Start::Blank && error.problem.starts_with("settings are missing") {
+            if start == Start::Blank && error.key.is_empty() {
                 error.problem += ". To give only what differs, start with `base: \"continents\",`";
             }
             error

@@ -74,7 +74,7 @@ impl<'t> Reader<'t> {
                 let mut given = Vec::new();
                 for (name, text) in rows {
                     let name = snake_case(&name);
-                    self.row(key, table, &about, &name, text)?;
+                    self.row(key, table, &about, (&name, text), start)?;
                     if given.contains(&name) {
                         return Err(twice(&child_key(key, name)));
                     }
@@ -117,8 +117,8 @@ impl<'t> Reader<'t> {
         key: &str,
         table: &mut dyn Table,
         about: &About,
-        name: &str,
-        text: &'t str,
+        (name, text): (&str, &'t str),
+        table_start: Start,
     ) -> Result<(), RecipeError> {
         let key = child_key(key, excerpt(name));
         self.seen.push((key.clone(), text));
@@ -144,7 +144,9 @@ impl<'t> Reader<'t> {
         let entries = table.row(name, about).children(about);
         let entries = entries.into_iter().map(|(_, entry)| entry).collect();
         self.group(&key, entries, fields, start).map_err(|mut error| {
-            if let (true, Some(first)) = (error.key == key, names.first()) {
+            // In an overlay, a new row that lacks settings is most likely a misspelt old one.
+            let is_doubtful = error.key == key && table_start == Start::Inherited;
+            if let Some(first) = names.first().filter(|_| is_doubtful) {
                 error.problem = format!(
                     "{}. To add it, start from another with `{LIKE}: \"{first}\"`; \
                      without that, {}",
