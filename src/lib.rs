@@ -16,6 +16,8 @@ pub mod cli;
 mod commands;
 pub mod game;
 pub mod land;
+mod lettering;
+mod npy;
 mod output;
 pub mod photo;
 pub mod player;

@@ -1,5 +1,6 @@
 //! The command line: the flags that commands share, and how failures end.
 
+mod box_args;
 mod values;
 mod view_args;
 mod world_args;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 use blockpath_worldgen::recipe::RecipeError;
 use clap::Parser;
 
+pub use self::box_args::BoxArgs;
 pub use self::values::{block_position, column_position, picture_size};
 pub use self::view_args::{LightArgs, PoseArgs};
 pub use self::world_args::WorldArgs;
@@ -20,6 +22,7 @@ Examples:
   blockpath                                   play
   blockpath --seed glacier                    play in one particular world
   blockpath shot -o view.png --time 17.5      take a picture, with no window
+  blockpath map -o map.png --seed glacier     draw a map
   blockpath recipe > mine.ron                 start a recipe of your own";
 
 /// Fly and play through generated worlds, reshape them live, and photograph them.

@@ -1,12 +1,20 @@
 //! The commands, one to a file.
 
 mod bench;
+mod digest;
+mod export;
+mod find;
+mod map;
 pub mod play;
+mod recipe;
+mod search;
 mod shot;
+
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::cli::WorldArgs;
+use crate::cli::{BadInput, BoxArgs, WorldArgs};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -14,6 +22,18 @@ pub enum Command {
     Play(play::Args),
     /// Takes one finished picture, with no window
     Shot(shot::Args),
+    /// Draws a map, or writes one of its layers as an array
+    Map(map::Args),
+    /// Finds the nearest place well inside a biome
+    Find(find::Args),
+    /// Finds seeds that have certain biomes near 0,0
+    Search(search::Args),
+    /// Writes a box of blocks to a file
+    Export(export::Args),
+    /// Prints one hash of every block in a box
+    Digest(BoxArgs),
+    /// Prints the recipe in force as commented RON
+    Recipe,
     /// Times the game's work on this machine
     Bench(bench::Args),
 }
@@ -23,9 +43,23 @@ impl Command {
         match self {
             Self::Play(args) => play::run(world, args),
             Self::Shot(args) => shot::run(world, args),
+            Self::Map(args) => map::run(world, args),
+            Self::Find(args) => find::run(world, args),
+            Self::Search(args) => search::run(world, args),
+            Self::Export(args) => export::run(world, args),
+            Self::Digest(args) => digest::run(world, args),
+            Self::Recipe => recipe::run(world),
             Self::Bench(args) => bench::run(world, args),
         }
     }
+}
+
+/// Which of the `known` extensions `path` has, in any case.
+fn extension_among(path: &Path, known: &[&'static str]) -> Result<&'static str, BadInput> {
+    let extension = path.extension().unwrap_or_default();
+    known.iter().copied().find(|known| extension.eq_ignore_ascii_case(known)).ok_or_else(|| {
+        BadInput(format!("the name {} must end in .{}", path.display(), known.join(" or .")))
+    })
 }
 
 /// A bar on standard error that shows only on a terminal, and clears itself when dropped.

@@ -1,5 +1,6 @@
 //! The game, tested from outside. It is one binary because each would link Bevy again.
 
+mod commands;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
