@@ -17,7 +17,7 @@ use super::{blockpath, share_differing};
 const WIDTH: u16 = 1280;
 const HEIGHT: u16 = 720;
 /// Only a hang should ever take this long.
-const GIVE_UP: Duration = Duration::from_secs(180);
+const GIVE_UP: Duration = Duration::from_secs(60);
 
 /// A window drawn in software wants every core, so they take turns.
 static TURN: Mutex<()> = Mutex::new(());
