@@ -113,30 +113,38 @@ impl Span {
     }
 }
 
-impl Biome {
-    /// How far `climate` lies outside what it likes.
-    fn misfit(&self, climate: Climate) -> f32 {
-        self.temperature.distance(climate.temperature) + self.rainfall.distance(climate.rainfall)
-    }
+/// The climates that the biomes like, by zone.
+pub(crate) struct BiomeTable([Vec<(BiomeId, Span, Span)>; 5]);
 
-    /// How much of all climates it likes.
-    fn breadth(&self) -> f32 {
-        (self.temperature.to - self.temperature.from) * (self.rainfall.to - self.rainfall.from)
-    }
-}
-
-/// The biome of `zone` that suits `climate` best. Where several fit, the choosiest wins, so a
-/// new biome can be laid over the others without editing them.
-pub(crate) fn best_fit(biomes: &Named<Biome>, zone: Zone, climate: Climate) -> Option<BiomeId> {
-    let must_fit = matches!(zone, Zone::Wetland | Zone::Shore);
-    let mut best = (None, (f32::INFINITY, 0.0));
-    for (index, (_, biome)) in biomes.iter().enumerate().filter(|(_, (_, it))| it.zone == zone) {
-        let rank = (biome.misfit(climate), biome.breadth());
-        if rank < best.1 && !(must_fit && rank.0 > 0.0) {
-            best = (Some(BiomeId(index as u8)), rank);
+impl BiomeTable {
+    pub fn new(biomes: &Named<Biome>) -> Self {
+        let mut zones: [Vec<_>; 5] = Default::default();
+        for (index, biome) in (0..).zip(biomes.values()) {
+            let liking = (BiomeId(index), biome.temperature.clone(), biome.rainfall.clone());
+            zones[biome.zone as usize].push(liking);
         }
+        let breadth =
+            |(_, heat, rain): &(_, Span, Span)| (heat.to - heat.from) * (rain.to - rain.from);
+        for zone in &mut zones {
+            zone.sort_by(|a, b| breadth(a).total_cmp(&breadth(b)));
+        }
+        Self(zones)
     }
-    best.0
+
+    /// The biome of `zone` that suits `climate` best. Where several fit, the choosiest wins, so
+    /// a new biome can be laid over the others without editing them.
+    #[inline]
+    pub fn best_fit(&self, zone: Zone, climate: Climate) -> Option<BiomeId> {
+        let must_fit = matches!(zone, Zone::Wetland | Zone::Shore);
+        let mut best = (None, if must_fit { f32::MIN_POSITIVE } else { f32::INFINITY });
+        for (biome, heat, rain) in &self.0[zone as usize] {
+            let misfit = heat.distance(climate.temperature) + rain.distance(climate.rainfall);
+            if misfit < best.1 {
+                best = (Some(*biome), misfit);
+            }
+        }
+        best.0
+    }
 }
 
 /// Checks what the ranges of single settings cannot.

@@ -1,11 +1,12 @@
 //! Noise fields: endless smooth functions of position, made of octaves.
 
+mod perlin;
 mod style;
 
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 
 pub use self::style::{Hasher, Style};
-use crate::curves::saturate;
+use crate::curves::{saturate, vectorised};
 use crate::grid::{Grid, coarser};
 use crate::seed::FieldSeed;
 use crate::settings::settings;
@@ -114,6 +115,13 @@ impl Field {
         self.octaves.iter().take(octaves).map(|octave| octave.value(self.style, x, z)).sum()
     }
 
+    /// [`Field::roughly_at`] for many columns at once, which is far cheaper.
+    pub(crate) fn roughly_over(&self, points: &Points, octaves: usize) -> Vec<f32> {
+        let mut values = vec![0.0; points.count];
+        self.add(&self.octaves[..octaves.min(self.octaves.len())], points, &mut values);
+        values
+    }
+
     fn sum(&self, footprint: Footprint, octaves: &[Octave]) -> Grid {
         let (smooth, sampled) =
             octaves.split_at(octaves.partition_point(|octave| octave.level > footprint.level));
@@ -121,14 +129,48 @@ impl Field {
             [] => Grid::zeros(footprint),
             _ => self.sum(coarser(footprint), smooth).refined(footprint),
         };
-        for octave in sampled {
-            match self.style {
-                // The common style gets a loop of its own, free of the choice.
-                Style::Classic => octave.add_to(&mut grid, Style::Classic),
-                style => octave.add_to(&mut grid, style),
-            }
+        if !sampled.is_empty() {
+            self.add(sampled, &Points::of(footprint), &mut grid.values);
         }
         grid
+    }
+
+    fn add(&self, octaves: &[Octave], points: &Points, values: &mut [f32]) {
+        for octave in octaves {
+            // With the style fixed, the loops of Perlin's styles vectorise.
+            vectorised!(match self.style {
+                Style::Classic => octave.add_to(values, points, Style::Classic),
+                Style::Billow => octave.add_to(values, points, Style::Billow),
+                Style::Ridged => octave.add_to(values, points, Style::Ridged),
+                style => octave.add_to(values, points, style),
+            });
+        }
+    }
+}
+
+/// Columns in the form that noise takes them.
+pub(crate) struct Points {
+    count: usize,
+    x: Vec<f64>,
+    z: Vec<f64>,
+}
+
+impl Points {
+    pub fn of(footprint: Footprint) -> Self {
+        let count = footprint.area();
+        let row: Vec<_> = (0..footprint.width).map(|x| footprint.column(x, 0).x as f64).collect();
+        let mut z = Vec::with_capacity(count);
+        for row in 0..footprint.depth {
+            z.resize(z.len() + footprint.width, footprint.column(0, row).z as f64);
+        }
+        Self { count, x: row.repeat(footprint.depth), z }
+    }
+}
+
+impl FromIterator<ColumnPos> for Points {
+    fn from_iter<I: IntoIterator<Item = ColumnPos>>(columns: I) -> Self {
+        let (x, z): (Vec<_>, _) = columns.into_iter().map(|at| (at.x as f64, at.z as f64)).unzip();
+        Self { count: x.len(), x, z }
     }
 }
 
@@ -141,13 +183,9 @@ impl Octave {
     }
 
     #[inline(always)]
-    fn add_to(&self, grid: &mut Grid, style: Style) {
-        let footprint = grid.footprint;
-        for (z, row) in grid.values.chunks_exact_mut(footprint.width).enumerate() {
-            for (x, value) in row.iter_mut().enumerate() {
-                let column = footprint.column(x, z);
-                *value += self.value(style, column.x as f64, column.z as f64);
-            }
+    fn add_to(&self, values: &mut [f32], points: &Points, style: Style) {
+        for ((value, &x), &z) in values.iter_mut().zip(&points.x).zip(&points.z) {
+            *value += self.value(style, x, z);
         }
     }
 }

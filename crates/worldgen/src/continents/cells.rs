@@ -9,13 +9,14 @@ use blockpath_voxel::ColumnPos;
 use glam::Vec2;
 use rand::RngExt;
 
+use crate::curves::vectorised;
 use crate::field::NoiseField;
 use crate::seed::{Layer, Seeds};
 use crate::settings::settings;
 
 const SITES: Layer = Layer::named("cell_sites");
 /// The share of its square's side within which a site is first dropped.
-const JITTER: f32 = 0.8;
+const JITTER: f32 = 0.75;
 /// The squares around a square, those that share a side first.
 pub(super) const AROUND: [(i64, i64); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
@@ -60,6 +61,17 @@ pub(super) struct CellArea {
 }
 
 impl CellArea {
+    /// The smallest area that holds `cells`, of which there is at least one.
+    pub fn around(cells: impl Iterator<Item = CellPos>) -> Self {
+        let (mut min, mut max) =
+            (CellPos { x: i64::MAX, z: i64::MAX }, CellPos { x: i64::MIN, z: i64::MIN });
+        for CellPos { x, z } in cells {
+            min = CellPos { x: min.x.min(x), z: min.z.min(z) };
+            max = CellPos { x: max.x.max(x), z: max.z.max(z) };
+        }
+        Self { min, max }
+    }
+
     pub fn grown(self, by: i64) -> Self {
         Self { min: self.min.offset((-by, -by)), max: self.max.offset((by, by)) }
     }
@@ -121,62 +133,36 @@ impl Sites {
         (inside > 0.0) == (step.0 == step.1)
     }
 
-    /// The centre of mass of a cell.
+    /// The centre of mass of a cell: the mean of the triangles from its site to each edge.
+    ///
+    /// Each edge is a piece of the line halfway to a neighbour, cut short by the other
+    /// neighbours. All eight are cut side by side, which vectorises.
+    #[inline(always)]
     fn centroid(&self, cell: CellPos) -> Vec2 {
         let site = self[cell];
-        let mut outline = Outline::square();
-        for step in AROUND {
-            outline.keep_nearer_than(self.beside(cell, step) - site);
+        let (mut x, mut z) = ([0.0; 8], [0.0; 8]);
+        for edge in 0..8 {
+            (x[edge], z[edge]) = (self.beside(cell, AROUND[edge]) - site).into();
         }
-        site + outline.centroid()
-    }
-}
-
-/// A convex polygon around a site at the origin.
-struct Outline {
-    /// Four corners to begin with, and each of eight cuts adds one at most.
-    corners: [Vec2; 16],
-    count: usize,
-}
-
-impl Outline {
-    fn square() -> Self {
-        let mut corners = [Vec2::ZERO; 16];
-        corners[..4]
-            .copy_from_slice(&[(-1.2, -1.2), (1.2, -1.2), (1.2, 1.2), (-1.2, 1.2)].map(Vec2::from));
-        Self { corners, count: 4 }
-    }
-
-    /// Cuts off whatever is nearer to `rival` than to the origin.
-    fn keep_nearer_than(&mut self, rival: Vec2) {
-        let beyond = |corner: Vec2| corner.dot(rival) - 0.5 * rival.length_squared();
-        let (old, count) = (self.corners, self.count);
-        self.count = 0;
-        let mut from = old[count - 1];
-        for &to in &old[..count] {
-            if (beyond(from) > 0.0) != (beyond(to) > 0.0) {
-                self.push(from + (to - from) * (beyond(from) / (beyond(from) - beyond(to))));
+        let (mut from, mut to) = ([-8.0; 8], [8.0; 8]);
+        for (other_x, other_z) in x.into_iter().zip(z) {
+            for edge in 0..8 {
+                let room = 0.5 * ((other_x - x[edge]) * other_x + (other_z - z[edge]) * other_z);
+                let approach = x[edge] * other_z - z[edge] * other_x;
+                let meeting = room / approach;
+                from[edge] =
+                    if (approach < 0.0) & (meeting > from[edge]) { meeting } else { from[edge] };
+                to[edge] = if (approach > 0.0) & (meeting < to[edge]) { meeting } else { to[edge] };
             }
-            if beyond(to) <= 0.0 {
-                self.push(to);
-            }
-            from = to;
         }
-    }
-
-    fn push(&mut self, corner: Vec2) {
-        self.corners[self.count] = corner;
-        self.count += 1;
-    }
-
-    fn centroid(&self) -> Vec2 {
-        let (mut moment, mut area, mut from) = (Vec2::ZERO, 0.0, self.corners[self.count - 1]);
-        for &to in &self.corners[..self.count] {
-            moment += (from + to) * from.perp_dot(to);
-            area += from.perp_dot(to);
-            from = to;
+        let (mut moment, mut mass) = (Vec2::ZERO, 0.0);
+        for edge in 0..8 {
+            let neighbour = Vec2::new(x[edge], z[edge]);
+            let weight = (to[edge] - from[edge]).max(0.0) * neighbour.length_squared();
+            moment += weight * (neighbour + neighbour.perp() * (from[edge] + to[edge]));
+            mass += weight;
         }
-        moment / (3.0 * area)
+        site + moment / (3.0 * mass)
     }
 }
 
@@ -215,7 +201,7 @@ impl Cells {
             return area.map(|cell| self.first_site(cell));
         }
         let before = self.sites(area.grown(1), rounds - 1);
-        area.map(|cell| before.centroid(cell))
+        area.map(|cell| vectorised!(before.centroid(cell)))
     }
 
     fn first_site(&self, cell: CellPos) -> Vec2 {

@@ -1,26 +1,28 @@
 //! The temperature and rainfall of each cell, and the biomes that they choose.
 
-use glam::Vec2;
+use blockpath_voxel::Rgb;
+use glam::{Vec2, Vec4};
 
 use super::Continents;
-use super::cells::{AROUND, CellPos};
-use crate::biome::{Climate, Zone, best_fit};
-use crate::curves::ramp;
-use crate::field::{Field, NoiseField, equalise};
+use super::cells::{AROUND, CellArea, CellMap};
+use super::relief::Place;
+use crate::biome::{Climate, Zone};
+use crate::curves::{lerp, ramp};
+use crate::field::{Field, NoiseField, Points, equalise};
 use crate::ground::BiomeId;
 use crate::seed::Seeds;
 use crate::settings::settings;
 
 /// Cells colder than this are frozen.
-pub const FROZEN: f32 = 0.2;
+pub const FROZEN: f32 = 0.15;
 /// Cells warmer than this are hot. A hot cell never touches a frozen one.
 pub const HOT: f32 = 0.66;
 /// How far upwind a range still takes the rain, in blocks. The wind blows towards +x.
 const SHADOW_REACH: i64 = 1100;
+/// The share of a range's height that its slopes have on average, once valleys are cut.
+const MEAN_HEIGHT: f32 = 0.7;
 /// Wetlands lie where the land is at most this far above the sea, in blocks.
 const WETLAND_HEIGHT: f32 = 17.0;
-/// The air is as warm as at the sea up to this height above it, in blocks.
-const MILD_HEIGHT: f32 = 50.0;
 
 settings! {
     /// The weather, which chooses the biomes.
@@ -69,66 +71,135 @@ impl Weather {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Country {
     pub climate: Climate,
-    /// The temperature that the cell would have at sea level.
-    pub sea_temperature: f32,
     pub land: BiomeId,
-    pub is_wetland: bool,
     pub peaks: BiomeId,
     pub shore: BiomeId,
     pub sea: BiomeId,
+    pub traits: Traits,
+}
+
+/// What changes smoothly from one cell to the next, packed so that blending takes few steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Traits([Vec4; 5]);
+
+impl Traits {
+    #[inline]
+    pub fn add(&mut self, other: &Self, weight: f32) {
+        for (sum, part) in self.0.iter_mut().zip(other.0) {
+            *sum += weight * part;
+        }
+    }
+
+    /// The colour of grass, `peaks` of the way from the lowland's to that of the peaks.
+    #[inline]
+    pub fn grass_color(&self, peaks: f32) -> Rgb {
+        color(self.0[0].lerp(self.0[1], peaks))
+    }
+
+    /// The colour of water, `fresh` of the way from the sea's to that of rivers.
+    #[inline]
+    pub fn water_color(&self, fresh: f32) -> Rgb {
+        color(self.0[2].lerp(self.0[3], fresh))
+    }
+
+    /// The temperature that there would be at sea level.
+    pub fn sea_temperature(&self) -> f32 {
+        self.0[0].w
+    }
+
+    pub fn rainfall(&self) -> f32 {
+        self.0[1].w
+    }
+
+    pub fn ice_share(&self) -> f32 {
+        self.0[2].w
+    }
+
+    /// 1 in a wetland and 0 elsewhere.
+    pub fn wetland(&self) -> f32 {
+        self.0[3].w
+    }
+
+    /// The height of dunes, in blocks, `peaks` of the way from the lowland to the peaks.
+    pub fn dunes(&self, peaks: f32) -> f32 {
+        lerp(self.0[4].x, self.0[4].y, peaks)
+    }
+
+    /// How far slopes are cut into ledges, likewise.
+    pub fn terraces(&self, peaks: f32) -> f32 {
+        lerp(self.0[4].z, self.0[4].w, peaks)
+    }
+}
+
+#[inline]
+fn color(vector: Vec4) -> Rgb {
+    Rgb(vector.truncate().to_array().map(|channel| (channel + 0.5) as u8))
 }
 
 impl Continents {
     /// Climate is read at the middle of a cell's square, so it needs no relaxation.
-    pub(super) fn country(&self, cell: CellPos) -> Country {
+    pub(super) fn countries(&self, area: CellArea) -> CellMap<Country> {
         let settings = &self.recipe.climate;
-        let middle = self.cells.column(cell, Vec2::splat(0.5));
-        let place = self.relief.estimate(middle);
-        let chill = self.chill(place.range);
-        let mut temperature = (self.sea_temperature(cell) - chill).max(0.0);
-        if temperature >= HOT && self.is_near_frost(cell) {
-            temperature = HOT - 0.01;
-        }
+        let middles = |area: CellArea, upwind: i64| -> Points {
+            let middle = |cell| self.cells.column(cell, Vec2::splat(0.5)).offset(-upwind, 0);
+            area.cells().map(middle).collect()
+        };
+        let (wider, here) = (area.grown(1), middles(area, 0));
+        let around = middles(wider, 0);
+        let heat = self.weather.temperature.roughly_over(&around, usize::MAX).into_iter();
+        let warmth = heat.zip(self.relief.ranges_over(&around)).map(|(heat, range)| {
+            (equalise(heat) + settings.warmth).clamp(0.0, 1.0) - self.chill(MEAN_HEIGHT * range)
+        });
+        let warmth = CellMap { area: wider, values: warmth.collect() };
+        let places = self.relief.estimate(&here);
+        let barriers = self.relief.ranges_over(&middles(area, SHADOW_REACH));
+        let rain = self.weather.rainfall.roughly_over(&here, usize::MAX);
 
-        let barrier = self.relief.range_at(middle.offset(-SHADOW_REACH, 0)) - place.range;
-        let shadow = settings.rain_shadow * barrier / self.room();
-        let rain = equalise(self.weather.rainfall.roughly_at(middle, usize::MAX));
-        let rainfall = (rain + settings.wetness - shadow).clamp(0.0, 1.0);
+        area.map(|cell| {
+            let (index, mut temperature) = (area.index(cell), warmth[cell]);
+            if temperature >= HOT && AROUND.iter().any(|&it| warmth[cell.offset(it)] < FROZEN) {
+                temperature = HOT - 0.01;
+            }
+            let place = places.get(index);
+            let shadow = settings.rain_shadow * (barriers[index] - place.range) / self.room();
+            let rainfall = (equalise(rain[index]) + settings.wetness - shadow).clamp(0.0, 1.0);
+            let sea_temperature = temperature + self.chill(MEAN_HEIGHT * place.range);
+            self.country(
+                Climate { temperature: temperature.max(0.0), rainfall },
+                sea_temperature,
+                place,
+            )
+        })
+    }
 
-        let climate = Climate { temperature, rainfall };
-        let fit = |zone| best_fit(&self.recipe.biomes, zone, climate);
+    /// Looks a cell up in the table of biomes.
+    fn country(&self, climate: Climate, sea_temperature: f32, place: Place) -> Country {
+        let fit = |zone| self.table.best_fit(zone, climate);
         let height = self.relief.floor(place) + self.relief.plateau(place) + place.range;
         let wetland = if height < WETLAND_HEIGHT { fit(Zone::Wetland) } else { None };
         let land = wetland.or_else(|| fit(Zone::Land)).unwrap_or_default();
-        Country {
-            climate,
-            sea_temperature: temperature + chill,
-            land,
-            is_wetland: wetland.is_some(),
-            peaks: fit(Zone::Peaks).unwrap_or(land),
-            shore: wetland.or_else(|| fit(Zone::Shore)).unwrap_or(land),
-            sea: fit(Zone::Sea).unwrap_or(land),
-        }
+        let [peaks, sea] = [Zone::Peaks, Zone::Sea].map(|zone| fit(zone).unwrap_or(land));
+        let shore = wetland.or_else(|| fit(Zone::Shore)).unwrap_or(land);
+
+        let [low, high, wet] = [land, peaks, sea].map(|it| &self.recipe.biomes[it.index()]);
+        let pack = |Rgb([red, green, blue]): Rgb, extra| {
+            Vec4::new(red.into(), green.into(), blue.into(), extra)
+        };
+        let traits = Traits([
+            pack(low.grass_color, sea_temperature),
+            pack(high.grass_color, climate.rainfall),
+            pack(wet.water_color, wet.cover.ice),
+            pack(low.water_color, wetland.is_some().into()),
+            Vec4::new(low.shape.dunes, high.shape.dunes, low.shape.terraces, high.shape.terraces),
+        ]);
+        Country { climate, land, peaks, shore, sea, traits }
     }
 
     /// How much colder it is at `height` blocks above the sea than at the sea.
     #[inline]
     pub(super) fn chill(&self, height: f32) -> f32 {
-        self.recipe.climate.cooling * ramp(MILD_HEIGHT, self.room(), height)
-    }
-
-    fn sea_temperature(&self, cell: CellPos) -> f32 {
-        let middle = self.cells.column(cell, Vec2::splat(0.5));
-        let heat = equalise(self.weather.temperature.roughly_at(middle, usize::MAX));
-        (heat + self.recipe.climate.warmth).clamp(0.0, 1.0)
-    }
-
-    /// Whether any cell that could touch this one is frozen.
-    fn is_near_frost(&self, cell: CellPos) -> bool {
-        let two_away = [(2, 0), (0, 2), (-2, 0), (0, -2)];
-        AROUND.into_iter().chain(two_away).map(|step| cell.offset(step)).any(|cell| {
-            let range = self.relief.range_at(self.cells.column(cell, Vec2::splat(0.5)));
-            self.sea_temperature(cell) - self.chill(range) < FROZEN
-        })
+        // It grows ever faster, so that cold lands keep green valleys and hot ones get snowy peaks.
+        let share = ramp(0.1 * self.room(), 0.85 * self.room(), height);
+        self.recipe.climate.cooling * share * lerp(0.35, 1.0, share)
     }
 }

@@ -28,7 +28,7 @@ const FULL_FLOW: f32 = 14.0;
 /// The number of stretches in a reach. Each is a slope, or a waterfall and a pool.
 pub const STRETCHES: usize = 8;
 /// The share of a range's height at which its valley floors lie.
-const VALLEY_FLOOR: f32 = 0.42;
+pub(super) const VALLEY_FLOOR: f32 = 0.3;
 /// How far rivers lie below the plain, in blocks.
 const SINK: f32 = 2.5;
 /// A place is surely at sea, whatever detail its estimate lacks, once it is this far out.
@@ -149,14 +149,16 @@ impl Continents {
 
     /// The column to which the bends push a point of a reach.
     pub fn course(&self, point: ColumnPos) -> ColumnPos {
-        (0..8).fold(point, |guess, _| self.unbend(point, guess))
+        (0..8).fold(point, |guess, _| self.unbend(&[point], &[guess])[0])
     }
 
-    /// A better guess at the column that is pushed to `point`.
-    fn unbend(&self, point: ColumnPos, guess: ColumnPos) -> ColumnPos {
+    /// Better guesses at the columns that are pushed to `points`.
+    fn unbend(&self, points: &[ColumnPos], guesses: &[ColumnPos]) -> Vec<ColumnPos> {
         let Drainage { bends, bend_size, .. } = &self.drainage;
-        let push = |axis: usize| bends[axis].roughly_at(guess, usize::MAX).clamp(-1.0, 1.0);
-        point.offset(-(push(0) * bend_size) as i64, -(push(1) * bend_size) as i64)
+        let guesses = guesses.iter().copied().collect();
+        let [x, z] = bends.each_ref().map(|field| field.roughly_over(&guesses, usize::MAX));
+        let back = |push: f32| -(push.clamp(-1.0, 1.0) * bend_size) as i64;
+        (0..points.len()).map(|it| points[it].offset(back(x[it]), back(z[it]))).collect()
     }
 
     fn tile(&self, tile: CellPos) -> Arc<[Reach]> {
@@ -175,11 +177,14 @@ impl Continents {
         slot.get_or_insert_with(work_out).1.clone()
     }
 
-    fn node(&self, point: ColumnPos) -> Node {
-        let place = self.relief.estimate(self.unbend(point, point));
-        let raised = 0.85 * self.relief.plateau(place) + VALLEY_FLOOR * place.range;
-        let head = self.relief.floor(place) + place.rise() * raised - SINK;
-        Node { place, head: self.under_ceiling(head) }
+    fn nodes(&self, points: &[ColumnPos]) -> Vec<Node> {
+        let places = self.relief.estimate(&self.unbend(points, points).into_iter().collect());
+        let node = |place: Place| {
+            let raised = 0.85 * self.relief.plateau(place) + VALLEY_FLOOR * place.range;
+            let head = self.relief.floor(place) + place.rise() * raised - SINK;
+            Node { place, head: self.under_ceiling(head) }
+        };
+        (0..points.len()).map(|index| node(places.get(index))).collect()
     }
 
     fn water_level(&self, node: &Node) -> f32 {
@@ -192,7 +197,8 @@ impl<'a> Network<'a> {
     fn new(world: &'a Continents, area: CellArea) -> Self {
         let catchment = area.grown(FULL_FLOW as i64);
         let sites = world.cells.sites(catchment.grown(1), world.cells.rounds);
-        let nodes = sites.area.map(|cell| world.node(world.cells.column(cell, sites[cell])));
+        let points = sites.area.map(|cell| world.cells.column(cell, sites[cell]));
+        let nodes = CellMap { area: sites.area, values: world.nodes(&points.values) };
         let outlets = catchment.map(|cell| outlet(&sites, &nodes, cell));
         let mut flows = catchment.map(|_| 0.0);
         for source in catchment.cells() {
@@ -264,10 +270,12 @@ impl<'a> Network<'a> {
 
         // The water follows the land down, and cuts through wherever the land rises again.
         let mut levels = [top; STRETCHES + 1];
-        for stretch in 1..=STRETCHES {
-            let share = stretch as f32 / STRETCHES as f32;
-            let (x, z) = (run * share).into();
-            let land = world.water_level(&world.node(start.offset(x as i64, z as i64)));
+        let share = |stretch: usize| stretch as f32 / STRETCHES as f32;
+        let point = |stretch| (run * share(stretch)).as_i64vec2();
+        let points: Vec<_> =
+            (1..=STRETCHES).map(point).map(|at| start.offset(at.x, at.y)).collect();
+        for (stretch, node) in (1..).zip(world.nodes(&points)) {
+            let (share, land) = (share(stretch), world.water_level(&node));
             levels[stretch] = if share >= (1.0 - meets_lake).min(0.8) {
                 bottom
             } else if share <= leaves_lake + 1.0 / STRETCHES as f32 {

@@ -3,6 +3,7 @@
 use blockpath_voxel::{Footprint, Level};
 
 use super::Continents;
+use super::climate::Traits;
 use super::erosion::Erosion;
 use super::mosaic::Surroundings;
 use super::relief::Place;
@@ -20,6 +21,8 @@ use crate::settings::settings;
 const HILL_LEVEL: Level = Level(5);
 /// Hills are eroded as if one unit of their field were this high, in blocks.
 const HILL_UNIT: f32 = 60.0;
+/// How strongly hills are eroded, beside mountains.
+const HILL_EROSION: f32 = 0.6;
 /// The number of straight pieces that stand in for a biome's curve.
 const CURVE_STEPS: usize = 255;
 /// The height from one ledge to the next, in blocks.
@@ -90,20 +93,23 @@ pub(super) struct Patterns {
 }
 
 /// A biome's height curve as a table.
-pub(super) struct Profile([f32; CURVE_STEPS + 2]);
+pub(super) struct Profile {
+    hills: [f32; CURVE_STEPS + 2],
+    roughness: f32,
+}
 
 impl Profile {
     fn new(shape: &Shape) -> Self {
-        Self(std::array::from_fn(|step| {
-            shape.hills * shape.curve.at(step as f32 / CURVE_STEPS as f32)
-        }))
+        let height = |step| shape.hills * shape.curve.at(step as f32 / CURVE_STEPS as f32);
+        Self { hills: std::array::from_fn(height), roughness: shape.roughness }
     }
 
+    /// The height in blocks where the patterns of hills and bumps have these values.
     #[inline]
-    fn at(&self, share: f32) -> f32 {
-        let place = share * CURVE_STEPS as f32;
+    fn at(&self, hill: f32, bump: f32) -> f32 {
+        let place = hill * CURVE_STEPS as f32;
         let step = usize::from(place as u8);
-        lerp(self.0[step], self.0[step + 1], place - step as f32)
+        lerp(self.hills[step], self.hills[step + 1], place - step as f32) + self.roughness * bump
     }
 }
 
@@ -123,7 +129,7 @@ impl Detail {
             drifts: Field::new(&drifts, seeds.field("drifts")),
             erosion: Erosion::new(
                 seeds.field("rills"),
-                recipe.relief.erosion,
+                HILL_EROSION * recipe.relief.erosion,
                 HILL_LEVEL,
                 Level(2),
             ),
@@ -144,7 +150,7 @@ impl Continents {
     pub(super) fn patterns(&self, footprint: Footprint) -> Patterns {
         Patterns {
             footprint,
-            ranges: self.relief.eroded_ranges(footprint),
+            ranges: self.relief.eroded_ranges(footprint, |heights| self.open_valleys(heights)),
             hills: self.detail.eroded_hills(footprint),
             drifts: self.detail.drifts.sample(footprint),
             bumps: self.detail.bumps.sample(footprint),
@@ -152,7 +158,7 @@ impl Continents {
         }
     }
 
-    /// The height of a column before rivers cut it.
+    /// The height of a column before rivers cut it, and the blend of the cells around it.
     #[inline]
     pub(super) fn landform(
         &self,
@@ -160,32 +166,34 @@ impl Continents {
         around: &Surroundings,
         patterns: &Patterns,
         index: usize,
-    ) -> HeightTerms {
-        let profiles = self.profiles.get_or_init(|| {
-            self.recipe.biomes.values().map(|it| Profile::new(&it.shape)).collect()
-        });
+    ) -> (HeightTerms, Traits) {
+        let all = || self.recipe.biomes.values().map(|biome| Profile::new(&biome.shape)).collect();
+        let profiles = self.profiles.get_or_init(all);
         let (hill, bump) = (patterns.hills[index], patterns.bumps[index]);
-        let (mut hills, mut dunes, mut wetland) = (0.0, 0.0, 0.0);
-        let mut add = |biome: BiomeId, weight: f32| {
-            let shape = &self.recipe.biomes[biome.index()].shape;
-            hills += weight * (profiles[biome.index()].at(hill) + shape.roughness * bump);
-            dunes += weight * shape.dunes;
-        };
+        let height_of = |biome: BiomeId| profiles[biome.index()].at(hill, bump);
+        let peaks = self.peak_share(place);
+        let (mut hills, mut traits) = (0.0, Traits::default());
+        around.blend(|country, weight| {
+            traits.add(&country.traits, weight);
+            let low = height_of(if place.is_sea() { country.sea } else { country.land });
+            hills += weight * lerp(low, height_of(country.peaks), peaks);
+        });
+
         let sea_level = self.recipe.sea_level as f32;
         let floor = self.relief.floor(place);
         if place.is_sea() {
-            around.blend(|country, weight| add(country.sea, weight));
             // Sea hills shrink in the shallows and never break the surface.
-            let biome = -0.75 * floor * saturate(hills / (4.0 - floor)) * ramp(0.6, 4.0, -floor);
-            return HeightTerms { sea_level, continent: floor, biome, ..HeightTerms::default() };
+            let rise = 0.8 * saturate(hills.max(0.0) / (4.0 - floor)) * ramp(0.6, 4.0, -floor);
+            let terms = HeightTerms {
+                sea_level,
+                continent: floor,
+                biome: -floor * rise,
+                ..HeightTerms::default()
+            };
+            return (terms, traits);
         }
 
-        let peaks = ease(0.35, 1.1, place.range / self.peak_line());
-        around.blend(|country, weight| {
-            add(country.land, weight * (1.0 - peaks));
-            add(country.peaks, weight * peaks);
-            wetland += if country.is_wetland { weight } else { 0.0 };
-        });
+        let (dunes, wetland) = (traits.dunes(peaks), traits.wetland());
         if dunes > 0.0 {
             hills += dunes * self.dune(patterns, index);
         }
@@ -193,6 +201,8 @@ impl Continents {
         let plateau = rise * self.relief.plateau(place);
         let mountains = rise * patterns.ranges[index].max(0.0);
         let base = floor + plateau + mountains;
+        // Hills give way to mountains, which have shapes of their own.
+        let hills = hills * lerp(1.0, 0.5, ramp(20.0, 120.0, mountains));
         let mut height = (base + rise * hills).max(0.0);
         if wetland > 0.0 {
             let marsh = hills + POOL_DEPTH * (patterns.patches[index] - 0.4);
@@ -200,7 +210,10 @@ impl Continents {
             height = lerp(height, marsh * ramp(0.0, 0.01, place.inland), sunk);
         }
         let biome = self.under_ceiling(height) - base;
-        HeightTerms { sea_level, continent: floor, plateau, mountains, biome, rivers: 0.0 }
+        (
+            HeightTerms { sea_level, continent: floor, plateau, mountains, biome, rivers: 0.0 },
+            traits,
+        )
     }
 
     /// Gathers slopes into cliffs and ledges. It comes after the rivers, to step their canyons.
@@ -233,8 +246,10 @@ impl Continents {
     #[inline]
     pub(super) fn under_ceiling(&self, height: f32) -> f32 {
         let ceiling = self.room() - SKY_ROOM;
-        let (knee, give) = (0.75 * ceiling, 0.25 * ceiling);
-        if height > knee { knee + give * saturate((height - knee) / give) } else { height }
+        let (knee, give) = (0.7 * ceiling, 0.3 * ceiling);
+        let excess = (height - knee).max(0.0);
+        // A slow bend, so that even the highest peaks keep their points.
+        height - excess + give * excess / (give + excess)
     }
 }
 

@@ -30,7 +30,7 @@ use self::landform::{Detail, Profile};
 pub use self::landform::{DetailSettings, HeightTerms};
 use self::relief::Relief;
 pub use self::relief::ReliefSettings;
-use crate::biome::Climate;
+use crate::biome::{BiomeTable, Climate};
 use crate::field::Field;
 use crate::ground::{BiomeId, Ground};
 use crate::recipe::Recipe;
@@ -45,6 +45,7 @@ pub struct Continents {
     /// How far the borders of cells are pushed along x and along z.
     borders: [Field; 2],
     weather: Weather,
+    table: BiomeTable,
     drainage: Drainage,
     detail: Detail,
     /// Made on first use: a search through seeds asks only for biomes.
@@ -62,6 +63,7 @@ impl Continents {
             cells: Cells::new(land, &recipe.cells),
             borders: borders.map(|name| Field::new(&recipe.cells.borders, land.field(name))),
             weather: Weather::new(climate, &recipe.climate),
+            table: BiomeTable::new(&recipe.biomes),
             drainage: Drainage::new(land, &recipe.rivers),
             detail: Detail::new(land, &recipe),
             profiles: OnceLock::new(),
@@ -78,9 +80,10 @@ impl Continents {
         let patterns = self.patterns(wider);
         let mut drafts = self.survey(wider, |index, around| {
             let place = places.get(index);
-            self.draft(place, around, self.landform(place, around, &patterns, index).total())
+            let (terms, traits) = self.landform(place, around, &patterns, index);
+            self.draft(place, around.biome(place), terms.total(), &traits)
         });
-        self.cut_valleys(wider, &patterns, &mut drafts);
+        self.cut_channels(wider, &patterns, &mut drafts);
         self.cut_terraces(&mut drafts);
         self.cover(footprint, &drafts, &patterns)
     }
@@ -112,7 +115,7 @@ impl Continents {
         let footprint = Footprint::of_blocks(column, 1, 1);
         let (place, patterns) = (self.relief.places(footprint).get(0), self.patterns(footprint));
         let terms =
-            self.survey(footprint, |_, around| self.landform(place, around, &patterns, 0))[0];
+            self.survey(footprint, |_, around| self.landform(place, around, &patterns, 0).0)[0];
         HeightTerms { rivers: self.ground(footprint).columns[0].height - terms.total(), ..terms }
     }
 

@@ -1,15 +1,13 @@
 //! Which cell each column lies in, and how near it is to the cells around.
 
-use std::cell::OnceCell;
-
-use blockpath_voxel::{ColumnPos, Footprint};
+use blockpath_voxel::Footprint;
 use glam::Vec2;
 
 use super::Continents;
-use super::cells::{CellMap, CellPos, Sites};
+use super::cells::{CellArea, CellMap, CellPos, Sites};
 use super::climate::Country;
 use super::relief::{BEACH_WIDTH, Place};
-use crate::curves::nearest;
+use crate::curves::{ease, nearest};
 use crate::ground::BiomeId;
 
 /// A cell has a say in a column while its site is at most this much further away than the
@@ -26,17 +24,18 @@ const WINDOW: [(i64, i64); 9] =
 /// The cells around one column.
 pub(super) struct Surroundings<'a> {
     world: &'a Continents,
-    countries: &'a CellMap<OnceCell<Country>>,
+    countries: &'a CellMap<Country>,
     square: CellPos,
     /// The squared distance to each site of [`WINDOW`], in cells.
     distances: [f32; 9],
     nearest: usize,
     /// How far the borders are pushed here, about -1 to 1. It frays other outlines too.
-    pub fray: f32,
+    fray: f32,
 }
 
 impl Surroundings<'_> {
     /// The cell that the column lies in.
+    #[inline]
     pub fn cell(&self) -> CellPos {
         self.square.offset(WINDOW[self.nearest])
     }
@@ -44,7 +43,7 @@ impl Surroundings<'_> {
     /// The climate and biomes of that cell.
     #[inline]
     pub fn country(&self) -> &Country {
-        self.country_at(self.nearest)
+        &self.countries[self.cell()]
     }
 
     /// The biome of the column.
@@ -66,22 +65,19 @@ impl Surroundings<'_> {
     #[inline]
     pub fn blend(&self, mut visit: impl FnMut(&Country, f32)) {
         let reach = self.distances[self.nearest].sqrt() + BLEND;
-        let weights = self.distances.map(|squared| {
-            let lead = (reach - squared.sqrt()).max(0.0);
-            lead * lead * lead
-        });
-        let scale = 1.0 / weights.iter().sum::<f32>();
-        for (index, weight) in weights.into_iter().enumerate() {
-            if weight > 0.0 {
-                visit(self.country_at(index), weight * scale);
-            }
+        let (mut weights, mut total, mut speakers) = ([0.0; 9], 0.0, 0_u32);
+        for (index, weight) in weights.iter_mut().enumerate() {
+            let lead = (reach - self.distances[index].sqrt()).max(0.0);
+            *weight = lead * lead * lead;
+            total += *weight;
+            speakers |= u32::from(lead > 0.0) << index;
         }
-    }
-
-    #[inline]
-    fn country_at(&self, index: usize) -> &Country {
-        let cell = self.square.offset(WINDOW[index]);
-        self.countries[cell].get_or_init(|| self.world.country(cell))
+        // Taking the set bits in turn costs one hard branch, where testing each weight costs nine.
+        while speakers != 0 {
+            let index = speakers.trailing_zeros() as usize;
+            visit(&self.countries[self.square.offset(WINDOW[index])], weights[index] / total);
+            speakers &= speakers - 1;
+        }
     }
 }
 
@@ -92,6 +88,12 @@ impl Continents {
         (PEAK_LINE * self.relief.range_height()).max(LOWEST_PEAK)
     }
 
+    /// How far a place has turned from its lowland biome into that of the peaks, from 0 to 1.
+    #[inline]
+    pub(super) fn peak_share(&self, place: Place) -> f32 {
+        ease(0.4, 1.2, place.range / self.peak_line())
+    }
+
     /// What `read` makes of each column of `footprint`, given its index and surroundings.
     pub(super) fn survey<T>(
         &self,
@@ -99,69 +101,85 @@ impl Continents {
         mut read: impl FnMut(usize, &Surroundings) -> T,
     ) -> Vec<T> {
         let [push_x, push_z] = self.borders.each_ref().map(|it| it.sample_exactly(footprint));
-        let (size, warp) = (self.cells.size, self.recipe.cells.warp);
-        let split = |at: i64| (at.div_euclid(size), at.rem_euclid(size) as f32 / size as f32);
-        let across: Vec<_> =
-            (0..footprint.width).map(|x| split(footprint.column(x, 0).x)).collect();
-        let pushed = |(square, within): (i64, f32), push: f32| {
-            let within = within + (push * warp).clamp(-0.99, 0.99);
-            let carry = nearest(within - 0.5);
-            (square + carry as i64, within - carry)
-        };
-
+        let places = self.pushed_places(footprint, &push_x, &push_z);
+        let mut results = Vec::with_capacity(places.len());
         // Where cells are smaller than the stride most are never seen, and none is seen well.
-        let is_sparse = footprint.level.stride() > size;
-        let last = footprint.column(footprint.width - 1, footprint.depth - 1);
-        let is_one_column = footprint.area() == 1;
-        let mut tiles = (!is_sparse && !is_one_column).then(|| self.tiles(footprint.min, last));
-        let mut window = (None, [Vec2::ZERO; 9]);
-        let mut results = Vec::with_capacity(footprint.area());
-        for z in 0..footprint.depth {
-            let down = split(footprint.column(0, z).z);
-            for &across in &across {
-                let index = results.len();
-                let ((x, within_x), (z, within_z)) =
-                    (pushed(across, push_x[index]), pushed(down, push_z[index]));
-                let square = CellPos { x, z };
-                if is_sparse || is_one_column {
-                    let rounds = if is_sparse { 0 } else { self.cells.rounds };
-                    tiles = Some(Tiles::new(self.cells.sites(
-                        super::cells::CellArea { min: square, max: square }.grown(1),
-                        rounds,
-                    )));
+        let is_sparse = footprint.level.stride() > self.cells.size;
+        let rounds = if is_sparse { 0 } else { self.cells.rounds };
+        let is_scattered = footprint.level.stride() > 4 * self.cells.size;
+        for places in places.chunks(if is_scattered { 1 } else { places.len() }) {
+            let area = CellArea::around(places.iter().map(|(square, _)| *square)).grown(1);
+            let (sites, countries) = (self.cells.sites(area, rounds), &self.countries(area));
+            let mut window = Window::new(&sites, places[0].0);
+            for &(square, point) in places {
+                if window.square != square {
+                    window = Window::new(&sites, square);
                 }
-                let Tiles { sites, countries } = tiles.as_ref().expect("made just above");
-                if window.0 != Some(square) {
-                    window = (Some(square), WINDOW.map(|step| sites.beside(square, step)));
-                }
-                let point = Vec2::new(within_x, within_z);
-                let distances = window.1.map(|site| site.distance_squared(point));
-                let nearest = (1..9)
-                    .fold(0, |best, it| if distances[it] < distances[best] { it } else { best });
+                let ((distances, nearest), index) = (window.measure(point), results.len());
                 let fray = push_x[index];
-                results.push(read(
-                    index,
-                    &Surroundings { world: self, countries, square, distances, nearest, fray },
-                ));
+                let around =
+                    Surroundings { world: self, countries, square, distances, nearest, fray };
+                results.push(read(index, &around));
             }
         }
         results
     }
 
-    fn tiles(&self, min: ColumnPos, max: ColumnPos) -> Tiles {
-        // One square for the warp and one for the window.
-        Tiles::new(self.cells.sites(self.cells.covering(min, max).grown(2), self.cells.rounds))
+    /// The lattice square that each column is pushed into, and its place in that square.
+    fn pushed_places(
+        &self,
+        footprint: Footprint,
+        push_x: &[f32],
+        push_z: &[f32],
+    ) -> Vec<(CellPos, Vec2)> {
+        let (size, warp) = (self.cells.size, self.recipe.cells.warp);
+        let split = |at: i64| (at.div_euclid(size), at.rem_euclid(size) as f32 / size as f32);
+        let pushed = |(square, within): (i64, f32), push: f32| {
+            let carry = nearest(within + push * warp - 0.5);
+            (square + carry as i64, within + push * warp - carry)
+        };
+        let across: Vec<_> =
+            (0..footprint.width).map(|x| split(footprint.column(x, 0).x)).collect();
+        let mut places = Vec::with_capacity(footprint.area());
+        for row in 0..footprint.depth {
+            let down = split(footprint.column(0, row).z);
+            places.extend((places.len()..).zip(&across).map(|(index, &across)| {
+                let ((x, east), (z, south)) =
+                    (pushed(across, push_x[index]), pushed(down, push_z[index]));
+                (CellPos { x, z }, Vec2::new(east, south))
+            }));
+        }
+        places
     }
 }
 
-/// The sites of an area, and the countries of those cells that have been asked for.
-struct Tiles {
-    sites: Sites,
-    countries: CellMap<OnceCell<Country>>,
+/// The sites of the [`WINDOW`] around one square, measured from that square.
+struct Window {
+    square: CellPos,
+    x: [f32; 9],
+    z: [f32; 9],
 }
 
-impl Tiles {
-    fn new(sites: Sites) -> Self {
-        Self { countries: sites.area.map(|_| OnceCell::new()), sites }
+impl Window {
+    #[inline]
+    fn new(sites: &Sites, square: CellPos) -> Self {
+        let mut window = Self { square, x: [0.0; 9], z: [0.0; 9] };
+        for (index, step) in WINDOW.into_iter().enumerate() {
+            (window.x[index], window.z[index]) = sites.beside(square, step).into();
+        }
+        window
+    }
+
+    /// The squared distance from `point` to each site, and which is least.
+    #[inline]
+    fn measure(&self, point: Vec2) -> ([f32; 9], usize) {
+        const INDEX_BITS: u32 = 0xF;
+        let (mut distances, mut least) = ([0.0; 9], u32::MAX);
+        for (index, distance) in distances.iter_mut().enumerate() {
+            *distance = Vec2::new(self.x[index], self.z[index]).distance_squared(point);
+            // Positive floats sort as their bits do, so the index can ride in the lowest ones.
+            least = least.min(distance.to_bits() & !INDEX_BITS | index as u32);
+        }
+        (distances, (least & INDEX_BITS) as usize)
     }
 }

@@ -1,17 +1,17 @@
 //! Base relief: coasts, lowlands, plateaus and ranges. It knows nothing of climate.
 
-use blockpath_voxel::{ColumnPos, Footprint, Level};
+use blockpath_voxel::{Footprint, Level};
 
 use super::erosion::Erosion;
 use crate::curves::{ease, lerp, ramp, saturate};
-use crate::field::{Field, NoiseField, quantile};
+use crate::field::{Field, NoiseField, Points, quantile};
 use crate::grid::Grid;
 use crate::recipe::Recipe;
 use crate::seed::Seeds;
 use crate::settings::settings;
 
 /// The level on which ranges are laid out. Erosion supplies everything finer.
-const RANGE_LEVEL: Level = Level(7);
+const RANGE_LEVEL: Level = Level(6);
 /// The share of the room above the sea that the highest ranges aim for before erosion.
 const RANGE_ROOM: f32 = 0.85;
 /// How many octaves of the coast estimates use.
@@ -55,7 +55,9 @@ settings! {
         plateaus: NoiseField,
         /// Ranges run along the lines where this field is zero.
         ranges: NoiseField,
-        /// The peaks and passes within a range.
+        /// The ridges and hollows within a range.
+        ridges: NoiseField,
+        /// The summits and passes along those ridges.
         peaks: NoiseField,
     }
 }
@@ -65,6 +67,7 @@ pub(super) struct Relief {
     coasts: Field,
     plateaus: Field,
     ranges: Field,
+    ridges: Field,
     peaks: Field,
     erosion: Erosion,
     /// The value of `coasts` at the shore.
@@ -135,6 +138,7 @@ impl Relief {
             coasts: Field::new(&coasts, seeds.field("coasts")),
             plateaus: Field::new(&settings.plateaus, seeds.field("plateaus")),
             ranges: Field::new(&settings.ranges, seeds.field("ranges")),
+            ridges: Field::new(&settings.ridges, seeds.field("ridges")),
             peaks: Field::new(&settings.peaks, seeds.field("peaks")),
             erosion: Erosion::new(seeds.field("gullies"), settings.erosion, RANGE_LEVEL, Level(1)),
             shore: quantile(settings.sea_share),
@@ -163,21 +167,31 @@ impl Relief {
         }
     }
 
-    /// The height of the ranges in blocks, with their ridges and gullies.
-    pub fn eroded_ranges(&self, footprint: Footprint) -> Vec<f32> {
-        self.erosion.apply(footprint, &|coarse| self.ranges(coarse)).values
+    /// The height of the ranges in blocks, with their ridges and gullies. `open_valleys` shapes
+    /// them first.
+    pub fn eroded_ranges(
+        &self,
+        footprint: Footprint,
+        open_valleys: impl Fn(&mut Grid),
+    ) -> Vec<f32> {
+        let source = |coarse| {
+            let mut heights = self.ranges(coarse);
+            open_valleys(&mut heights);
+            heights
+        };
+        self.erosion.apply(footprint, &source).values
     }
 
-    /// A quick estimate of the relief at one column.
-    pub fn estimate(&self, column: ColumnPos) -> Place {
-        let inland = self.estimate_inland(column);
-        let upland = self.plateaus.roughly_at(column, 3) - self.rim;
-        Place { inland, upland, range: self.range_at(column) }
-    }
-
-    /// A quick estimate of [`Place::inland`].
-    pub fn estimate_inland(&self, column: ColumnPos) -> f32 {
-        self.coasts.roughly_at(column, ROUGH_OCTAVES) - self.shore
+    /// A quick estimate of the relief at each of `points`.
+    pub fn estimate(&self, points: &Points) -> Places {
+        let above = |field: &Field, octaves, zero: f32| {
+            field.roughly_over(points, octaves).into_iter().map(|value| value - zero).collect()
+        };
+        Places {
+            inland: above(&self.coasts, ROUGH_OCTAVES, self.shore),
+            upland: above(&self.plateaus, ROUGH_OCTAVES - 1, self.rim),
+            range: self.ranges_over(points),
+        }
     }
 
     /// The height of the plains or the sea bed above sea level, in blocks.
@@ -201,23 +215,27 @@ impl Relief {
             * (0.3 * apron * apron + 0.5 * scarp + 0.2 * ease(0.0, 0.3, place.upland))
     }
 
-    /// The height of the range at one column, in blocks.
-    pub fn range_at(&self, column: ColumnPos) -> f32 {
-        let belt = 1.0 - self.ranges.roughly_at(column, usize::MAX).abs() / self.range_foot;
-        if belt <= 0.0 {
-            return 0.0;
+    /// The height of the range at each of `points`, in blocks.
+    pub fn ranges_over(&self, points: &Points) -> Vec<f32> {
+        let mut heights = self.ranges.roughly_over(points, usize::MAX);
+        let coasts = self.coasts.roughly_over(points, 3);
+        let ridges = self.ridges.roughly_over(points, usize::MAX);
+        let peaks = self.peaks.roughly_over(points, usize::MAX);
+        for (((height, coast), ridge), peak) in
+            heights.iter_mut().zip(coasts).zip(ridges).zip(peaks)
+        {
+            let belt = ramp(self.range_foot, 0.0, height.abs());
+            // Ranges sink towards the sea, and the last of them end in cliffs.
+            let inland = ease(-0.14, 0.3, coast - self.shore);
+            let mass = inland * lerp(belt, ease(0.0, 0.8, belt), 0.7);
+            let ridge = ramp(-1.2, 0.7, ridge);
+            let peak = 0.8 + 0.45 * peak.clamp(-1.0, 1.0);
+            *height = self.range_height * mass * peak * lerp(0.3, 1.15, ridge * ridge);
         }
-        // Ranges sink towards the sea, and the last of them end in cliffs.
-        let mass = belt * ease(-0.12, 0.36, self.coasts.roughly_at(column, 3) - self.shore);
-        if mass <= 0.0 {
-            return 0.0;
-        }
-        let peak = ramp(-1.0, 0.7, self.peaks.roughly_at(column, usize::MAX));
-        self.range_height * mass * lerp(mass, 1.0, 0.35) * lerp(0.22, 1.15, peak * peak)
+        heights
     }
 
     fn ranges(&self, footprint: Footprint) -> Grid {
-        let heights = footprint.cells().map(|(x, z)| self.range_at(footprint.column(x, z)));
-        Grid { footprint, values: heights.collect() }
+        Grid { footprint, values: self.ranges_over(&Points::of(footprint)) }
     }
 }

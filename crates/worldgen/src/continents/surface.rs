@@ -1,11 +1,10 @@
 //! What covers the ground: grass, sand, bare rock, snow, reefs and ice.
 
-use blockpath_voxel::{BlockId, Footprint, Rgb};
-use glam::Vec3;
+use blockpath_voxel::{BlockId, Footprint, Level, Rgb};
 
 use super::Continents;
+use super::climate::Traits;
 use super::landform::Patterns;
-use super::mosaic::Surroundings;
 use super::relief::Place;
 use crate::biome::Cover;
 use crate::curves::{ease, lerp, ramp};
@@ -16,9 +15,11 @@ use crate::strata::FROST;
 /// Soil slides off slopes steeper than this, as rise over run.
 const SOIL_SLOPE: f32 = 1.15;
 /// Snow slides off slopes steeper than this.
-const SNOW_SLOPE: f32 = 1.05;
+const SNOW_SLOPE: f32 = 1.3;
 /// Snow lies where it is colder than this.
-const SNOW_TEMPERATURE: f32 = 0.07;
+const SNOW_TEMPERATURE: f32 = 0.05;
+/// The coarsest level that shows patches.
+const PATCH_LEVEL: Level = Level(4);
 /// Reefs grow between these depths, in blocks.
 const REEF_DEPTHS: (f32, f32) = (3.0, 22.0);
 /// The greatest height of a reef, in blocks.
@@ -55,34 +56,27 @@ impl Draft {
 
 impl Continents {
     #[inline]
-    pub(super) fn draft(&self, place: Place, around: &Surroundings, height: f32) -> Draft {
-        let water = self.recipe.sea_level as u16;
-        let mut draft = Draft {
+    pub(super) fn draft(
+        &self,
+        place: Place,
+        biome: BiomeId,
+        height: f32,
+        traits: &Traits,
+    ) -> Draft {
+        let peaks = self.peak_share(place);
+        Draft {
             height,
-            water,
+            water: self.recipe.sea_level as u16,
+            riverside: 0.0,
+            terraces: traits.terraces(peaks),
             is_sea: place.is_sea(),
-            biome: around.biome(place),
-            ..Draft::default()
-        };
-        let (mut grass, mut sea, mut fresh) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
-        let mut high_grass = Vec3::ZERO;
-        let vector = |Rgb(channels): Rgb| Vec3::from(channels.map(f32::from));
-        around.blend(|country, weight| {
-            let biome = |id: BiomeId| &self.recipe.biomes[id.index()];
-            draft.sea_temperature += weight * country.sea_temperature;
-            draft.rainfall += weight * country.climate.rainfall;
-            draft.ice_share += weight * biome(country.sea).cover.ice;
-            draft.terraces += weight * biome(country.land).shape.terraces;
-            grass += weight * vector(biome(country.land).grass_color);
-            high_grass += weight * vector(biome(country.peaks).grass_color);
-            fresh += weight * vector(biome(country.land).water_color);
-            sea += weight * vector(biome(country.sea).water_color);
-        });
-        let color = |vector: Vec3| Rgb(vector.to_array().map(|channel| (channel + 0.5) as u8));
-        let grass = grass.lerp(high_grass, ease(0.5, 1.3, place.range / self.peak_line()));
-        draft.grass_color = color(grass);
-        draft.water_color = color(sea.lerp(fresh, ease(-0.02, 0.05, place.inland)));
-        draft
+            biome,
+            sea_temperature: traits.sea_temperature(),
+            rainfall: traits.rainfall(),
+            ice_share: traits.ice_share(),
+            grass_color: traits.grass_color(peaks),
+            water_color: traits.water_color(ease(-0.02, 0.05, place.inland)),
+        }
     }
 
     /// Covers the columns of `footprint`. `drafts` and `patterns` have a margin of one column.
@@ -108,7 +102,12 @@ impl Continents {
             let warmth =
                 draft.sea_temperature - self.chill(column.height - self.recipe.sea_level as f32);
             column.temperature = warmth.clamp(0.0, 1.0);
-            let texture = Texture { patch: patterns.patches[index], bump: patterns.bumps[index] };
+            let texture = Texture {
+                patch: patterns.patches[index],
+                bump: patterns.bumps[index],
+                hill: patterns.hills[index],
+                is_near: footprint.level <= PATCH_LEVEL,
+            };
             let cover = &self.recipe.biomes[draft.biome.index()].cover;
             (column.top, column.soil) = (cover.top, cover.soil);
             if column.is_wet() {
@@ -154,13 +153,16 @@ impl Continents {
 struct Texture {
     patch: f32,
     bump: f32,
+    hill: f32,
+    /// Whether the columns are close enough together for patches to show as more than specks.
+    is_near: bool,
 }
 
 impl Texture {
     /// The block of the patch that lies here, if one does.
     #[inline]
     fn patch_of(self, cover: &Cover) -> Option<BlockId> {
-        if equalise(self.patch) >= cover.patch_share {
+        if !self.is_near || equalise(self.patch) >= cover.patch_share {
             return None;
         }
         cover.patches.get((equalise(self.bump) * cover.patches.len() as f32) as usize).copied()
@@ -208,7 +210,8 @@ fn cover_bed(column: &mut Column, draft: &Draft, cover: &Cover, texture: Texture
         let inside = 1.0 - equalise(texture.patch) / cover.patch_share;
         column.height += (REEF_HEIGHT * inside.sqrt()).min(depth - 2.0);
     }
-    let floe = equalise(texture.patch);
+    let floe =
+        lerp(texture.hill, equalise(texture.patch), if texture.is_near { 0.45 } else { 0.2 });
     // Ice is fast to the shore, and breaks into floes further out.
     if floe > 1.0 - draft.ice_share * lerp(1.7, 0.8, ramp(2.0, 16.0, depth)) {
         let berg = ramp(0.62, 1.25, texture.patch + 0.12 * texture.bump) * ramp(6.0, 20.0, depth);

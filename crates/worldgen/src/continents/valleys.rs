@@ -4,19 +4,26 @@ use blockpath_voxel::Footprint;
 use glam::Vec2;
 
 use super::Continents;
-use super::drainage::{Reach, STRETCHES};
+use super::drainage::{Reach, STRETCHES, VALLEY_FLOOR};
 use super::landform::Patterns;
 use super::surface::Draft;
 use crate::curves::{ease, lerp, ramp, saturate, wave};
+use crate::grid::Grid;
 
-/// The furthest that a valley reaches from its floor, as a share of a cell.
-const WIDEST_VALLEY: f32 = 0.62;
+/// Levels whose columns are further apart than this have no rivers, in blocks.
+const FURTHEST_STRIDE: i64 = 128;
+/// How far a valley in a range reaches from its floor, as a share of a cell.
+const RANGE_VALLEY: f32 = 0.85;
+/// The furthest that any other valley reaches from its floor, as a share of a cell.
+const WIDEST_VALLEY: f32 = 0.5;
 /// The width of the valley of a river that lies level with the land, in blocks.
 const NARROWEST_VALLEY: f32 = 36.0;
 /// The width of a river's bank, in blocks.
 const BANK: f32 = 7.0;
 /// A stretch that drops at least this far does so in one waterfall, in blocks.
 const WATERFALL: f32 = 5.0;
+/// How much narrower a valley is where a hill stands beside it.
+const SPURS: f32 = 0.7;
 /// How far a lake's shore strays from a circle, as a share of its radius.
 const LAKE_FRAY: f32 = 0.4;
 /// A river is widened to stay unbroken until columns are this many times as wide as it is.
@@ -55,28 +62,77 @@ struct Channel<'a> {
 }
 
 impl Continents {
+    /// Lowers the ranges in `heights` along each river. It comes before erosion, so that ridges
+    /// stand between rivers and gullies run down to them.
+    pub(super) fn open_valleys(&self, heights: &mut Grid) {
+        if heights.values.iter().all(|&height| height == 0.0) {
+            return;
+        }
+        let width =
+            RANGE_VALLEY * self.cells.size as f32 * saturate(self.recipe.rivers.valley_width);
+        let mut climbs = vec![1.0_f32; heights.values.len()];
+        self.near_channels(
+            heights.footprint,
+            |_| width,
+            |channel, index, offset| {
+                let along = offset.dot(channel.along).clamp(0.0, channel.length);
+                let from_floor = offset.distance(along * channel.along) - channel.reach.radii[1];
+                climbs[index] = climbs[index].min(ramp(0.0, width, from_floor));
+            },
+        );
+        for (height, climb) in heights.values.iter_mut().zip(climbs) {
+            *height *= lerp(VALLEY_FLOOR, 1.0, climb);
+        }
+    }
+
     /// Cuts every river and lake into `drafts`, which lie over `footprint`.
-    pub(super) fn cut_valleys(
+    pub(super) fn cut_channels(
         &self,
         footprint: Footprint,
         patterns: &Patterns,
         drafts: &mut [Draft],
     ) {
+        let mut cuts = vec![UNCUT; drafts.len()];
+        self.near_channels(
+            footprint,
+            |channel| channel.widest,
+            |channel, index, offset| {
+                channel.measure(
+                    offset,
+                    drafts[index].height,
+                    patterns.hills[index],
+                    &mut cuts[index],
+                );
+            },
+        );
+        for (draft, cut) in drafts.iter_mut().zip(cuts).filter(|(_, cut)| cut.weights > 0.0) {
+            cut.apply(draft);
+        }
+    }
+
+    /// Visits each channel with every column that may lie within `width` of its floor, giving the
+    /// column's index and its place as seen from the channel's start.
+    #[inline]
+    fn near_channels(
+        &self,
+        footprint: Footprint,
+        width: impl Fn(&Channel) -> f32,
+        mut visit: impl FnMut(&Channel, usize, Vec2),
+    ) {
         let (cell, stride) = (self.cells.size, footprint.level.stride());
         // From so far off no valley shows, and the view should not wait for the network.
-        if 2 * stride > cell {
+        if stride > FURTHEST_STRIDE {
             return;
         }
         // No reach is longer than three cells, with its valley.
         let (bend, margin) = (self.drainage.bend_size, 3 * cell + self.drainage.bend_size as i64);
         let last = footprint.column(footprint.width - 1, footprint.depth - 1);
-        let reaches =
-            self.reaches(footprint.min.offset(-margin, -margin), last.offset(margin, margin));
         let mut bends = None;
-        let mut cuts = vec![UNCUT; drafts.len()];
-        for reach in &reaches {
+        for reach in
+            &self.reaches(footprint.min.offset(-margin, -margin), last.offset(margin, margin))
+        {
             let channel = Channel::new(self, reach, stride as f32);
-            let extent = (channel.floor_width + channel.widest + bend) as i64 + 1;
+            let extent = (channel.floor_width + width(&channel) + bend) as i64 + 1;
             let span = |start: i64, end: i64, first: i64, count: usize| {
                 let index = |at: i64| {
                     (((at - first) >> footprint.level.0) + 1).clamp(0, count as i64) as usize
@@ -96,21 +152,11 @@ impl Continents {
             for z in down {
                 for x in across.clone() {
                     let (column, index) = (footprint.column(x, z), footprint.index(x, z));
-                    let offset = Vec2::new(
-                        (column.x - reach.start.x) as f32 + push_x[index],
-                        (column.z - reach.start.z) as f32 + push_z[index],
-                    );
-                    channel.measure(
-                        offset,
-                        drafts[index].height,
-                        patterns.hills[index],
-                        &mut cuts[index],
-                    );
+                    let east = (column.x - reach.start.x) as f32 + push_x[index];
+                    let south = (column.z - reach.start.z) as f32 + push_z[index];
+                    visit(&channel, index, Vec2::new(east, south));
                 }
             }
-        }
-        for (draft, cut) in drafts.iter_mut().zip(cuts).filter(|(_, cut)| cut.weights > 0.0) {
-            cut.apply(draft);
         }
     }
 }
@@ -160,12 +206,12 @@ impl<'a> Channel<'a> {
         let valley_aside = aside - 0.5 * stray * ramp(valley, 0.0, aside.abs());
         let from_floor =
             (beyond * beyond + valley_aside * valley_aside).sqrt() - radius - 0.4 * swing.abs();
-        let climb = (from_floor / valley).clamp(0.0, 1.0);
+        let climb = (from_floor * (1.0 + SPURS * hill) / valley).clamp(0.0, 1.0);
         let kept = lerp(climb * (2.0 - climb), ease(0.0, 1.0, climb), 0.6);
         let weight = (1.0 - kept) * (1.0 - kept) / (kept + 0.01);
         cut.kept *= kept;
         cut.weights += weight;
-        cut.floors += weight * self.level(share, 0.5 * from_floor);
+        cut.floors += weight * self.level(share, from_floor);
 
         let heading = 5.0 * swing * reach.windings / self.length.max(1.0) * wave(turns + 0.25);
         let off_course = (aside - stray) * (aside - stray) / (1.0 + heading * heading);
