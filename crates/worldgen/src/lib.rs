@@ -7,6 +7,7 @@ pub mod continents;
 mod curves;
 pub mod field;
 pub mod find;
+pub mod framing;
 pub mod generator;
 mod grid;
 pub mod ground;

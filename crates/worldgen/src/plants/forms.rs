@@ -80,16 +80,16 @@ impl Drawing<'_> {
     fn broadleaf(&mut self) {
         let &Species { wood, bare, branches, plumpness, .. } = self.species;
         // Many branches carry small clumps, and few carry large ones.
-        let radius = self.spread * (0.36 + 0.64 / (1.0 + 0.5 * branches as f32));
+        let radius = self.spread * (0.28 + 0.72 / (1.0 + 0.55 * branches as f32));
         let summit = (self.height - 1.0 - radius * plumpness).max(0.0);
         let (foot, top) = self.trunk(summit);
-        self.clump(top, radius * 1.1);
+        self.clump(top, radius * 1.15);
         let lowest = (bare * self.height + 0.5 * radius * plumpness).min(summit);
         let first_turn = self.between(0.0, 1.0);
         for branch in 0..branches {
             let rank = (branch as f32 + self.between(0.0, 0.8)) / branches as f32;
             let turn = first_turn + GOLDEN_TURN * branch as f32 + self.between(-0.05, 0.05);
-            let length = (self.spread + 0.5 - radius) * (1.0 - 0.45 * rank * rank);
+            let length = (self.spread + 0.5 - radius) * (1.0 - 0.5 * rank * rank);
             let tip = (0.3 * top + heading(turn) * length).with_y(lerp(lowest, summit, rank));
             let fork = (tip.y - length * self.between(0.7, 1.3)).max(0.5 * lowest);
             let from = foot.lerp(top, square(fork / summit.max(1.0))).with_y(fork);
@@ -108,12 +108,17 @@ impl Drawing<'_> {
         let foot = Vec3::new(foot, 0.0, foot);
         let sway = heading(self.between(0.0, 1.0)) * lean * self.spread * self.between(0.4, 1.0);
         let top = (foot + sway).with_y(height);
-        self.sketch.limb([foot, foot.with_y(0.5 * height), top], [self.trunk, 1.2], wood);
+        self.sketch.limb(
+            [foot, foot.with_y(0.5 * height), top],
+            [self.trunk, (0.45 * self.trunk).max(1.2)],
+            wood,
+        );
         if self.trunk >= 1.5 {
             for (x, z) in Sketch::square(self.trunk as i32) {
                 let away = (Vec3::new(x as f32, 0.0, z as f32) - foot).length();
-                let rise = (self.trunk - away + 0.2) * self.between(-0.5, 3.0);
-                if away < self.trunk && rise > 0.3 {
+                let within = 0.5 * self.trunk + 1.2 - away;
+                let rise = within * self.between(-0.5, 4.0);
+                if within > 0.0 && rise > 0.3 {
                     self.sketch.post(x, z, 0, rise as i32, wood);
                 }
             }
@@ -188,7 +193,7 @@ impl Drawing<'_> {
             // Young fronds stand up between the old ones, which arch over.
             let fall = if frond % 2 == 0 { droop * self.between(0.6, 1.0) } else { -0.1 };
             let bend = top + 0.6 * out + Vec3::Y * length * (0.6 - 0.4 * fall);
-            self.sketch.limb([top, bend, top + out - Vec3::Y * length * fall], [1.0; 2], leaves);
+            self.sketch.limb([top, bend, top + out - Vec3::Y * length * fall], [2.3, 0.8], leaves);
         }
     }
 

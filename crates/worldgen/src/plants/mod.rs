@@ -19,7 +19,7 @@ mod trees;
 
 use blockpath_voxel::{BlockId, Level, Volume};
 
-use self::model::{LAST_MODEL_LEVEL, Nursery};
+use self::model::{LAST_MODEL_LEVEL, Nursery, USUAL_SIZE};
 pub(crate) use self::settings::check;
 pub use self::settings::{Flora, Form, Growth, Habitat, Herb, PlantSettings, Species};
 use self::stand::{Soils, Stand};
@@ -132,7 +132,7 @@ fn stands(flora: &Flora, settings: &PlantSettings, seeds: Seeds) -> [Vec<Stand>;
             let plant = settings.species.index_of(name)?;
             let (species, seed) = (&settings.species[plant], seeds.field(name));
             let (habitat, depth, grove_size) =
-                (species.habitat, species.height, settings.grove_size);
+                (species.habitat, USUAL_SIZE * species.height, settings.grove_size);
             Some(Stand { plant, habitat, depth, density, range: 1.0, seed, grove_size })
         }
     };

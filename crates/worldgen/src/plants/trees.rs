@@ -149,7 +149,9 @@ impl Plants {
                 }
             }
             if submerged {
-                shaft.paint(low..high, block, BlockId::is_wet);
+                // The top block of water stays, so that the surface is unbroken.
+                let surface = shaft.ground.water_voxels(level) - 1;
+                shaft.paint(low..high.min(surface), block, BlockId::is_wet);
             } else {
                 shaft.paint(low..high, block, |old| !old.is_opaque());
                 shaft.paint(low - 1..low, self.dirt, |old| old == self.grass);

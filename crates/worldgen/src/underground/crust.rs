@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use blockpath_voxel::{BlockId, Underground};
+use blockpath_voxel::{ColumnPos, REGION_SIDE, Underground};
 
 use super::deep::LOWEST_CAVE;
 use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_radius};
@@ -120,25 +120,37 @@ impl Crust {
             }
             let highest = i32::from(survey.lowest_bed[index]) - SEAL as i32;
             let cut = |shaft: &mut Shaft, heights: Range<i32>| {
-                shaft.span(heights.start.max(lowest)..heights.end.min(highest)).fill(BlockId::AIR);
+                shaft.clear(heights.start.max(lowest)..heights.end.min(highest));
             };
             if let Some(heights) = tunnel(index) {
                 cut(&mut shaft, heights);
             }
             let foot = i32::from(survey.lowest[index]);
             if shaft.ground.top_y() - foot >= CLIFF_DROP {
-                let strength = self.overhangs - self.ledges.at(footprint.column(x, z));
-                let hollow = (LEDGE_HOLLOW * (5.0 * strength).min(1.0)) as i32;
-                let roof = if hollow > 1 { survey.slab(index) - THINNEST_ROOF } else { 0 };
-                for ledge in foot / LEDGE_SPACING..=roof / LEDGE_SPACING {
-                    let floor = ledge * LEDGE_SPACING;
-                    cut(&mut shaft, floor.max(foot + 1)..(floor + hollow).min(roof));
-                }
+                self.undercuts(footprint.column(x, z), foot, survey.slab(index))
+                    .for_each(|heights| cut(&mut shaft, heights));
             }
         }
         let opens =
             |index: usize| tunnel(index).is_some_and(|it| it.end > ground.columns[index].top_y());
         (0..ground.columns.len()).map(opens).collect()
+    }
+
+    /// The hollows under the ledges of a cliff that rises from `foot` to a `slab` of rock.
+    fn undercuts(
+        &self,
+        place: ColumnPos,
+        foot: i32,
+        slab: i32,
+    ) -> impl Iterator<Item = Range<i32>> {
+        let roof = slab - THINNEST_ROOF;
+        (foot / LEDGE_SPACING..=roof / LEDGE_SPACING).map(move |ledge| {
+            // Each ledge reads the noise far from the others, so that they do not stack.
+            let place = place.offset(REGION_SIDE * i64::from(ledge), 0);
+            let strength = (4.0 * (self.overhangs - self.ledges.at(place))).min(1.0);
+            let floor = ledge * LEDGE_SPACING;
+            floor.max(foot + 1)..(floor + (LEDGE_HOLLOW * strength) as i32).min(roof)
+        })
     }
 
     /// The heights of the upper tunnel in a column. It follows the land, now deep and now not.

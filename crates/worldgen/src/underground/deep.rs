@@ -116,7 +116,7 @@ impl Pit<'_> {
     pub fn hollow(&mut self, heights: Range<i32>) {
         let (low, high) = (heights.start.max(LOWEST_CAVE), heights.end.min(self.roof));
         self.shaft.span(low..high.min(self.lava_level)).fill(BlockId::LAVA);
-        self.shaft.span(low.max(self.lava_level)..high).fill(BlockId::AIR);
+        self.shaft.clear(low.max(self.lava_level)..high);
     }
 }
 

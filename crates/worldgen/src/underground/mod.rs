@@ -31,7 +31,7 @@ use crate::seed::{Layer, Seeds};
 pub const SHALLOW_DEPTH: i32 = 14;
 
 /// How far from a tunnel's middle its field is read as a wall, at the usual width.
-const TUNNEL_WIDTH: f32 = 0.05;
+const TUNNEL_WIDTH: f32 = 0.062;
 /// Half the height of a tunnel of the usual width, in blocks.
 const TUNNEL_RADIUS: f32 = 2.9;
 
@@ -95,10 +95,11 @@ impl Depths {
             self.deep.lay_strata(canvas, &survey);
         }
         ores::scatter(&self.ores, self.seeds, canvas, &survey, underground);
-        let hollows = self.crust.carve(canvas, &survey, underground);
+
         if underground == Underground::Whole {
             self.deep.carve(canvas, &survey);
         }
+        let hollows = self.crust.carve(canvas, &survey, underground);
         self.deep.lay_bedrock(canvas);
         Hollows(hollows)
     }

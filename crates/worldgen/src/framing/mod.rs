@@ -1,0 +1,134 @@
+//! Frames a picture of a biome as a photographer would.
+//!
+//! The search closes in three times. Each time it charts the land more finely round the best
+//! viewpoints so far, looks all round from many more, and scores what each view would show.
+
+mod chart;
+mod composition;
+mod sight;
+
+use blockpath_voxel::{ColumnPos, Level, WORLD_LIMIT};
+use glam::{DVec3, Vec2, Vec3};
+use rayon::prelude::*;
+
+use self::chart::Chart;
+use self::composition::{Brief, View};
+use crate::find::{NotFound, distance_squared, find, square_round};
+use crate::generator::Generator;
+use crate::ground::BiomeId;
+
+/// One round of the search.
+struct Round {
+    /// The level and the radius in columns of each chart that it draws, coarsest first.
+    charts: &'static [(i32, usize)],
+    /// Viewpoints lie within this many columns of the finest chart's middle.
+    roam: usize,
+    /// The most places that it tries.
+    places: usize,
+    /// The heights that it tries at each, in blocks over the ground, water or treetops.
+    heights: &'static [f32],
+    /// How many of its best viewpoints the next round visits.
+    keep: usize,
+}
+
+const ROUNDS: [Round; 3] = [
+    Round { charts: &[(7, 60)], roam: 36, places: 400, heights: &[24.0], keep: 4 },
+    Round { charts: &[(4, 44)], roam: 24, places: 110, heights: &[14.0], keep: 1 },
+    Round {
+        charts: &[(2, 56), (0, 60)],
+        roam: 28,
+        places: 30,
+        heights: &[3.0, 8.0, 15.0, 26.0],
+        keep: 1,
+    },
+];
+/// The viewpoints that one round keeps are at least this many of its columns apart.
+const APART: i64 = 7;
+/// A view this far from the nearest place in the biome loses one point, in blocks.
+const LONG_WALK: f32 = 12_000.0;
+
+/// The picture that is to be taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    /// From the bottom of the picture to the top, in degrees.
+    pub field_of_view: f32,
+    /// The picture's width over its height.
+    pub aspect: f32,
+    /// The direction towards the sun, or at night the moon.
+    pub sun: Vec3,
+}
+
+/// Where a camera stands and how it is held.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// In blocks. It is in open air, above whatever stands near it.
+    pub eye: DVec3,
+    /// In degrees: 0 looks along -z, and it grows clockwise seen from above.
+    pub yaw: f32,
+    /// In degrees, positive upwards.
+    pub pitch: f32,
+}
+
+/// The best picture of `biome` within a few kilometres of its nearest place to `near`.
+pub fn frame(
+    generator: &Generator,
+    biome: BiomeId,
+    near: ColumnPos,
+    lens: Lens,
+) -> Result<Camera, NotFound> {
+    let start = find(generator, biome, near)?.column();
+    let search = Search { generator, brief: Brief::new(generator.recipe(), biome, lens), start };
+    let View { place, height, yaw, pitch, .. } = search.close_in(start, &[], &ROUNDS);
+    let eye = DVec3::new(place.x as f64 + 0.5, height.round().into(), place.z as f64 + 0.5);
+    Ok(Camera { eye, yaw, pitch: pitch.round() })
+}
+
+struct Search<'a> {
+    generator: &'a Generator,
+    brief: Brief,
+    start: ColumnPos,
+}
+
+impl Search<'_> {
+    /// The best view that `rounds` find from `middle`, given the `coarser` charts round it.
+    fn close_in(&self, middle: ColumnPos, coarser: &[&Chart], rounds: &[Round]) -> View {
+        let (round, later) = rounds.split_first().expect("there is a round left");
+        let draw = |&(level, radius): &(i32, usize)| {
+            Chart::new(self.generator, square_round(middle, Level(level), radius), &self.brief)
+        };
+        let drawn: Vec<_> = round.charts.iter().map(draw).collect();
+        let charts: Vec<_> = drawn.iter().rev().chain(coarser.iter().copied()).collect();
+        let mut views = self.try_places(middle, &charts, round);
+        views.sort_by(|a, b| b.score.total_cmp(&a.score));
+        if later.is_empty() {
+            return views[0];
+        }
+        let apart = APART * charts[0].footprint.level.stride();
+        let mut kept: Vec<ColumnPos> = Vec::new();
+        for view in views {
+            let is_new = kept.iter().all(|&it| distance_squared(it, view.place) > apart * apart);
+            kept.extend((is_new && kept.len() < round.keep).then_some(view.place));
+        }
+        let visit = |place: ColumnPos| self.close_in(place, &charts, later);
+        let visits: Vec<_> = kept.into_par_iter().map(visit).collect();
+        visits.into_iter().max_by(|a, b| a.score.total_cmp(&b.score)).expect("a view was kept")
+    }
+
+    /// The best view from `middle` and from places spread over the biome round it.
+    fn try_places(&self, middle: ColumnPos, charts: &[&Chart], round: &Round) -> Vec<View> {
+        let area = square_round(middle, charts[0].footprint.level, round.roam);
+        let mut places: Vec<_> = area.cells().map(|(x, z)| area.column(x, z)).collect();
+        places.retain(|&place| {
+            place.x.abs().max(place.z.abs()) < WORLD_LIMIT && charts[0].is_at_subject(place)
+        });
+        let spread = places.iter().step_by(places.len().div_ceil(round.places).max(1));
+        let view_from = |place: ColumnPos, height: f32| {
+            let mut view = self.brief.best_view(charts, place, height);
+            let walk = Vec2::new((place.x - self.start.x) as f32, (place.z - self.start.z) as f32);
+            view.score -= walk.length() / LONG_WALK;
+            view
+        };
+        let at_each_height = |&place| round.heights.iter().map(move |&it| view_from(place, it));
+        spread.chain([&middle]).flat_map(at_each_height).collect()
+    }
+}

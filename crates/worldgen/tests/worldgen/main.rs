@@ -1,0 +1,5 @@
+//! Tests of whole worlds, over many seeds.
+
+mod plants;
+mod scenes;
+mod underground;
