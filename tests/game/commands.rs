@@ -48,8 +48,7 @@ fn a_height_map_gives_the_top_ground_block_of_an_export() {
     assert_eq!(shape, [10, 10]);
 
     let is_ground = |name: &str| {
-        let grows = ["_log", "_coral", "cactus"].iter().any(|end| name.ends_with(end));
-        blockpath_voxel::BlockId::named(name).unwrap().is_opaque() && !grows
+        blockpath_voxel::BlockId::named(name).unwrap().is_opaque() && !name.ends_with("_log")
     };
     let agrees = |&(pixel, &y): &(usize, &i32)| {
         let block = |y: i32| &blocks[(pixel % 10 * 2 * 401 + y as usize) * 20 + pixel / 10 * 2];

@@ -1,5 +1,7 @@
 //! The stages of the grown world, in order.
 
+use std::ops::Range;
+
 use blockpath_voxel::rules::{self, Landing};
 use blockpath_voxel::{BlockId, BlockPos, CHUNK_SIDE, ColumnPos, Footprint, Level};
 use rand::RngExt;
@@ -29,7 +31,8 @@ const POOL_MARGIN: usize = 2 * SPRING_REACH as usize + 2;
 const TREE_MARGIN: usize = (CROWN_REACH + PLANTING.stride()) as usize;
 
 const BEDROCK: Layer = Layer::named("grown_bedrock");
-const STONE: Layer = Layer::named("grown_stone");
+const HEAPS: Layer = Layer::named("grown_heaps");
+const ISLES: Layer = Layer::named("grown_isles");
 const SPRINGS: Layer = Layer::named("grown_springs");
 const SAPLINGS: Layer = Layer::named("grown_saplings");
 
@@ -75,25 +78,32 @@ impl Grown {
         }
     }
 
-    /// Sows a string of seeds down through the heap and the isle of each square.
+    /// Sows the heaps, and then the isles above them.
     fn sow_stone(&self, plot: &mut Plot) {
-        let settings = &self.recipe.grown;
-        let steps = i32::from(settings.steps);
-        let squares = squares(plot.footprint.grown(settings.steps.into()), SOWING);
-        // Seeds stay about as far apart as they will grow, so that they merge.
-        let widest_gap = 2 + steps + steps / 2;
-        for ((x, z), Lie { heap, isle, .. }) in squares.cells().zip(self.lie(squares)) {
-            let square = squares.column(x, z);
-            let mut random = stream(self.land, STONE, square);
-            for layer in [-steps..heap as i32, isle.start as i32..isle.end as i32] {
-                let is_stray = random.random::<f32>() < settings.strays;
-                let mut y = layer.end - random.random_range(0..=steps);
-                y += if is_stray { random.random_range(0..=2 * steps) } else { 0 };
-                while y > layer.start && !layer.is_empty() && layer.end > 0 {
-                    grow_seed(plot, somewhere_in(square, SOWING, &mut random).at(y.into()), steps);
-                    y -= random.random_range(1..=widest_gap);
-                }
-            }
+        let steps = self.recipe.grown.steps;
+        let squares = squares(plot.footprint.grown(steps.into()), SOWING);
+        let lies: Vec<_> =
+            squares.cells().map(|(x, z)| squares.column(x, z)).zip(self.lie(squares)).collect();
+        for (square, lie) in lies.iter().filter(|(_, lie)| lie.heap >= 1.0) {
+            self.sow_string(plot, HEAPS, *square, -i32::from(steps)..lie.heap as i32);
+        }
+        plot.stacks.iter_mut().for_each(|stack| stack.crest = summit(stack.stone) as u8);
+        for (square, Lie { isle, .. }) in lies.iter().filter(|(_, lie)| lie.has_isle()) {
+            self.sow_string(plot, ISLES, *square, isle.start as i32..isle.end as i32);
+        }
+    }
+
+    /// Sows and grows a string of seeds down through some heights of one square.
+    fn sow_string(&self, plot: &mut Plot, layer: Layer, square: ColumnPos, heights: Range<i32>) {
+        let steps = i32::from(self.recipe.grown.steps);
+        let mut random = stream(self.land, layer, square);
+        let is_stray = random.random::<f32>() < self.recipe.grown.strays;
+        let mut y = heights.end
+            + random.random_range(if is_stray { 0..=2 * steps } else { -steps..=-steps / 2 });
+        while y > heights.start {
+            grow_seed(plot, somewhere_in(square, SOWING, &mut random).at(y.into()), steps);
+            // Seeds stay about as far apart as they will grow, so that they merge.
+            y -= random.random_range(1..=2 + steps + steps / 2);
         }
     }
 
@@ -109,6 +119,7 @@ impl Grown {
             if !stack.in_lakeland && beside.iter().any(|&there| basins[there] > 0.0) {
                 // Deep in the ridge, this closes the gaps between the seeds.
                 stack.stone |= span(0..self.lake_level());
+                stack.crest = stack.crest.max(self.lake_level() as u8);
             }
             stack.cover(self.lake_level());
         }
@@ -126,7 +137,7 @@ impl Grown {
             for _ in 0..TRIES {
                 let column = somewhere_in(square, SPRINGING, &mut random);
                 let Some(stack) = within.locate(column).and(plot.get(column)) else { continue };
-                let floor = summit(stack.solid() | stack.water);
+                let floor = stack.surface();
                 let heights = (floor..STONE_CEILING).map(|y| pool(plot, column.at(y.into())));
                 pools.extend(heights.map_while(|pool| pool).last().into_iter().flatten());
             }
@@ -148,7 +159,7 @@ impl Grown {
             let root = (0..TRIES).find_map(|_| {
                 let column = somewhere_in(square, PLANTING, &mut random);
                 let stack = plot.get(column)?;
-                let sky = summit(stack.solid() | stack.water).max(LAVA_LEVEL) + 1;
+                let sky = stack.surface() + 1;
                 match rules::drop_sapling(plot, column.at(sky.into())) {
                     Landing::Rooted(root) => Some(root),
                     Landing::Barren => None,

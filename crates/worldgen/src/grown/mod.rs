@@ -108,6 +108,12 @@ struct Lie {
     species: u8,
 }
 
+impl Lie {
+    fn has_isle(&self) -> bool {
+        self.isle.end - self.isle.start >= 2.0
+    }
+}
+
 /// The grown land of one world.
 pub(crate) struct Grown {
     recipe: Arc<Recipe>,
@@ -150,7 +156,8 @@ impl Grown {
     /// The topmost surface of each column, be it an isle's.
     pub fn ground(&self, footprint: Footprint) -> Ground {
         let plot = self.plot(footprint);
-        let column = |(x, z)| self.column(&plot, footprint.column(x, z), Heights::MAX);
+        let top = |stack: &Stack| summit(stack.solid()).max(stack.floor());
+        let column = |(x, z)| self.column(&plot, footprint.column(x, z), top);
         Ground { footprint, columns: footprint.cells().map(column).collect() }
     }
 
@@ -163,9 +170,8 @@ impl Grown {
         for (x, z) in footprint.cells() {
             let position = footprint.column(x, z);
             let mut stack = *plot.get(position).expect("the plot covers the footprint");
-            let under_isles = span(0..self.isle_floor());
             if underground == Underground::Shallow || footprint.level > Level::BLOCKS {
-                stack.stone |= span(0..summit(stack.solid() & under_isles) - SHALLOW_DEPTH);
+                stack.stone |= span(0..stack.floor() - SHALLOW_DEPTH);
             }
             let mut paint = |heights: Heights, block| {
                 runs(heights)
@@ -189,7 +195,7 @@ impl Grown {
             if footprint.level == Level::BLOCKS {
                 self.scatter_ores(position, volume.column_mut(x, z));
             }
-            columns.push(self.column(&plot, position, under_isles).look());
+            columns.push(self.column(&plot, position, Stack::floor).look());
         }
         Patch { volume, columns }
     }
@@ -218,12 +224,12 @@ impl Grown {
             let in_lakeland = basins[i] > 0.0;
             let floor = if in_lakeland { 0.3 * lake } else { -12.0 };
             let lowland =
-                if in_lakeland { ease(0.05, 0.55, basins[i]) } else { ease(0.1, 0.8, -basins[i]) };
+                if in_lakeland { ease(0.03, 0.4, basins[i]) } else { ease(0.1, 0.7, -basins[i]) };
             let bulk = (isles[i] - isle_rim).clamp(0.0, 0.4);
             let deck = ISLE_HEIGHT + 8.0 * basins[i].clamp(-1.0, 1.0);
             Lie {
                 heap: lerp(ridge, floor, lowland),
-                isle: (deck - 70.0 * bulk).max(ridge.min(deck - 1.0) + 0.5).min(deck)
+                isle: (deck - 55.0 * bulk).max(ridge.min(deck - 1.0) + 0.5).min(deck)
                     ..deck + 14.0 * bulk,
                 in_lakeland,
                 woods: ease(-0.15, 0.15, settings.woods * 1.3 - 0.15 - equalise(woods[i]))
@@ -241,12 +247,18 @@ impl Grown {
         let growth = i32::from(self.recipe.grown.steps) / 4;
         let heap = if lie.heap > 0.0 { lie.heap as i32 + growth } else { 0 };
         let mut stone = span(0..heap.max(1));
-        if lie.isle.end - lie.isle.start >= 2.0 {
+        if lie.has_isle() {
             stone |= span(lie.isle.start as i32..(lie.isle.end as i32 + growth).min(STONE_CEILING));
         }
         let Lie { in_lakeland, species, .. } = lie;
-        let mut stack =
-            Stack { stone, bedrock: 1, species: [species; 2], in_lakeland, ..Stack::default() };
+        let mut stack = Stack {
+            stone,
+            bedrock: 1,
+            crest: heap as u8,
+            species: [species; 2],
+            in_lakeland,
+            ..Stack::default()
+        };
         stack.cover(self.lake_level());
         let top = summit(stack.solid());
         let is_wooded = stream(self.plants, CANOPY, column).random::<f32>() < 0.5 * lie.woods;
@@ -258,11 +270,6 @@ impl Grown {
 
     fn lake_level(&self) -> i32 {
         (self.recipe.sea_level as i32).min((0.6 * self.recipe.grown.heap_height) as i32)
-    }
-
-    /// Heaps lie below this height, and isles mostly above it.
-    fn isle_floor(&self) -> i32 {
-        self.recipe.grown.heap_height as i32 + i32::from(self.recipe.grown.steps) + DIRT_DEPTH
     }
 
     /// The block at height `y` once grass and sand have spread.
@@ -281,11 +288,11 @@ impl Grown {
         }
     }
 
-    /// The surface of a column, counting only the heights `among`.
-    fn column(&self, plot: &Plot, position: ColumnPos, among: Heights) -> Column {
+    /// The surface of a column, at the height that `surface` picks.
+    fn column(&self, plot: &Plot, position: ColumnPos, surface: fn(&Stack) -> i32) -> Column {
         let stack = plot.get(position).expect("the plot covers the footprint");
-        let height = summit((stack.solid() | Heights::from(stack.lava)) & among);
-        let water = Some(summit(stack.water & among)).filter(|&water| water > height).unwrap_or(0);
+        let height = surface(stack);
+        let water = runs(stack.water).find(|run| run.start == height).map_or(0, |run| run.end);
         let (settings, biomes) = (&self.recipe.grown, &self.recipe.biomes);
         let [land, lake] =
             [&settings.land, &settings.lake].map(|name| biomes.index_of(name).unwrap_or(0));

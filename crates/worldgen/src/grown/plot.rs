@@ -48,6 +48,8 @@ pub(super) struct Stack {
     pub leaves: Heights,
     /// How many blocks of bedrock it stands on.
     pub bedrock: u8,
+    /// The height of the heap's stone. Any stone above belongs to an isle.
+    pub crest: u8,
     /// The places in the recipe's list of the trees that its log and its leaves belong to.
     pub species: [u8; 2],
     /// Whether it lies on the lakes' side of the ridges.
@@ -59,6 +61,17 @@ pub(super) struct Stack {
 impl Stack {
     pub fn solid(&self) -> Heights {
         self.stone | self.dirt
+    }
+
+    /// The height above which there is only air and trees.
+    pub fn surface(&self) -> i32 {
+        summit(self.solid() | self.water).max(LAVA_LEVEL)
+    }
+
+    /// The height of the ground or the lava under any isle.
+    pub fn floor(&self) -> i32 {
+        let heap = span(0..(i32::from(self.crest) + DIRT_DEPTH).max(LAVA_LEVEL));
+        summit((self.solid() | Heights::from(self.lava)) & heap)
     }
 
     /// Lays dirt on the stone and lava on the bare bedrock, and fills the lake if there is one.

@@ -47,7 +47,7 @@ fn a_seed_takes_what_growing_it_step_by_step_would() {
 #[test]
 fn the_rules_find_nothing_left_to_do_and_every_material_occurs() {
     let mut seen = [false; 256];
-    for seed in 0..12 {
+    for seed in 0..13 {
         let footprint = Footprint::of_blocks(ColumnPos::new(-50, 1 << (3 * seed)), 100, 100);
         let world = World(grown(seed).generate(footprint, Underground::Whole).volume);
         for (x, z) in footprint.cells().filter(|(x, z)| (1..99).contains(x) && (1..99).contains(z))
@@ -97,4 +97,20 @@ fn odd_pieces_equal_one_big_one_at_every_level() {
             );
         }
     }
+}
+
+#[test]
+fn a_shallow_volume_only_closes_what_is_deep_under_the_ground() {
+    let (world, footprint) = (grown(2), Footprint::of_blocks(ColumnPos::new(0, -400), 300, 300));
+    let [whole, shallow] =
+        [Underground::Whole, Underground::Shallow].map(|it| world.generate(footprint, it));
+    let mut under_isles = 0;
+    for ((x, z), look) in footprint.cells().zip(&whole.columns) {
+        let (exact, floor) = (whole.volume.column(x, z), look.ground as usize);
+        let open = floor.saturating_sub(SHALLOW_DEPTH as usize);
+        assert_eq!(exact[open..], shallow.volume.column(x, z)[open..]);
+        assert!(floor < 80, "an isle was taken for the ground");
+        under_isles += usize::from(exact[90] == BlockId::STONE);
+    }
+    assert!(under_isles > 100);
 }

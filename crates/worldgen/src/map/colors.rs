@@ -41,8 +41,7 @@ pub fn legend(recipe: &Recipe, layer: MapLayer) -> Vec<(String, Rgb)> {
     let used = || recipe.biomes_in_use().into_iter().map(|biome| biome.index());
     let biomes = || used().map(|i| (recipe.biomes.name(i).to_owned(), recipe.biomes[i].color));
     match layer {
-        MapLayer::Biome => biomes().collect(),
-        MapLayer::Cells => [("border".to_owned(), BORDER)].into_iter().chain(biomes()).collect(),
+        MapLayer::Biome | MapLayer::Cells => biomes().collect(),
         MapLayer::Temperature => steps(TEMPERATURES, ["frozen", "hot"]),
         MapLayer::Rainfall => steps(RAINFALLS, ["arid", "drenched"]),
         MapLayer::Height => {
@@ -119,10 +118,17 @@ impl<'a> Palette<'a> {
         if column.ice > 0 {
             return self.ice;
         }
-        let (own, tint) = self.blocks[column.top.index()];
+        let biome = &self.recipe.biomes[column.biome.index()];
         // The biome's own colour stands in for whatever grows on its grass.
-        let growth = vector(self.recipe.biomes[column.biome.index()].color);
-        let land = own.lerp(vector(column.grass_color).lerp(growth, 0.4), tint);
+        let growth = vector(column.grass_color).lerp(vector(biome.color), 0.4);
+        let color = |block: BlockId| {
+            let (own, tint) = self.blocks[block.index()];
+            own.lerp(growth, tint)
+        };
+        // Patches at their full strength would speckle the map.
+        let is_patch = biome.cover.patches.contains(&column.top);
+        let land =
+            color(column.top).lerp(color(biome.cover.top), if is_patch { 0.65 } else { 0.0 });
         if !column.is_wet() {
             return land;
         }

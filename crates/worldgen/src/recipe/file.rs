@@ -65,7 +65,7 @@ impl Recipe {
         check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
         // The parser wants a last comment to end with its line.
-        let text = format!("{text}\n");
+        let text = text.trim_end().replace("\r\n", "\n").replace('\r', "\n") + "\n";
         let body = syntax::bare(syntax::parse::<&RawValue>(&text).map_err(syntax_error)?);
         let line_of = |part: &str| {
             let offset = part.as_ptr().addr() - text.as_ptr().addr();

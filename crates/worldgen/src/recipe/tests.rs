@@ -39,7 +39,7 @@ fn spellings_that_people_use_mean_the_same() {
     let texts = [
         "\u{feff}// mine\r\n(\r\nbase: \"continents\", /* deep */ sea_level: 80, // low\r\n\
          relief: (sea_depth: 30), kind: Islands, seeds: (tail: 2)) // end",
-        "#![enable(implicit_some)]\nRecipe(sea_level: 80.0, Relief: ReliefSettings(sea_depth: 3e1,), \
+        "#![enable(implicit_some)] // old line ends\rRecipe(sea_level: 80.0, Relief: ReliefSettings(sea_depth: 3e1,), \
          kind: \"islands\", seeds: (tail: Some(2)), cells: (), format: 1, base: Continents)",
         r#"{"base": "Islands", "sea-level": 80, "relief": {"sea_depth": 30}, "seeds": {"tail": 2}}"#,
     ];
