@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use bevy::window::WindowResolution;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
-use crate::land::Land;
+use crate::building;
+use crate::land::{self, Land};
 use crate::preferences::{self, Preferences};
 use crate::view::{self, View};
 use crate::{player, render, streaming};
@@ -19,10 +20,16 @@ const QUIET: &str = "wgpu=error,bevy_render::renderer=error,winit::platform_impl
 /// The steps of every frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
+    /// The blocks near the player load.
+    Load,
     /// Keys and mouse are recorded as intent.
     Input,
     /// Intent and time move the camera and change the world.
     Move,
+    /// The block in the crosshair is found.
+    Aim,
+    /// The player and nature change blocks.
+    Edit,
     /// The land loads around the camera.
     Stream,
     /// The scene is handed to the renderer.
@@ -47,12 +54,26 @@ pub fn app(land: Land, view: View, preferences: Preferences) -> App {
     app.insert_resource(land)
         .insert_resource(view)
         .insert_resource(preferences)
-        .configure_sets(Update, (Step::Input, Step::Move, Step::Stream, Step::Compose).chain())
+        .configure_sets(
+            Update,
+            (
+                Step::Load,
+                Step::Input,
+                Step::Move,
+                Step::Aim,
+                Step::Edit,
+                Step::Stream,
+                Step::Compose,
+            )
+                .chain(),
+        )
         .add_plugins((engine, egui))
         .init_schedule(EguiPrimaryContextPass)
         .add_plugins((
             preferences::plugin,
+            land::nearby::plugin,
             player::plugin,
+            building::plugin,
             streaming::plugin,
             view::plugin,
             render::plugin,

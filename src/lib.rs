@@ -6,11 +6,13 @@
 //! | [`game`] | the window, and the order of the plugins' systems |
 //! | [`land`] | the world being shown |
 //! | [`player`] | turns keys and mouse into movement |
+//! | [`building`] | breaks, places and picks blocks |
 //! | [`streaming`] | loads the land around the camera, in async tasks |
 //! | [`view`] | the camera, the hour and the quality, and the scene that they give |
 //! | [`render`] | draws a scene |
 //! | [`photo`] | takes finished pictures |
 
+pub mod building;
 pub mod camera;
 pub mod cli;
 mod commands;

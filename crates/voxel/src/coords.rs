@@ -122,6 +122,22 @@ impl ChunkPos {
         BlockPos::new(self.x * CHUNK_SIDE, self.y * CHUNK_SIDE, self.z * CHUNK_SIDE)
     }
 
+    /// One of its blocks.
+    pub const fn block(self, place: LocalPos) -> BlockPos {
+        self.min_block().offset(place.x as i64, place.y as i64, place.z as i64)
+    }
+
+    /// The chunk that lies this many chunks away.
+    pub const fn offset(self, x: i64, y: i64, z: i64) -> Self {
+        Self::new(self.x + x, self.y + y, self.z + z)
+    }
+
+    /// Every chunk from `first` to `last`, both included, a stack at a time.
+    pub fn between(first: Self, last: Self) -> impl Iterator<Item = Self> {
+        let stacks = (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| (x, z)));
+        stacks.flat_map(move |(x, z)| (first.y..=last.y).map(move |y| Self::new(x, y, z)))
+    }
+
     /// The region that holds this chunk.
     pub const fn region(self) -> RegionPos {
         RegionPos::new(self.x.div_euclid(CHUNK_SIDE), self.z.div_euclid(CHUNK_SIDE))

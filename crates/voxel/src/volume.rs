@@ -39,6 +39,21 @@ impl Volume {
         Self { footprint, heights, stored, voxels }
     }
 
+    /// A copy that can be written at `heights`. What lay outside them turns to stone or air.
+    pub fn resized(&self, heights: Range<i32>) -> Self {
+        let mut resized = Self::new(self.footprint, heights.clone());
+        let start = heights.start.max(self.heights.start);
+        let kept = start..heights.end.min(self.heights.end);
+        for (x, z) in self.footprint.cells() {
+            resized.fill(x, z, heights.start..start, BlockId::STONE);
+            if !kept.is_empty() {
+                let span = resized.span(x, z, kept.clone());
+                resized.voxels[span].copy_from_slice(&self.voxels[self.span(x, z, kept.clone())]);
+            }
+        }
+        resized
+    }
+
     /// The columns that it covers.
     pub fn footprint(&self) -> Footprint {
         self.footprint

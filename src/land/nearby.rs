@@ -1,0 +1,115 @@
+//! The blocks that the game is using, loaded off the main thread.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task};
+use blockpath_voxel::{BlockId, BlockPos, Chunk, ChunkPos, rules};
+
+use super::Land;
+use crate::game::Step;
+use crate::view::View;
+
+/// Blocks this near to the camera are always wanted. It is beyond the player's reach by enough
+/// that every stack which an edit remeshes is already generated.
+const RADIUS: i64 = 20;
+/// The most chunks that load at once. More would pile up behind a fast flight.
+const MOST_LOADING: usize = 8;
+/// A chunk that nothing has wanted for this many frames is dropped.
+const KEPT_FRAMES: u64 = 600;
+
+/// Loads [`Nearby`] before each frame's input, and empties it when [`Land`] is replaced.
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Nearby>().add_systems(Update, load_chunks.in_set(Step::Load));
+}
+
+/// The chunks round the camera and wherever else something happens, with their edits.
+///
+/// Reading never waits: what is not loaded yet is `None`.
+#[derive(Resource, Default)]
+pub struct Nearby {
+    chunks: HashMap<ChunkPos, Loaded>,
+    /// In the order in which they were asked for this frame.
+    wanted: Vec<ChunkPos>,
+    loading: BTreeMap<ChunkPos, Task<Chunk>>,
+    frame: u64,
+}
+
+struct Loaded {
+    chunk: Chunk,
+    last_wanted: u64,
+}
+
+impl Nearby {
+    /// A chunk, if it is loaded.
+    pub fn chunk(&self, position: ChunkPos) -> Option<&Chunk> {
+        Some(&self.chunks.get(&position)?.chunk)
+    }
+
+    /// A block, if it is loaded.
+    pub fn get(&self, position: BlockPos) -> Option<BlockId> {
+        Some(self.chunk(position.chunk())?.get(position.local()))
+    }
+
+    /// Asks for every block within `radius` of `center`, and tells whether all are loaded. Keep
+    /// asking for as long as they are needed.
+    pub fn want(&mut self, center: BlockPos, radius: i64) -> bool {
+        let [first, last] = [-radius, radius].map(|by| center.offset(by, by, by).chunk());
+        let mut loaded = true;
+        for position in ChunkPos::between(first, last) {
+            match self.chunks.get_mut(&position) {
+                Some(chunk) => chunk.last_wanted = self.frame,
+                None => {
+                    loaded = false;
+                    self.wanted.push(position);
+                }
+            }
+        }
+        loaded
+    }
+
+    /// Whether any chunk is on its way.
+    pub fn is_loading(&self) -> bool {
+        !self.loading.is_empty()
+    }
+
+    /// Follows an edit of [`Land`].
+    pub fn set(&mut self, position: BlockPos, block: BlockId) {
+        if let Some(loaded) = self.chunks.get_mut(&position.chunk()) {
+            loaded.chunk.set(position.local(), block);
+        }
+    }
+}
+
+impl rules::Blocks for Nearby {
+    fn block(&self, position: BlockPos) -> BlockId {
+        self.get(position).unwrap_or(BlockId::STONE)
+    }
+}
+
+fn load_chunks(land: Res<Land>, view: Res<View>, mut nearby: ResMut<Nearby>) {
+    if land.is_changed() {
+        *nearby = Nearby::default();
+    }
+    nearby.frame += 1;
+    nearby.want(view.pose.block(), 2);
+    nearby.want(view.pose.block(), RADIUS);
+
+    let Nearby { chunks, wanted, loading, frame } = &mut *nearby;
+    loading.retain(|&position, task| {
+        let Some(generated) = check_ready(task) else { return true };
+        let chunk = land.edited_chunk(position).map_or(generated, |it| it.blocks().clone());
+        chunks.insert(position, Loaded { chunk, last_wanted: *frame });
+        false
+    });
+    chunks.retain(|_, chunk| chunk.last_wanted + KEPT_FRAMES > *frame);
+    for position in wanted.drain(..).filter(|position| !chunks.contains_key(position)) {
+        if loading.len() < MOST_LOADING {
+            loading.entry(position).or_insert_with(|| {
+                let land = land.clone();
+                AsyncComputeTaskPool::get().spawn(async move { land.generated_chunk(position) })
+            });
+        }
+    }
+}
