@@ -1,17 +1,16 @@
 //! The camera, the hour and the quality, and the scene that they give.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use bevy::prelude::*;
-use blockpath_voxel::stream::{Drawn, Viewpoint};
+use blockpath_voxel::stream::Viewpoint;
 use serde::{Deserialize, Serialize};
 
 use crate::camera::Pose;
 use crate::game::Step;
 use crate::land::{Land, Surroundings};
 use crate::quality::Quality;
-use crate::render::{GpuStack, Scene, Weather, WindowScene};
+use crate::render::{Layer, Props, Scene, Stacks, Weather, WindowScene};
 use crate::streaming::Terrain;
 
 /// The radii that a view can have, in blocks.
@@ -55,14 +54,11 @@ impl View {
     }
 
     /// The scene of `stacks` at the start of time.
-    pub fn scene(
-        &self,
-        land: &Land,
-        surroundings: Surroundings,
-        stacks: Arc<[Drawn<Arc<GpuStack>>]>,
-    ) -> Scene {
+    pub fn scene(&self, land: &Land, surroundings: Surroundings, stacks: Stacks) -> Scene {
         Scene {
-            stacks,
+            layers: vec![Layer { stacks, eye: self.pose.eye, scale: 1.0, hole: None }],
+            props: Props::default(),
+            underground: surroundings.underground,
             pose: self.pose,
             dive: surroundings.dive,
             weather: self.weather,
@@ -85,8 +81,10 @@ fn compose_scene(
     view: Res<View>,
     land: Res<Land>,
     terrain: Res<Terrain>,
+    props: Res<Props>,
     mut window: ResMut<WindowScene>,
 ) {
     let scene = view.scene(&land, terrain.surroundings, terrain.stream.drawn());
-    window.0 = Some((Scene { seconds: time.elapsed_secs(), ..scene }, view.quality));
+    window.0 =
+        Some((Scene { seconds: time.elapsed_secs(), props: props.clone(), ..scene }, view.quality));
 }

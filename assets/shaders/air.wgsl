@@ -38,7 +38,7 @@ fn dive_light(ray: vec3f) -> vec3f {
 fn haze_to(point: vec3f) -> Haze {
     let distance = length(point);
     let ray = point / distance;
-    if frame.dive_depth > 0.0 {
+    if DIVING {
         let clarity = exp(-distance * vec3f(0.055, 0.03, 0.026));
         return Haze(clarity, dive_light(ray) * (1.0 - clarity));
     }

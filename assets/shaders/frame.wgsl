@@ -5,6 +5,12 @@ override RICH: bool;
 // Whether there is time for deep clouds and mirrored land: high quality.
 override FINEST: bool;
 
+// These could be read from `frame`, but software drivers would pay for both sides of each branch.
+override DIVING: bool;
+override STARRY: bool;
+// Whether the layer has a hole in it, where a finer layer is drawn.
+override HOLLOW: bool;
+
 const CASCADES = 5u;
 
 // Mirrors `FrameUniform` in uniforms.rs, which explains each field.
@@ -34,6 +40,8 @@ struct Frame {
     pixel_size: vec2f,
     smoothing: f32,
     cloud_cover: f32,
+    hole_min: vec4f,
+    hole_max: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -50,6 +58,12 @@ fn on_map(point: vec3f) -> vec2f {
     return frame.eye.xz + point.xz;
 }
 
+// Whether the face at `point` belongs to a block in the hole.
+fn is_opened(point: vec3f, normal: vec3f) -> bool {
+    let within = point - normal * 0.01;
+    return HOLLOW && all(within > frame.hole_min.xyz) && all(within < frame.hole_max.xyz);
+}
+
 fn hash(cell: vec3f) -> vec3f {
     var bits = bitcast<vec3u>(vec3i(cell)) * vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
     bits = vec3u(bits.x ^ bits.y ^ bits.z) * vec3u(0x7feb352du, 0x846ca68bu, 0x9e3779b1u);
@@ -60,5 +74,5 @@ fn hash(cell: vec3f) -> vec3f {
 // A film-like curve: a little contrast in the shadows, and a long shoulder in the highlights.
 fn expose(light: vec3f) -> vec3f {
     let x = light * frame.exposure;
-    return x * (x * 2.3 + 0.2) / (x * (x * 2.1 + 0.72) + 0.36);
+    return x * (x * 2.0 + 0.34) / (x * (x * 1.82 + 0.8) + 0.38);
 }

@@ -9,7 +9,7 @@ fn land_shadow(point: vec3f, normal: vec3f, margin: f32) -> f32 {
         let texel = frame.shadow_texel[cascade];
         let lifted = point + normal * texel.x * 1.6 + frame.light * (texel.x + margin) + vec3f(0.0, margin, 0.0);
         let place = (frame.shadow_from_point[cascade] * vec4f(lifted, 1.0)).xyz;
-        if texel.x > 0.0 && all(abs(place.xy) < vec2f(0.99)) && place.z > texel.z {
+        if texel.x > 0.0 && all(abs(place.xy) < vec2f(0.99)) && place.z > 0.0 {
             let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
             var lit = 0.0;
             for (var tap = 0u; tap < 4u; tap++) {

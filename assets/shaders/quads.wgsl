@@ -29,25 +29,35 @@ struct QuadVertex {
     material: u32,
 }
 
+struct Axes {
+    normal: vec3f,
+    width: vec3f,
+    height: vec3f,
+}
+
+fn axes_of(face: u32) -> Axes {
+    let axis = vec3f(vec3u(face % 3u) == vec3u(0u, 2u, 1u));
+    let normal = axis * select(-1.0, 1.0, face >= UP && face < DOWN);
+    return Axes(normal, vec3f(1.0 - axis.x, 0.0, axis.x), vec3f(0.0, 1.0 - axis.y, axis.y));
+}
+
+// The corner that is this many steps round a quad.
+fn corner_of(steps: u32) -> vec2u {
+    return vec2u(steps ^ (steps >> 1u), steps >> 1u) & vec2u(1u);
+}
+
 // `overlap` grows the quad by that share of its distance, closing the pinholes of T-junctions.
 fn unpack(index: u32, node: Node, overlap: f32) -> QuadVertex {
     let quad = quads[index >> 2u];
     let face = quad.y >> 28u;
-    let lights = (vec4u(quad.y) >> vec4u(0u, 7u, 14u, 21u)) & vec4u(127u);
 
     // Start from the next corner where that puts the diagonal between the more alike two.
-    let open = vec4i(lights & vec4u(3u));
-    var turn = index + u32(abs(open.x - open.w) > abs(open.y - open.z));
-    if face == 1u || face == UP || face == 3u {
-        turn = 0u - turn;
-    }
-    let corner = vec2u((turn ^ (turn >> 1u)) & 1u, (turn >> 1u) & 1u);
+    let open = vec4i((vec4u(quad.y) >> vec4u(0u, 7u, 14u, 21u)) & vec4u(3u));
+    let steps = index + u32(abs(open.x - open.w) > abs(open.y - open.z));
+    // Three of the faces go round the other way, to be anticlockwise from outside.
+    let corner = corner_of(select(steps, 0u - steps, face >= 1u && face <= 3u));
     let light = quad.y >> (7u * (corner.x + 2u * corner.y));
-
-    let axis = vec3f(vec3u(face % 3u) == vec3u(0u, 2u, 1u));
-    let width = vec3f(1.0 - axis.x, 0.0, axis.x);
-    let height = vec3f(0.0, 1.0 - axis.y, axis.y);
-    let outward = f32(face >= UP && face < DOWN);
+    let axes = axes_of(face);
     let fields = vec3u(quad.x) >> vec3u(0u, 5u, 10u);
     let reach = vec2f(corner * (((vec2u(quad.x) >> vec2u(15u, 20u)) & vec2u(31u)) + 1u));
 
@@ -56,11 +66,11 @@ fn unpack(index: u32, node: Node, overlap: f32) -> QuadVertex {
     out.corner = vec2f(corner);
     out.normal = vec3f(0.0, 1.0, 0.0);
     if face < DIAGONAL {
-        out.voxel += axis * outward + width * reach.x + height * reach.y;
-        out.normal = axis * (outward * 2.0 - 1.0);
+        out.voxel += saturate(axes.normal) + axes.width * reach.x + axes.height * reach.y;
+        out.normal = axes.normal;
     }
     out.point = node.corner + out.voxel * node.voxel_size;
-    let away = width * (out.corner.x * 2.0 - 1.0) + height * (out.corner.y * 2.0 - 1.0);
+    let away = axes.width * (out.corner.x * 2.0 - 1.0) + axes.height * (out.corner.y * 2.0 - 1.0);
     out.point += away * overlap * length(out.point);
     out.light = vec3f((vec3u(light) >> vec3u(0u, 2u, 5u)) & vec3u(3u, 7u, 3u)) / vec3f(3.0, 7.0, 3.0);
     out.face = face;

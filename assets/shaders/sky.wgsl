@@ -26,7 +26,7 @@ fn stars(ray: vec3f) -> vec3f {
 
 fn heavens(ray: vec3f) -> vec3f {
     var color = (frame.sun_glow + 0.3) * 24.0 * smoothstep(0.026, 0.021, distance(ray, frame.sun));
-    if frame.starlight > 0.0 {
+    if STARRY {
         let from_moon = ray + frame.sun;
         let disc = smoothstep(0.033, 0.030, length(from_moon));
         let seas = noise_at(vec2f(from_moon.x + from_moon.z, from_moon.y) * 2.2, 1.0).g;
@@ -76,7 +76,7 @@ fn clouds(ray: vec3f, pixel: vec2f) -> vec4f {
 @fragment
 fn sky_fragment(in: SkyVertex) -> @location(0) vec4f {
     let ray = normalize(in.ray);
-    if frame.dive_depth > 0.0 && ray.y < 0.6 {
+    if DIVING && ray.y < 0.6 {
         return vec4f(expose(dive_light(ray)), 1.0);
     }
     var color = air_color(ray);

@@ -58,7 +58,10 @@ fn water_fragment(in: WaterVertex) -> @location(0) vec4f {
         haze = haze_to(in.point);
     }
 
-    if frame.dive_depth > 0.0 {
+    if is_opened(in.point, in.normal) {
+        discard;
+    }
+    if DIVING {
         // The sky shows through a circle overhead; outside it the surface mirrors the deep.
         let window = smoothstep(0.6, 0.8, ray.y + dot(slope, ray.xz) * 0.5);
         let mirrored = dive_light(ray * 0.5) * (1.15 + 1.4 * slope.x);

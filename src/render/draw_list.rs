@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bevy::math::{Vec3, Vec3A, Vec4};
+use bevy::math::{DVec3, Mat4, Vec3, Vec3A, Vec4};
 use blockpath_voxel::mesh::{Face, Part};
 use blockpath_voxel::stream::Drawn;
 use blockpath_voxel::{CHUNK_SIDE, Level};
 use bytemuck::{Pod, Zeroable};
 
-use super::GpuStack;
 use super::store::Page;
 use super::uniforms::PassView;
+use super::{GpuStack, Layer};
 
 /// The most quads that one call can draw with 16-bit indices.
 pub(super) const QUADS_PER_DRAW: u32 = 1 << 14;
@@ -60,11 +60,11 @@ struct Call<'a> {
 }
 
 impl<'a> DrawList<'a> {
-    pub fn new(stacks: &'a [Drawn<Arc<GpuStack>>], view: PassView, purpose: Purpose) -> Self {
-        let frustum = Frustum::of(view);
-        let mut visible: Vec<_> = (stacks.iter())
+    pub fn new(layer: &'a Layer, view: PassView, purpose: Purpose) -> Self {
+        let (eye, frustum) = (view.eye_in(layer), Frustum::of(view.clip_from(layer)));
+        let mut visible: Vec<_> = (layer.stacks.iter())
             .filter(|drawn| {
-                let min = drawn.key.min_corner_from(view.eye).as_vec3a();
+                let min = drawn.key.min_corner_from(eye).as_vec3a();
                 let width = drawn.key.width() as f32;
                 // Stacks a few texels wide lie in the middle of a map, where a finer one is used.
                 let matters =
@@ -74,18 +74,18 @@ impl<'a> DrawList<'a> {
             .collect();
         // Near to far spares hidden pixels; by page within a level spares rebinding.
         visible.sort_by_cached_key(|drawn| {
-            let middle = drawn.key.min_corner_from(view.eye) + drawn.key.width() as f64 / 2.0;
+            let middle = drawn.key.min_corner_from(eye) + drawn.key.width() as f64 / 2.0;
             (drawn.key.level, drawn.content.page.number, middle.with_y(0.0).length_squared() as u64)
         });
         let mut list = Self::default();
-        visible.into_iter().for_each(|drawn| list.add(drawn, view, &frustum, purpose));
+        visible.into_iter().for_each(|drawn| list.add(drawn, eye, &frustum, purpose));
         list
     }
 
     fn add(
         &mut self,
         drawn: &'a Drawn<Arc<GpuStack>>,
-        view: PassView,
+        eye: DVec3,
         frustum: &Frustum,
         purpose: Purpose,
     ) {
@@ -95,7 +95,7 @@ impl<'a> DrawList<'a> {
         let solid =
             if drawn.key.level <= COARSEST_TEXTURED { &mut self.textured } else { &mut self.plain };
         for node in &stack.nodes {
-            let min = node.key.min_corner_from(view.eye).as_vec3a();
+            let min = node.key.min_corner_from(eye).as_vec3a();
             if !frustum.touches(min, size) {
                 continue;
             }
@@ -148,8 +148,14 @@ impl<'a> Calls<'a> {
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
-        pass.set_pipeline(pipeline);
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: impl FnOnce() -> wgpu::RenderPipeline,
+    ) {
+        if !self.0.is_empty() {
+            pass.set_pipeline(&pipeline());
+        }
         for calls in self.0.chunk_by(|first, second| first.page.number == second.page.number) {
             pass.set_bind_group(1, &calls[0].page.bind_group, &[]);
             for Call { instance, quads, .. } in calls {
@@ -166,8 +172,8 @@ impl<'a> Calls<'a> {
 struct Frustum([Vec4; 6]);
 
 impl Frustum {
-    fn of(view: PassView) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.clip_from_point.row(row));
+    fn of(clip_from_point: Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_point.row(row));
         Self([w + x, w - x, w + y, w - y, z, w - z])
     }
 

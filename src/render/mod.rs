@@ -13,6 +13,7 @@ mod gpu;
 mod noise;
 mod patterns;
 mod pipelines;
+mod props;
 mod renderer;
 mod scene;
 mod shadows;
@@ -23,7 +24,9 @@ mod window;
 
 pub use daylight::{Hour, sun_direction};
 pub use gpu::{Gpu, NoDriver};
+pub use props::{Prop, Props};
 pub use renderer::{Renderer, Target};
-pub use scene::{Dive, Scene, Weather};
+pub use scene::{Dive, Layer, Scene, Stacks, Weather};
 pub use store::{GpuStack, Store};
+pub use textures::block_icon;
 pub use window::{WindowScene, plugin};

@@ -7,7 +7,7 @@ use super::noise::Tiling;
 use super::textures::linear;
 
 /// Texels along one side of a block.
-const BLOCK: i32 = 16;
+pub(super) const BLOCK: i32 = 16;
 /// Blocks along one side of a picture. Spanning several hides the repetition.
 pub(super) const PICTURE_BLOCKS: i32 = 4;
 /// Texels along one side of a picture.
@@ -92,6 +92,13 @@ impl Brush {
                     paint(0.0, 1.0 - 0.25 * ((offset.length() * 0.5 + speck * 0.2) % 1.0).round())
                 }
             },
+            Pattern::Planks => self.courses(IVec2::new(BLOCK, 4), 0.3 * self.smooth(6, 64)),
+            Pattern::Bricks => self.courses(IVec2::new(8, 4), 0.15 * speck),
+            Pattern::Torch => match (in_block.as_vec2() - Vec2::new(7.5, 5.0)).abs() {
+                flame if flame.x + 0.6 * flame.y < 2.4 => paint(1.0, 1.3 - 0.2 * flame.length()),
+                stick if stick.x < 1.0 && in_block.y > 7 => paint(0.0, 0.8 + 0.3 * speck),
+                _ => HOLE,
+            },
             Pattern::Foliage => match self.noise.nearest(self.place(), 18) {
                 (offset, _) if offset.length() > 0.58 => HOLE,
                 (offset, own) => paint(shades(own - 0.6 * offset.y), 1.02 - 0.35 * offset.length()),
@@ -106,6 +113,14 @@ impl Brush {
                 leaflet && up > 2.0 && from_stem.x.abs() < (-from_stem.y * 0.45).min(2.8)
             }),
         }
+    }
+
+    /// Staggered rows of pieces, with joints in the accent colour.
+    fn courses(&self, piece: IVec2, grain: f32) -> Paint {
+        let staggered =
+            (self.texel + IVec2::X * (self.texel.y / piece.y) * piece.x / 2) % PICTURE_SIDE;
+        let is_joint = (staggered % piece).min_element() == 0;
+        paint(is_joint.into(), 0.78 + 0.2 * self.noise.and(2).white(staggered / piece) + grain)
     }
 
     /// Leaning stems, different in each block. `is_accent` gets a texel's height and its offset

@@ -1,27 +1,38 @@
 //! The shaders, and how each pass binds and blends.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use wgpu::{
     BindGroupLayout, BindingType, RenderPipeline, TextureFormat, TextureSampleType,
-    TextureViewDimension,
+    TextureViewDimension, VertexAttribute, vertex_attr_array,
 };
 
 use super::draw_list::NodeInstance;
 use super::gpu::Gpu;
 use super::patterns::{PICTURE_BLOCKS, PICTURE_SIDE};
+use super::props::PropInstance;
 use super::store::ATLAS_SIDE;
 use crate::quality::Quality;
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-const SHADERS: [&str; 7] = [
+const SHADERS: [&str; 9] = [
     include_str!("../../assets/shaders/frame.wgsl"),
     include_str!("../../assets/shaders/air.wgsl"),
     include_str!("../../assets/shaders/sky.wgsl"),
     include_str!("../../assets/shaders/quads.wgsl"),
     include_str!("../../assets/shaders/light.wgsl"),
+    include_str!("../../assets/shaders/surface.wgsl"),
     include_str!("../../assets/shaders/land.wgsl"),
+    include_str!("../../assets/shaders/quick.wgsl"),
     include_str!("../../assets/shaders/water.wgsl"),
 ];
+
+const NODE_ATTRIBUTES: [VertexAttribute; 3] =
+    vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2];
+const PROP_ATTRIBUTES: [VertexAttribute; 4] =
+    vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2];
 
 const UNIFORM: BindingType = buffer(wgpu::BufferBindingType::Uniform);
 const COLORS: TextureSampleType = TextureSampleType::Float { filterable: true };
@@ -29,97 +40,96 @@ const PICTURE: BindingType = texture(COLORS, TextureViewDimension::D2);
 const PICTURES: BindingType = texture(COLORS, TextureViewDimension::D2Array);
 const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
+/// Builds each pipeline the first time that it is needed.
 pub(super) struct Pipelines {
     pub frame_layout: BindGroupLayout,
     pub shadow_layout: BindGroupLayout,
     pub mirror_layout: BindGroupLayout,
-    pub textured: RenderPipeline,
-    pub plain: RenderPipeline,
-    pub cut_out: RenderPipeline,
-    pub sky: RenderPipeline,
-    pub water: RenderPipeline,
-    pub solid_shadow: RenderPipeline,
-    pub leaf_shadow: RenderPipeline,
+    page_layout: BindGroupLayout,
+    gpu: Gpu,
+    module: wgpu::ShaderModule,
+    quality: Quality,
+    format: TextureFormat,
+    built: RefCell<HashMap<(Kind, Conditions), RenderPipeline>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+/// What a pipeline draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
     Textured,
     Plain,
     CutOut,
+    Props,
     Sky,
     Water,
     SolidShadow,
     LeafShadow,
 }
 
+/// The switches of the same names in frame.wgsl.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Conditions {
+    pub diving: bool,
+    pub starry: bool,
+    pub hollow: bool,
+}
+
 impl Pipelines {
     pub fn new(gpu: &Gpu, quality: Quality, format: TextureFormat) -> Self {
-        let frame_layout = layout(gpu, &[UNIFORM, PICTURE, SAMPLER, UNIFORM, PICTURES, SAMPLER]);
         let depths = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
-        let shadow_layout =
-            layout(gpu, &[depths, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]);
-        let mirror_layout = layout(gpu, &[PICTURE]);
-        let builder = Builder {
-            gpu,
+        let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        Self {
+            frame_layout: layout(gpu, &[UNIFORM, PICTURE, SAMPLER, UNIFORM, PICTURES, SAMPLER]),
+            shadow_layout: layout(gpu, &[depths, comparison]),
+            mirror_layout: layout(gpu, &[PICTURE]),
+            page_layout: page_layout(gpu),
+            gpu: gpu.clone(),
             module: shader(gpu),
-            groups: [
-                Some(&frame_layout),
-                Some(&page_layout(gpu)),
-                Some(&shadow_layout),
-                Some(&mirror_layout),
-            ],
             quality,
             format,
-        };
-        Self {
-            textured: builder.build(Kind::Textured),
-            plain: builder.build(Kind::Plain),
-            cut_out: builder.build(Kind::CutOut),
-            sky: builder.build(Kind::Sky),
-            water: builder.build(Kind::Water),
-            solid_shadow: builder.build(Kind::SolidShadow),
-            leaf_shadow: builder.build(Kind::LeafShadow),
-            frame_layout,
-            shadow_layout,
-            mirror_layout,
+            built: RefCell::default(),
         }
     }
-}
 
-struct Builder<'a> {
-    gpu: &'a Gpu,
-    module: wgpu::ShaderModule,
-    groups: [Option<&'a BindGroupLayout>; 4],
-    quality: Quality,
-    format: TextureFormat,
-}
+    pub fn get(&self, kind: Kind, conditions: Conditions) -> RenderPipeline {
+        let conditions =
+            Conditions { starry: conditions.starry && kind == Kind::Sky, ..conditions };
+        let mut built = self.built.borrow_mut();
+        built.entry((kind, conditions)).or_insert_with(|| self.build(kind, conditions)).clone()
+    }
 
-impl Builder<'_> {
-    fn build(&self, kind: Kind) -> RenderPipeline {
-        let (vertex, fragment, groups) = match kind {
-            Kind::Textured | Kind::Plain | Kind::CutOut => {
-                ("land_vertex", Some("land_fragment"), 3)
+    fn build(&self, kind: Kind, conditions: Conditions) -> RenderPipeline {
+        let (vertex, fragment, groups) = match (kind, self.quality) {
+            (Kind::Sky, _) => ("sky_vertex", Some("sky_fragment"), 1),
+            (Kind::Water, _) => ("water_vertex", Some("water_fragment"), 4),
+            (Kind::SolidShadow, _) if !conditions.hollow => ("shadow_vertex", None, 2),
+            (Kind::SolidShadow | Kind::LeafShadow, _) => {
+                ("land_vertex", Some("pierced_shadow_fragment"), 2)
             }
-            Kind::Sky => ("sky_vertex", Some("sky_fragment"), 1),
-            Kind::Water => ("water_vertex", Some("water_fragment"), 4),
-            Kind::SolidShadow => ("shadow_vertex", None, 2),
-            Kind::LeafShadow => ("land_vertex", Some("leaf_shadow_fragment"), 2),
+            (Kind::Props, Quality::Low) => ("quick_prop_vertex", Some("quick_land_fragment"), 3),
+            (Kind::Props, _) => ("prop_vertex", Some("land_fragment"), 3),
+            (_, Quality::Low) => ("quick_land_vertex", Some("quick_land_fragment"), 3),
+            (_, _) => ("land_vertex", Some("land_fragment"), 3),
         };
+        let layouts =
+            [&self.frame_layout, &self.page_layout, &self.shadow_layout, &self.mirror_layout];
         let is_shadow = matches!(kind, Kind::SolidShadow | Kind::LeafShadow);
         let switches = [
             ("RICH", self.quality >= Quality::Medium),
             ("FINEST", self.quality == Quality::High),
             ("TEXTURED", kind != Kind::Plain),
             ("CUT_OUT", matches!(kind, Kind::CutOut | Kind::LeafShadow)),
+            ("DIVING", conditions.diving),
+            ("STARRY", conditions.starry),
+            ("HOLLOW", conditions.hollow),
         ];
         let constants = &switches.map(|(name, on)| (name, f64::from(on)));
         let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let nodes = [wgpu::VertexBufferLayout {
-            array_stride: size_of::<NodeInstance>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
-        }];
+        let instances = match kind {
+            Kind::Sky => None,
+            Kind::Props => Some(instances::<PropInstance>(&PROP_ATTRIBUTES)),
+            _ => Some(instances::<NodeInstance>(&NODE_ATTRIBUTES)),
+        };
         let color = [Some(wgpu::ColorTargetState {
             format: self.format,
             blend: (kind == Kind::Water).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
@@ -129,14 +139,14 @@ impl Builder<'_> {
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{kind:?}")),
             layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &self.groups[..groups],
+                bind_group_layouts: &layouts.map(Some)[..groups],
                 ..Default::default()
             })),
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(vertex),
                 compilation_options: options(),
-                buffers: if kind == Kind::Sky { &[] } else { &nodes },
+                buffers: instances.as_slice(),
             },
             fragment: fragment.map(|name| wgpu::FragmentState {
                 module: &self.module,
@@ -198,6 +208,11 @@ fn layout(gpu: &Gpu, bindings: &[BindingType]) -> BindGroupLayout {
         label: None,
         entries: &entries,
     })
+}
+
+const fn instances<T>(attributes: &[VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
+    let step_mode = wgpu::VertexStepMode::Instance;
+    wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes }
 }
 
 const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {

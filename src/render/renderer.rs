@@ -1,17 +1,18 @@
 //! Records the passes of one picture.
 
-use bevy::math::{Mat4, UVec2, Vec3, Vec4};
+use bevy::math::{DVec3, Mat4, UVec2, Vec3, Vec4};
 use image::RgbaImage;
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BufferUsages, CommandEncoder, TextureFormat, TextureUsages};
 
-use super::Scene;
+use super::daylight::Daylight;
 use super::draw_list::{DrawList, Purpose, QUADS_PER_DRAW};
 use super::gpu::{Gpu, TextureShape, whole};
-use super::pipelines::{DEPTH_FORMAT, Pipelines};
-use super::shadows::Shadows;
+use super::pipelines::{Conditions, DEPTH_FORMAT, Kind, Pipelines};
+use super::shadows::{ShadowPass, Shadows};
 use super::textures::{self, Textures};
-use super::uniforms::{FrameUniform, PassView};
+use super::uniforms::{FrameUniform, PassView, Picture};
+use super::{Layer, Scene};
 use crate::quality::Quality;
 
 /// Draws scenes at one quality.
@@ -52,19 +53,11 @@ struct Canvas {
     multisampled: Option<wgpu::TextureView>,
 }
 
-/// What every pass of one picture shares.
-#[derive(Clone, Copy)]
-struct Picture<'a> {
-    scene: &'a Scene,
-    size: UVec2,
-    mirror_height: Option<f32>,
-}
-
 impl Renderer {
     /// The format of the pictures that [`Renderer::photograph`] returns.
     pub const PHOTO_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
-    /// Compiles the shaders and paints the textures. Targets must have this sRGB `format`.
+    /// Paints the textures. Targets must have this sRGB `format`.
     pub fn new(gpu: Gpu, quality: Quality, format: TextureFormat) -> Self {
         let pipelines = Pipelines::new(&gpu, quality, format);
         let shadows = Shadows::new(&gpu, quality);
@@ -124,60 +117,104 @@ impl Renderer {
         let canvases = kept.unwrap_or_else(|| self.canvases_for(target.size));
         let mirror_height =
             (self.quality == Quality::High).then(|| scene.mirror_height()).flatten();
-        let picture = Picture { scene, size: target.size, mirror_height };
-
+        let picture = Picture { scene, size: target.size, quality: self.quality, mirror_height };
         for shadow in self.shadows.refresh(scene, hurry) {
-            let purpose = Purpose::Shadow { light: shadow.light, texel: shadow.texel };
-            let list = DrawList::new(&scene.stacks, shadow.view, purpose);
-            let mut pass = begin(encoder, &[], &shadow.target, wgpu::StoreOp::Store);
-            self.bind(&mut pass, picture, shadow.view, &list);
-            list.textured.draw(&mut pass, &self.pipelines.solid_shadow);
-            list.plain.draw(&mut pass, &self.pipelines.solid_shadow);
-            list.cut_out.draw(&mut pass, &self.pipelines.leaf_shadow);
+            self.draw_shadows(encoder, picture, shadow);
         }
 
         let clip_from_point = target.projection * Mat4::from_quat(scene.pose.rotation().inverse());
         let view = PassView {
-            eye: scene.pose.eye,
+            shift: DVec3::ZERO,
             clip_from_point,
             ray_from_clip: clip_from_point.inverse(),
         };
         if let Some(height) = mirror_height {
             let mut pass = canvases.mirror.begin(encoder, &canvases.mirrored, scene);
-            self.draw_dry(&mut pass, picture, mirrored(view, height), 0.0);
+            let above = scene.layers[0].eye.y - f64::from(height);
+            self.draw_dry(&mut pass, picture, mirrored(view, above), 0.0);
         }
         let mut pass = canvases.main.begin(encoder, target.view, scene);
-        let list = self.draw_dry(&mut pass, picture, view, self.quality.plant_reach());
+        let lists = self.draw_dry(&mut pass, picture, view, self.quality.plant_reach());
+        self.draw_props(&mut pass, picture, view);
         pass.set_bind_group(3, &canvases.mirror_group, &[]);
-        list.water.draw(&mut pass, &self.pipelines.water);
+        for (layer, list) in scene.layers.iter().zip(lists).rev() {
+            self.bind(&mut pass, picture, view, layer, &list.instances);
+            list.water.draw(&mut pass, || self.pipeline(Kind::Water, scene, layer));
+        }
         self.canvases = Some(canvases);
     }
 
-    /// Draws all but the water.
+    fn draw_shadows(&self, encoder: &mut CommandEncoder, picture: Picture, shadow: ShadowPass) {
+        let mut pass = begin(encoder, &[], &shadow.target, wgpu::StoreOp::Store);
+        for layer in &picture.scene.layers {
+            let purpose =
+                Purpose::Shadow { light: shadow.light, texel: shadow.texel / layer.scale };
+            let list = DrawList::new(layer, shadow.view, purpose);
+            self.bind(&mut pass, picture, shadow.view, layer, &list.instances);
+            let conditions = Conditions { hollow: layer.hole.is_some(), ..Conditions::default() };
+            list.textured.draw(&mut pass, || self.pipelines.get(Kind::SolidShadow, conditions));
+            list.plain.draw(&mut pass, || self.pipelines.get(Kind::SolidShadow, conditions));
+            list.cut_out.draw(&mut pass, || self.pipelines.get(Kind::LeafShadow, conditions));
+        }
+    }
+
+    /// Draws the land and the sky. Returns each layer's list, whose water is still to draw.
     fn draw_dry<'a>(
         &self,
         pass: &mut wgpu::RenderPass,
         picture: Picture<'a>,
         view: PassView,
         plant_reach: f32,
-    ) -> DrawList<'a> {
-        let list = DrawList::new(&picture.scene.stacks, view, Purpose::Picture { plant_reach });
-        self.bind(pass, picture, view, &list);
+    ) -> Vec<DrawList<'a>> {
+        let scene = picture.scene;
         pass.set_bind_group(2, &self.shadow_group, &[]);
-        list.textured.draw(pass, &self.pipelines.textured);
-        list.cut_out.draw(pass, &self.pipelines.cut_out);
-        list.plain.draw(pass, &self.pipelines.plain);
-        if picture.scene.backdrop.is_none() {
-            pass.set_pipeline(&self.pipelines.sky);
+        let draw_layer = |layer| {
+            let list = DrawList::new(layer, view, Purpose::Picture { plant_reach });
+            self.bind(pass, picture, view, layer, &list.instances);
+            list.textured.draw(pass, || self.pipeline(Kind::Textured, scene, layer));
+            list.cut_out.draw(pass, || self.pipeline(Kind::CutOut, scene, layer));
+            list.plain.draw(pass, || self.pipeline(Kind::Plain, scene, layer));
+            list
+        };
+        let lists = scene.layers.iter().map(draw_layer).collect();
+        if let Some(world) = scene.layers.last().filter(|_| scene.backdrop.is_none()) {
+            pass.set_pipeline(&self.pipeline(Kind::Sky, scene, world));
             pass.draw(0..3, 0..1);
         }
-        list
+        lists
     }
 
-    fn bind(&self, pass: &mut wgpu::RenderPass, picture: Picture, view: PassView, list: &DrawList) {
-        let Picture { scene, size, mirror_height } = picture;
-        let frame =
-            FrameUniform::new(scene, view, &self.shadows, self.quality, size, mirror_height);
+    fn draw_props(&self, pass: &mut wgpu::RenderPass, picture: Picture, view: PassView) {
+        let scene = picture.scene;
+        let props = scene.props.instances(scene.pose.eye, scene.underground);
+        // Props share the land's shader, which wants some page of column maps.
+        if let Some(layer) = scene.layers.first().filter(|_| !props.is_empty())
+            && let Some(stack) = layer.stacks.first()
+        {
+            self.bind(pass, picture, view, layer, &props);
+            pass.set_bind_group(1, &stack.content.page.bind_group, &[]);
+            pass.set_pipeline(&self.pipeline(Kind::Props, scene, layer));
+            pass.draw_indexed(0..6 * 6, 0, 0..props.len() as u32);
+        }
+    }
+
+    fn pipeline(&self, kind: Kind, scene: &Scene, layer: &Layer) -> wgpu::RenderPipeline {
+        let starry = Daylight::at(scene.weather.hour).starlight() > 0.0;
+        self.pipelines.get(
+            kind,
+            Conditions { diving: scene.dive.is_some(), starry, hollow: layer.hole.is_some() },
+        )
+    }
+
+    fn bind<T: bytemuck::Pod>(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        picture: Picture,
+        view: PassView,
+        layer: &Layer,
+        instances: &[T],
+    ) {
+        let frame = FrameUniform::new(picture, view, layer, &self.shadows);
         let frame = self.gpu.buffer(BufferUsages::UNIFORM, &[frame]);
         let Textures { noise, smooth_sampler, blocks, pictures, picture_sampler } = &self.textures;
         let resources = [
@@ -190,11 +227,8 @@ impl Renderer {
         ];
         pass.set_bind_group(0, &self.gpu.bind(&self.pipelines.frame_layout, resources), &[]);
         pass.set_index_buffer(self.quad_indices.slice(..), wgpu::IndexFormat::Uint16);
-        if !list.instances.is_empty() {
-            pass.set_vertex_buffer(
-                0,
-                self.gpu.buffer(BufferUsages::VERTEX, &list.instances).slice(..),
-            );
+        if !instances.is_empty() {
+            pass.set_vertex_buffer(0, self.gpu.buffer(BufferUsages::VERTEX, instances).slice(..));
         }
     }
 
@@ -259,9 +293,8 @@ fn begin<'a>(
     })
 }
 
-/// The view from as far under the water at `height` as the camera is above it.
-fn mirrored(view: PassView, height: f32) -> PassView {
-    let above = view.eye.y - f64::from(height);
+/// The view from as far under the water as the camera is `above` it.
+fn mirrored(view: PassView, above: f64) -> PassView {
     // Flipping x as well keeps the winding of faces, and so the pipelines, the same.
     let flip = |axis: Vec3| Mat4::from_scale(Vec3::ONE - 2.0 * axis);
     let plain = flip(Vec3::X) * view.clip_from_point * flip(Vec3::Y);
@@ -269,7 +302,7 @@ fn mirrored(view: PassView, height: f32) -> PassView {
     let mut rows = plain.transpose();
     rows.z_axis = rows.w_axis - 0.25 * Vec4::new(0.0, 1.0, 0.0, -above as f32);
     PassView {
-        eye: view.eye.with_y(f64::from(height) - above),
+        shift: DVec3::NEG_Y * 2.0 * above,
         clip_from_point: rows.transpose(),
         ray_from_clip: plain.inverse(),
     }

@@ -7,7 +7,7 @@ use blockpath_voxel::Rgb;
 use blockpath_voxel::stream::Drawn;
 use serde::{Deserialize, Serialize};
 
-use super::{GpuStack, Hour};
+use super::{GpuStack, Hour, Props};
 use crate::camera::Pose;
 
 /// The time of day and the state of the air.
@@ -44,11 +44,31 @@ impl Dive {
     pub const SURFACE_DROP: f32 = 0.125;
 }
 
+/// The stacks to draw.
+pub type Stacks = Arc<[Drawn<Arc<GpuStack>>]>;
+
+/// Land at one scale, with its own origin.
+#[derive(Clone)]
+pub struct Layer {
+    /// Its stacks.
+    pub stacks: Stacks,
+    /// Where the camera is among them.
+    pub eye: DVec3,
+    /// The size of one of its blocks, in the camera's units.
+    pub scale: f32,
+    /// The lowest and highest corner of the box that a finer layer draws instead.
+    pub hole: Option<[DVec3; 2]>,
+}
+
 /// Everything that a picture shows.
 #[derive(Clone)]
 pub struct Scene {
-    /// The land.
-    pub stacks: Arc<[Drawn<Arc<GpuStack>>]>,
+    /// The land, from the camera's own scale outwards. The last is the world itself.
+    pub layers: Vec<Layer>,
+    /// What is drawn besides the land.
+    pub props: Props,
+    /// Whether the camera is under the ground.
+    pub underground: bool,
     /// The camera.
     pub pose: Pose,
     /// The water that the camera is in.
@@ -66,15 +86,16 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The height of the water that fills most of the view, which is the one that mirrors the land.
+    /// The height of the water that fills most of the view, which is the one that mirrors the
+    /// land. It is in the first layer.
     pub(super) fn mirror_height(&self) -> Option<f32> {
-        let (eye, forward) = (self.pose.eye, self.pose.forward());
+        let (Layer { stacks, eye, .. }, forward) = (self.layers.first()?, self.pose.forward());
         let mut areas = std::collections::BTreeMap::new();
-        for Drawn { key, content, .. } in self.stacks.iter() {
+        for Drawn { key, content, .. } in stacks.iter() {
             let Some((surface, share)) = content.water else { continue };
             let width = key.width() as f64;
             let middle = DVec3::new(width / 2.0, f64::from(surface), width / 2.0);
-            let centre = (key.min_corner_from(eye) + middle).as_vec3();
+            let centre = (key.min_corner_from(*eye) + middle).as_vec3();
             let distance = centre.length().max(width as f32 / 2.0);
             // Water seen at a glancing angle is small on screen but mirrors the most.
             let in_view = (forward.dot(centre / distance) + 0.2).max(0.0).powi(2);

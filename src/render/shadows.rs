@@ -34,9 +34,10 @@ pub(super) struct Shadows {
 
 /// What a map was last drawn for.
 struct Cascade {
-    view: PassView,
+    eye: DVec3,
+    clip_from_point: Mat4,
     light: Vec3,
-    stacks: Weak<[Drawn<Arc<GpuStack>>]>,
+    stacks: Vec<Weak<[Drawn<Arc<GpuStack>>]>>,
 }
 
 /// A map to draw.
@@ -64,12 +65,15 @@ impl Shadows {
     /// The maps to draw again. In a hurry, those are the nearest and one other, taking turns.
     pub fn refresh(&mut self, scene: &Scene, hurry: bool) -> Vec<ShadowPass> {
         let (eye, light) = (scene.pose.eye, Daylight::light_direction(scene.weather.hour));
-        let stacks = Arc::downgrade(&scene.stacks);
+        let stacks: Vec<_> =
+            scene.layers.iter().map(|layer| Arc::downgrade(&layer.stacks)).collect();
         let is_stale = |index: usize| {
             self.drawn[index].as_ref().is_none_or(|drawn| {
                 let drift = if hurry { RADII[index] * DRIFT } else { 0.0 };
-                let moved = drawn.view.eye.distance(eye) > f64::from(drift);
-                moved || drawn.light != light || !drawn.stacks.ptr_eq(&stacks)
+                let moved = drawn.eye.distance(eye) > f64::from(drift);
+                moved
+                    || drawn.light != light
+                    || !drawn.stacks.iter().map(Weak::as_ptr).eq(stacks.iter().map(Weak::as_ptr))
             })
         };
         let mut stale: Vec<_> = (0..self.count).filter(|&index| is_stale(index)).collect();
@@ -80,7 +84,12 @@ impl Shadows {
         }
         let pass = |index: usize| {
             let view = self.light_view(index, eye, light);
-            self.drawn[index] = Some(Cascade { view, light, stacks: stacks.clone() });
+            self.drawn[index] = Some(Cascade {
+                eye,
+                clip_from_point: view.clip_from_point,
+                light,
+                stacks: stacks.clone(),
+            });
             let target = self.texture.create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(wgpu::TextureViewDimension::D2),
                 base_array_layer: index as u32,
@@ -92,12 +101,14 @@ impl Shadows {
         stale.into_iter().map(pass).collect()
     }
 
-    /// For each map, the matrix from points measured from `eye`, and its `shadow_texel`.
-    pub fn seen_from(&self, eye: DVec3) -> [(Mat4, [f32; 4]); CASCADES] {
+    /// For each map, the matrix from points measured from `eye` in blocks of size `scale`, and
+    /// its `shadow_texel`.
+    pub fn seen_from(&self, eye: DVec3, scale: f32) -> [(Mat4, [f32; 4]); CASCADES] {
         std::array::from_fn(|index| {
-            let Some(Cascade { view, .. }) = self.drawn[index] else { return Default::default() };
-            let matrix = view.clip_from_point * Mat4::from_translation((eye - view.eye).as_vec3());
-            (matrix, [self.texel(index), 1.0 / self.texture.width() as f32, 0.0, 0.0])
+            let Some(drawn) = &self.drawn[index] else { return Default::default() };
+            let moved = Mat4::from_translation((eye - drawn.eye).as_vec3());
+            let matrix = drawn.clip_from_point * moved * Mat4::from_scale(Vec3::splat(scale));
+            (matrix, [self.texel(index) / scale, 1.0 / self.texture.width() as f32, 0.0, 0.0])
         })
     }
 
@@ -118,6 +129,6 @@ impl Shadows {
         let lens =
             Mat4::orthographic_rh(-radius, radius, -height, height, radius, -radius - CASTER_REACH);
         let clip_from_point = lens * Mat4::from_translation(shift) * turn;
-        PassView { eye, clip_from_point, ray_from_clip: Mat4::IDENTITY }
+        PassView { shift: DVec3::ZERO, clip_from_point, ray_from_clip: Mat4::IDENTITY }
     }
 }

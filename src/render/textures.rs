@@ -4,17 +4,18 @@ use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
 use bevy::math::{UVec2, Vec2, Vec3, Vec4};
 use blockpath_voxel::{BlockId, BlockKind, Rgb};
 use bytemuck::{Pod, Zeroable};
+use image::RgbaImage;
 use rayon::prelude::*;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{FilterMode, MipmapFilterMode, TextureFormat};
 
 use super::gpu::{Gpu, TextureShape, whole};
 use super::noise::Tiling;
-use super::patterns::{self, PICTURE_SIDE};
+use super::patterns::{self, BLOCK, PICTURE_SIDE};
 use crate::quality::Quality;
 
 const NOISE_SIDE: usize = 512;
-/// The length of `blocks` in land.wgsl: all that a quad's seven bits can name.
+/// The length of `blocks` in surface.wgsl: all that a quad's seven bits can name.
 const BLOCK_SLOTS: usize = 128;
 
 pub(super) struct Textures {
@@ -25,7 +26,7 @@ pub(super) struct Textures {
     pub picture_sampler: wgpu::Sampler,
 }
 
-/// Mirrors `BlockLook` in land.wgsl.
+/// Mirrors `BlockLook` in surface.wgsl.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct BlockLook {
@@ -87,6 +88,17 @@ impl Textures {
     }
 }
 
+/// One side of a block, as a picture of 16 by 16 pixels.
+pub fn block_icon(id: BlockId) -> RgbaImage {
+    let (_, texels) = paint_block(id);
+    let side = &texels[texels.len() / 2..];
+    let has_holes = !id.is_opaque();
+    RgbaImage::from_fn(BLOCK as u32, BLOCK as u32, |x, y| {
+        let [red, green, blue, alpha] = side[(y * PICTURE_SIDE as u32 + x) as usize];
+        [red, green, blue, if has_holes { alpha } else { 255 }].into()
+    })
+}
+
 /// Uploads square layers, each followed by all its mipmaps.
 fn upload(gpu: &Gpu, texels: &[[u8; 4]], side: u32, format: TextureFormat) -> wgpu::TextureView {
     let per_layer = (4 * side * side - 1) / 3;
@@ -123,7 +135,7 @@ fn paint_block(id: BlockId) -> (BlockLook, Vec<[u8; 4]>) {
         color: top[top.len() - 1].truncate().into(),
         tint: block.tint,
         leafy: (block.kind == BlockKind::Leaves).into(),
-        glow: (block.kind == BlockKind::Glowing).into(),
+        glow: id.gives_light().into(),
         ..Default::default()
     };
     let encode = |texel: &Vec4| Srgba::from(LinearRgba::from_vec4(*texel)).to_u8_array();

@@ -1,11 +1,11 @@
 //! What the shaders know about one pass.
 
-use bevy::math::{DVec3, Mat4, UVec2};
+use bevy::math::{DVec3, Mat4, UVec2, Vec3};
 use bytemuck::{Pod, Zeroable};
 
 use super::daylight::Daylight;
 use super::shadows::{CASCADES, Shadows};
-use super::{Scene, sun_direction};
+use super::{Layer, Scene, sun_direction};
 use crate::quality::Quality;
 
 /// Every repeating pattern's period divides this, so the eye's position is sent modulo it.
@@ -16,11 +16,33 @@ const VISIBILITY: f32 = 15_000.0;
 /// A camera as one pass sees it.
 #[derive(Clone, Copy)]
 pub(super) struct PassView {
-    pub eye: DVec3,
+    /// From the scene's camera to this pass's eye.
+    pub shift: DVec3,
     /// From points measured from the eye to clip space, with depth 1 nearest.
     pub clip_from_point: Mat4,
     /// From clip space at depth 1 to a direction.
     pub ray_from_clip: Mat4,
+}
+
+impl PassView {
+    /// The pass's eye among the blocks of a layer.
+    pub fn eye_in(self, layer: &Layer) -> DVec3 {
+        layer.eye + self.shift / f64::from(layer.scale)
+    }
+
+    /// From points of a layer, measured from that eye, to clip space.
+    pub fn clip_from(self, layer: &Layer) -> Mat4 {
+        self.clip_from_point * Mat4::from_scale(Vec3::splat(layer.scale))
+    }
+}
+
+/// What every pass of one picture shares.
+#[derive(Clone, Copy)]
+pub(super) struct Picture<'a> {
+    pub scene: &'a Scene,
+    pub size: UVec2,
+    pub quality: Quality,
+    pub mirror_height: Option<f32>,
 }
 
 /// Mirrors `Frame` in frame.wgsl.
@@ -30,7 +52,7 @@ pub(super) struct FrameUniform {
     clip_from_point: [f32; 16],
     ray_from_clip: [f32; 16],
     shadow_from_point: [[f32; 16]; CASCADES],
-    /// A texel in blocks (0 if the map is unused), a texel in the map, and the lowest depth to use.
+    /// A texel in blocks (0 if the map is unused), and a texel in the map.
     shadow_texel: [[f32; 4]; CASCADES],
     eye: [f32; 3],
     seconds: f32,
@@ -58,23 +80,24 @@ pub(super) struct FrameUniform {
     /// How much of the unrounded ground's shape replaces that of far voxels.
     smoothing: f32,
     cloud_cover: f32,
+    hole_min: [f32; 4],
+    hole_max: [f32; 4],
 }
 
 impl FrameUniform {
-    pub fn new(
-        scene: &Scene,
-        view: PassView,
-        shadows: &Shadows,
-        quality: Quality,
-        size: UVec2,
-        mirror_height: Option<f32>,
-    ) -> Self {
+    pub fn new(picture: Picture, view: PassView, layer: &Layer, shadows: &Shadows) -> Self {
+        let Picture { scene, size, quality, mirror_height } = picture;
+        let eye = view.eye_in(layer);
+        let [hole_min, hole_max] = layer
+            .hole
+            .unwrap_or_default()
+            .map(|corner| (corner - eye).as_vec3().extend(0.0).into());
         let weather = scene.weather;
         let daylight = Daylight::at(weather.hour);
-        let wrapped = view.eye.rem_euclid(DVec3::splat(MAP_PERIOD)).with_y(view.eye.y);
-        let cascades = shadows.seen_from(view.eye);
+        let wrapped = eye.rem_euclid(DVec3::splat(MAP_PERIOD)).with_y(eye.y);
+        let cascades = shadows.seen_from(scene.pose.eye + view.shift, layer.scale);
         Self {
-            clip_from_point: view.clip_from_point.to_cols_array(),
+            clip_from_point: view.clip_from(layer).to_cols_array(),
             ray_from_clip: view.ray_from_clip.to_cols_array(),
             shadow_from_point: cascades.map(|(matrix, _)| matrix.to_cols_array()),
             shadow_texel: cascades.map(|(_, texel)| texel),
@@ -92,16 +115,20 @@ impl FrameUniform {
             horizon: daylight.horizon.into(),
             sea_level: scene.sea_level,
             sun_glow: daylight.sun_glow.into(),
-            mirror_height: mirror_height.unwrap_or(-1.0),
+            mirror_height: mirror_height.filter(|_| layer.hole.is_none()).unwrap_or(-1.0),
             ambient: daylight.ambient.into(),
             plant_reach: quality.plant_reach(),
             dive_color: scene
                 .dive
                 .map_or([0.0; 3], |dive| super::textures::linear(dive.color).into()),
-            dive_depth: scene.dive.map_or(0.0, |dive| (dive.surface - view.eye.y as f32).max(0.01)),
+            dive_depth: scene
+                .dive
+                .map_or(0.0, |dive| (dive.surface - scene.pose.eye.y as f32).max(0.01)),
             pixel_size: size.as_vec2().recip().into(),
             smoothing: if quality == Quality::Low { 0.7 } else { 0.85 },
             cloud_cover: 0.15 + 0.55 * weather.clouds,
+            hole_min,
+            hole_max,
         }
     }
 }

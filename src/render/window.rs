@@ -16,6 +16,7 @@ use crate::quality::Quality;
 /// Shows [`WindowScene`] in the window.
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_camera)
+        .init_resource::<super::Props>()
         .init_resource::<WindowScene>()
         .add_plugins(ExtractResourcePlugin::<WindowScene>::default());
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {

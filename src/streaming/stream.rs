@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use blockpath_voxel::stream::{BuiltStack, Drawn, Tree, Viewpoint};
-use blockpath_voxel::{Anchor, Landscape};
+use blockpath_voxel::stream::{BuiltStack, Drawn, Edition, Job, Tree, Viewpoint};
+use blockpath_voxel::{Anchor, ColumnPos, Landscape};
 
 use super::workers::Workers;
 use crate::quality::Quality;
 
 /// The most that one update uploads.
 const UPLOAD_BYTES: usize = 3 << 20;
+/// An edit that touches no more stacks than this is meshed within the frame, and so shows at once
+/// and with no gap between them.
+const HURRIED_STACKS: usize = 4;
 /// A new landscape sharpens out of sight for this long, so that fast machines skip its coarsest look.
 const PATIENCE: Duration = Duration::from_millis(60);
 /// How long [`Stream::settle`] leaves the workers alone between plans.
@@ -42,6 +45,7 @@ pub struct Progress {
 struct Revision<T> {
     workers: Workers,
     tree: Tree<T>,
+    hurried: Vec<Job>,
     began: Instant,
     planned_for: Option<Viewpoint>,
     drawn: Arc<[Drawn<T>]>,
@@ -71,6 +75,21 @@ impl<T: Clone> Stream<T> {
     /// Starts to replace what is shown.
     pub fn show(&mut self, landscape: Arc<dyn Landscape>, quality: Quality) {
         self.waiting = Some(Workers::new(landscape, quality));
+    }
+
+    /// Swaps in an edited form of the newest landscape, which differs only in `changed` columns.
+    pub fn refresh(&mut self, landscape: Arc<dyn Landscape>, changed: &[ColumnPos]) {
+        if let Some(waiting) = &self.waiting {
+            waiting.replace(landscape, Edition::default());
+        } else if let Some(newest) = self.incoming.as_mut().or(self.shown.as_mut()) {
+            let touching = newest.tree.change(changed);
+            newest.workers.replace(landscape, newest.tree.edition());
+            if newest.hurried.len() + touching.len() <= HURRIED_STACKS {
+                newest.hurried.extend(touching);
+            }
+            newest.planned_for = None;
+            newest.progress.missing = newest.progress.missing.max(1).min(newest.progress.wanted);
+        }
     }
 
     /// Takes in finished stacks through `upload`, and plans the next jobs. Call it once a frame.
@@ -133,6 +152,7 @@ impl<T: Clone> Revision<T> {
         Self {
             workers,
             tree: Tree::new(Anchor::WORLD),
+            hurried: Vec::new(),
             began: Instant::now(),
             planned_for: None,
             drawn: Arc::default(),
@@ -143,12 +163,13 @@ impl<T: Clone> Revision<T> {
 
     fn update(&mut self, viewpoint: &Viewpoint, upload: &mut impl FnMut(BuiltStack) -> T) {
         let mut uploaded = 0;
-        while uploaded < UPLOAD_BYTES
-            && let Some(built) = self.workers.collect()
-        {
+        while let Some((edition, built)) = match self.hurried.pop() {
+            Some(job) => Some(self.workers.run(job)),
+            None => (uploaded < UPLOAD_BYTES).then(|| self.workers.collect()).flatten(),
+        } {
             uploaded += built.bytes();
             if self.tree.wants(built.job) {
-                self.tree.insert(built.job, built.heights, upload(built));
+                self.tree.insert(built.job, edition, built.heights, upload(built));
             }
         }
         if uploaded == 0 && self.planned_for == Some(*viewpoint) {

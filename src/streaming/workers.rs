@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, Weak};
 use bevy::tasks::futures_lite::future::yield_now;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPool, TaskPoolBuilder};
 use blockpath_voxel::Landscape;
-use blockpath_voxel::stream::{BuiltStack, Job};
+use blockpath_voxel::stream::{BuiltStack, Edition, Job};
 
 use crate::quality::Quality;
 
@@ -23,23 +23,36 @@ pub fn start_workers(threads: usize) -> &'static TaskPool {
 pub(super) struct Workers(Arc<Shared>);
 
 struct Shared {
-    landscape: Arc<dyn Landscape>,
     quality: Quality,
     queue: Mutex<Queue>,
 }
 
-#[derive(Default)]
 struct Queue {
+    landscape: Arc<dyn Landscape>,
+    edition: Edition,
     waiting: VecDeque<Job>,
     /// Jobs that are running, or finished and not yet collected.
     taken: HashSet<Job>,
-    finished: VecDeque<std::thread::Result<BuiltStack>>,
+    finished: VecDeque<std::thread::Result<(Edition, BuiltStack)>>,
     tasks: usize,
 }
 
 impl Workers {
     pub fn new(landscape: Arc<dyn Landscape>, quality: Quality) -> Self {
-        Self(Arc::new(Shared { landscape, quality, queue: Mutex::default() }))
+        let (edition, waiting, taken, finished) = Default::default();
+        let queue = Mutex::new(Queue { landscape, edition, waiting, taken, finished, tasks: 0 });
+        Self(Arc::new(Shared { quality, queue }))
+    }
+
+    /// Makes the jobs that start from now on read an edited landscape.
+    pub fn replace(&self, landscape: Arc<dyn Landscape>, edition: Edition) {
+        let mut queue = self.0.queue.lock().unwrap();
+        (queue.landscape, queue.edition) = (landscape, edition);
+    }
+
+    /// Runs a job here and now.
+    pub fn run(&self, job: Job) -> (Edition, BuiltStack) {
+        self.0.run(job)
     }
 
     /// Replaces the jobs that have not started.
@@ -54,10 +67,10 @@ impl Workers {
     }
 
     /// A finished stack, if there is one. A job that panicked does so again here.
-    pub fn collect(&self) -> Option<BuiltStack> {
+    pub fn collect(&self) -> Option<(Edition, BuiltStack)> {
         let mut queue = self.0.queue.lock().unwrap();
         let built = queue.finished.pop_front()?.unwrap_or_else(|panic| resume_unwind(panic));
-        queue.taken.remove(&built.job);
+        queue.taken.remove(&built.1.job);
         Some(built)
     }
 }
@@ -74,8 +87,7 @@ async fn work(shared: Weak<Shared>) {
     while let Some(shared) = shared.upgrade()
         && let Some(job) = shared.take()
     {
-        let style = shared.quality.mesh_style(job.key.level);
-        let built = catch_unwind(AssertUnwindSafe(|| job.run(&*shared.landscape, style)));
+        let built = catch_unwind(AssertUnwindSafe(|| shared.run(job)));
         shared.queue.lock().unwrap().finished.push_back(built);
         // Shaders and maps share these threads.
         yield_now().await;
@@ -83,6 +95,13 @@ async fn work(shared: Weak<Shared>) {
 }
 
 impl Shared {
+    fn run(&self, job: Job) -> (Edition, BuiltStack) {
+        let queue = self.queue.lock().unwrap();
+        let (landscape, edition) = (queue.landscape.clone(), queue.edition);
+        drop(queue);
+        (edition, job.run(&*landscape, self.quality.mesh_style(job.key.level)))
+    }
+
     /// The next job. With none left, the asking task must end.
     fn take(&self) -> Option<Job> {
         let mut queue = self.queue.lock().unwrap();

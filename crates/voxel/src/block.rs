@@ -101,6 +101,12 @@ pub enum Pattern {
     Dashes,
     /// Growth rings.
     Rings,
+    /// Long boards.
+    Planks,
+    /// Courses of bricks in mortar of the accent colour.
+    Bricks,
+    /// A stick with a flame in the accent colour.
+    Torch,
     /// Clumps of leaves with gaps.
     Foliage,
     /// Blades that rise from the ground.
@@ -120,14 +126,16 @@ impl BlockId {
     pub const WATER: Self = Self(Self::FIRST_WATER);
     /// Plain rock.
     pub const STONE: Self = Self(Self::FIRST_SOLID);
+    /// The last of [`BlockKind::Plant`], and the only one that gives light.
+    pub const TORCH: Self = Self(Self::FIRST_SEA_PLANT - 1);
     /// Molten rock.
     pub const LAVA: Self = Self(Self::FIRST_GLOWING);
 
-    pub(crate) const FIRST_SEA_PLANT: u8 = 17;
-    pub(crate) const FIRST_WATER: u8 = 21;
-    pub(crate) const FIRST_LEAVES: u8 = 22;
-    pub(crate) const FIRST_SOLID: u8 = 35;
-    pub(crate) const FIRST_GLOWING: u8 = 81;
+    pub(crate) const FIRST_SEA_PLANT: u8 = 18;
+    pub(crate) const FIRST_WATER: u8 = 22;
+    pub(crate) const FIRST_LEAVES: u8 = 23;
+    pub(crate) const FIRST_SOLID: u8 = 36;
+    pub(crate) const FIRST_GLOWING: u8 = 85;
 
     /// Every kind of block, in the order of their numbers.
     pub fn all() -> impl ExactSizeIterator<Item = Self> {
@@ -172,6 +180,11 @@ impl BlockId {
     #[inline]
     pub const fn is_opaque(self) -> bool {
         self.0 >= Self::FIRST_SOLID
+    }
+
+    /// Whether it lights what is around it.
+    pub const fn gives_light(self) -> bool {
+        self.0 >= Self::FIRST_GLOWING || self.0 == Self::TORCH.0
     }
 
     /// Whether it is water, or a plant that stands in water.
@@ -228,7 +241,8 @@ mod tests {
     #[test]
     fn names_are_unique_and_the_constants_match_them() {
         assert!(BlockId::all().all(|id| BlockId::named(id.name()) == Some(id)));
-        let constants = [BlockId::AIR, BlockId::WATER, BlockId::STONE, BlockId::LAVA];
-        assert_eq!(constants.map(BlockId::name), ["air", "water", "stone", "lava"]);
+        let constants =
+            [BlockId::AIR, BlockId::WATER, BlockId::STONE, BlockId::TORCH, BlockId::LAVA];
+        assert_eq!(constants.map(BlockId::name), ["air", "water", "stone", "torch", "lava"]);
     }
 }

@@ -67,7 +67,9 @@ impl Light {
                 let solid = at_least(simd, window, BlockId::FIRST_SOLID) & ALL;
                 let above_all_solids = ALL << (u64::BITS - solid.leading_zeros()) & ALL;
                 let sky = above_all_solids & self.under_sky[column];
-                let glow = at_least(simd, window, BlockId::FIRST_GLOWING) & ALL;
+                let torches = at_least(simd, window, BlockId::TORCH.0)
+                    & !at_least(simd, window, BlockId::FIRST_SEA_PLANT);
+                let glow = (at_least(simd, window, BlockId::FIRST_GLOWING) | torches) & ALL;
                 if solid >> (2 * grid::FLOOR) != 0 {
                     self.under_sky[column] = 0;
                 }

@@ -130,9 +130,14 @@ impl Mesher {
         })
     }
 
-    /// The columns that meshing a stack reads. Coarse levels have no caves to light.
+    /// How many columns around a stack meshing reads. Coarse levels have no caves to light.
+    pub fn margin(level: Level) -> usize {
+        if level == Level::BLOCKS { LIGHT_MARGIN } else { 1 }
+    }
+
+    /// The columns that meshing a stack reads.
     pub fn footprint(stack: NodeKey) -> Footprint {
-        stack.footprint().grown(if stack.level == Level::BLOCKS { LIGHT_MARGIN } else { 1 })
+        stack.footprint().grown(Self::margin(stack.level))
     }
 
     /// Meshes a stack from the patch over its [`Mesher::footprint`].

@@ -31,7 +31,8 @@ fn jumble(stack: NodeKey, seed: u64) -> Patch {
     let mut volume = Volume::new(footprint, random.random_range(0..34)..TOP);
     let ground = random.random_range(30..60);
     footprint.cells().for_each(|(x, z)| volume.fill(x, z, 0..ground, BlockId::STONE));
-    let names = ["air", "air", "air", "dirt", "water", "oak_leaves", "lava", "poppy", "kelp"];
+    let names =
+        ["air", "air", "air", "dirt", "water", "oak_leaves", "lava", "poppy", "kelp", "torch"];
     for _ in 0..random.random_range(1..400) {
         let block = BlockId::named(names[random.random_range(0..names.len())]).unwrap();
         let longest = random.random_range(1..14);
@@ -86,7 +87,7 @@ impl Naive<'_> {
         let lit = self.margin > 1;
         let under_sky = |at: IVec3| (at.y..TOP).all(|y| !self.block(at.with_y(y)).is_opaque());
         let sky = self.distances(|at| lit && under_sky(at));
-        let glow = self.distances(|at| lit && self.block(at) == BlockId::LAVA);
+        let glow = self.distances(|at| lit && self.block(at).gives_light());
         let is_cube = |block: BlockId| block.kind() >= BlockKind::Leaves;
         let corners = |front: IVec3, face: Face, occlusion: bool| {
             let [width, height] = face.axes();

@@ -10,5 +10,5 @@ mod tree;
 mod viewpoint;
 
 pub use job::{BuiltStack, Job};
-pub use tree::{Drawn, Plan, Tree};
+pub use tree::{Drawn, Edition, Plan, Tree};
 pub use viewpoint::Viewpoint;

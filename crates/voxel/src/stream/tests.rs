@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::*;
-use crate::{Anchor, BlockPos, Level, NodeKey, Underground};
+use crate::{Anchor, BlockPos, ColumnPos, Level, NodeKey, Underground};
 
 const LAND: [f32; 2] = [90.0, 130.0];
 
@@ -30,7 +30,7 @@ fn start() -> Viewpoint {
 /// Plans, and finishes up to `count` of the most urgent jobs.
 fn step(tree: &mut Tree<()>, viewpoint: &Viewpoint, count: usize) -> Plan<()> {
     let plan = tree.plan(viewpoint);
-    plan.jobs.iter().take(count).for_each(|&job| tree.insert(job, LAND, ()));
+    plan.jobs.iter().take(count).for_each(|&job| tree.insert(job, tree.edition(), LAND, ()));
     plan
 }
 
@@ -61,7 +61,7 @@ fn the_ground_is_drawn_exactly_once_in_fast_flight_with_jobs_finishing_out_of_or
         viewpoint.eye += DVec3::new(27.0, 0.0, -19.0);
         let plan = tree.plan(&viewpoint);
         for &job in plan.jobs.iter().take(8).filter(|_| random.random_bool(0.6)) {
-            tree.insert(job, LAND, ());
+            tree.insert(job, tree.edition(), LAND, ());
         }
         for _ in 0..20 {
             let [x, z] = [(); 2].map(|()| random.random_range(-1.0..1.0f64).powi(3) * 2600.0);
@@ -155,4 +155,23 @@ fn going_underground_loads_the_caves_nearby_and_flying_high_loads_no_blocks() {
 
     let (_, high) = settled(&from(DVec3::Y * 2000.0));
     assert!(high.drawn.iter().all(|drawn| drawn.key.level >= Level(4)));
+}
+
+#[test]
+fn a_change_rebuilds_every_stack_that_reads_it_even_if_an_older_job_finishes_later() {
+    let (mut tree, plan) = settled(&start());
+    let (before, column) = (tree.edition(), ColumnPos::new(0, -25));
+    let touching = tree.change(&[column]);
+    assert_eq!(touching.iter().map(|job| job.key.offset.x).collect::<Vec<_>>(), [-1, 0]);
+    touching.iter().for_each(|&job| tree.insert(job, before, LAND, ()));
+
+    let after = tree.plan(&start());
+    assert_eq!(after.drawn, plan.drawn);
+    for Drawn { key, .. } in plan.drawn {
+        let reads_it = crate::mesh::Mesher::footprint(key).locate(column).is_some();
+        assert_eq!(after.jobs.iter().any(|job| job.key == key), reads_it, "{key:?}");
+    }
+    settle(&mut tree, &start());
+    touching.iter().for_each(|&job| tree.insert(job, before, LAND, ()));
+    assert_eq!(tree.plan(&start()).jobs, []);
 }

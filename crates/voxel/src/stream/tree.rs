@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Job, Viewpoint};
-use crate::mesh::Face;
-use crate::{Anchor, Level, MAX_HEIGHT, NodeKey, Underground};
+use crate::mesh::{Face, Mesher};
+use crate::{Anchor, ColumnPos, Level, MAX_HEIGHT, NodeKey, Underground};
 
 /// What was split or loaded stays so until it is this much further than it had to be.
 const HYSTERESIS: f64 = 1.2;
@@ -23,16 +23,24 @@ pub struct Tree<T> {
     stacks: FxHashMap<NodeKey, Stack<T>>,
     /// Counts plans, so that marks on stacks need no clearing.
     round: u64,
+    edition: Edition,
 }
+
+/// Counts the changes to a landscape. A job belongs to the edition that it started in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edition(u64);
 
 struct Stack<T> {
     loaded: Option<Loaded<T>>,
+    /// What was built before this may be out of date.
+    changed_in: Edition,
     split: bool,
     wanted_in: u64,
     drawn_in: u64,
 }
 
 struct Loaded<T> {
+    edition: Edition,
     underground: Underground,
     heights: [f32; 2],
     content: T,
@@ -73,7 +81,7 @@ struct Walk<'a> {
 impl<T: Clone> Tree<T> {
     /// A tree with nothing loaded.
     pub fn new(anchor: Anchor) -> Self {
-        Self { anchor, stacks: FxHashMap::default(), round: 0 }
+        Self { anchor, stacks: FxHashMap::default(), round: 0, edition: Edition::default() }
     }
 
     /// Whether the last plan still had a place for what `job` makes.
@@ -81,11 +89,44 @@ impl<T: Clone> Tree<T> {
         self.stacks.contains_key(&job.key)
     }
 
-    /// Stores the result of a job, if it is still wanted.
-    pub fn insert(&mut self, job: Job, heights: [f32; 2], content: T) {
-        if let Some(stack) = self.stacks.get_mut(&job.key) {
-            stack.loaded = Some(Loaded { underground: job.underground, heights, content });
+    /// Stores the result of a job, if it is still wanted and nothing newer has come.
+    pub fn insert(&mut self, job: Job, edition: Edition, heights: [f32; 2], content: T) {
+        if let Some(stack) = self.stacks.get_mut(&job.key)
+            && stack.loaded.as_ref().is_none_or(|loaded| loaded.edition <= edition)
+        {
+            stack.loaded = Some(Loaded { edition, underground: job.underground, heights, content });
         }
+    }
+
+    /// The edition that jobs started now belong to.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    /// Begins an edition in which these columns have changed. The stacks that read them stay on
+    /// show until they are built again. Returns the jobs of those whose own faces can change.
+    pub fn change(&mut self, columns: &[ColumnPos]) -> Vec<Job> {
+        self.edition.0 += 1;
+        let mut touching = Vec::new();
+        let coarsest = self.stacks.keys().map(|key| key.level.0).max().unwrap_or(0);
+        for level in (0..=coarsest).map(Level) {
+            let reach = (Mesher::margin(level) as i64) * level.stride();
+            for column in columns {
+                for (x, z) in [(-reach, -reach), (reach, -reach), (-reach, reach), (reach, reach)] {
+                    let key = NodeKey::stack_over(self.anchor, level, column.offset(x, z));
+                    let Some(stack) = self.stacks.get_mut(&key) else { continue };
+                    stack.changed_in = self.edition;
+                    let touches = level == Level::BLOCKS
+                        && key.footprint().grown(1).locate(*column).is_some();
+                    let job = stack
+                        .loaded
+                        .as_ref()
+                        .map(|loaded| Job { key, underground: loaded.underground });
+                    touching.extend(job.filter(|job| touches && !touching.contains(job)));
+                }
+            }
+        }
+        touching
     }
 
     /// Everything that is loaded, drawn or not.
@@ -119,14 +160,22 @@ impl<T: Clone> Tree<T> {
     /// Plans one stack and all within it. Returns whether what is drawn there covers it.
     fn visit(&mut self, walk: &mut Walk, key: NodeKey, guess: [f32; 2], urgency: f64) -> bool {
         let viewpoint = walk.viewpoint;
-        let unknown = || Stack { loaded: None, split: false, wanted_in: 0, drawn_in: 0 };
+        let unknown = || Stack {
+            loaded: None,
+            changed_in: self.edition,
+            split: false,
+            wanted_in: 0,
+            drawn_in: 0,
+        };
         let stack = self.stacks.entry(key).or_insert_with(unknown);
         stack.wanted_in = self.round;
 
         let along_ground = viewpoint.ground_distance(key);
         let has = stack.loaded.as_ref().map(|loaded| loaded.underground);
         let underground = walk.depth_needed(key, along_ground, has);
-        if has != Some(underground) {
+        let is_stale =
+            stack.loaded.as_ref().is_some_and(|loaded| loaded.edition < stack.changed_in);
+        if has != Some(underground) || is_stale {
             walk.jobs.push((urgency, Job { key, underground }));
         }
 
