@@ -10,6 +10,7 @@
 //! | [`streaming`] | loads the land around the camera, in async tasks |
 //! | [`view`] | the camera, the hour and the quality, and the scene that they give |
 //! | [`render`] | draws a scene |
+//! | [`panel`] | the side panel, the map and the help card |
 //! | [`photo`] | takes finished pictures |
 
 pub mod building;
@@ -21,6 +22,7 @@ pub mod land;
 mod lettering;
 mod npy;
 mod output;
+pub mod panel;
 pub mod photo;
 pub mod player;
 pub mod preferences;
