@@ -12,11 +12,13 @@
 //! | [`render`] | draws a scene |
 //! | [`panel`] | the side panel, the map and the help card |
 //! | [`photo`] | takes finished pictures |
+//! | [`export`] | writes a box of blocks as a `.vox` or `.glb` model |
 
 pub mod building;
 pub mod camera;
 pub mod cli;
 mod commands;
+pub mod export;
 pub mod game;
 pub mod land;
 mod lettering;

@@ -42,10 +42,16 @@ impl<'a> Canvas<'a> {
         Some(self.shaft(x, z))
     }
 
+    /// The place of the volume's column `(x, z)` in arrays over the ground's footprint.
+    #[inline(always)]
+    pub fn index(&self, x: usize, z: usize) -> usize {
+        (self.corner.1 + z) * self.ground.footprint.width + self.corner.0 + x
+    }
+
     /// Column `(x, z)` of the volume.
-    #[inline]
+    #[inline(always)]
     pub fn shaft(&mut self, x: usize, z: usize) -> Shaft<'_> {
-        let index = self.ground.footprint.index(self.corner.0 + x, self.corner.1 + z);
+        let index = self.index(x, z);
         let bottom = self.volume.heights().start;
         let voxels = self.volume.column_mut(x, z);
         Shaft { ground: &self.ground.columns[index], index, bottom, voxels }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use blockpath_voxel::{BlockId, ColumnPos};
+use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Lens;
@@ -57,6 +57,10 @@ struct Slice {
     /// The share in each of the [`PLANES`], and beyond them.
     planes: [f32; 4],
     crowding: f32,
+    /// From 0 to 1, as something close by stands up in front of the distance.
+    blocking: f32,
+    /// The share that is open ground or water in the foreground.
+    clearing: f32,
     /// In degrees over the horizontal.
     skyline: f32,
     /// From 0 where the skyline is close by, to 1 where it is far off.
@@ -84,11 +88,13 @@ impl Brief {
         }
     }
 
-    /// How well a block of the biome stands for it. Bare stone could be anywhere.
+    /// How well a block of the biome stands for it. Bare stone could be anywhere, except that
+    /// it and snow are what mountains are known by.
     pub fn worth_of(&self, block: BlockId) -> f32 {
         match (block, self.zone) {
             (BlockId::WATER, Zone::Land | Zone::Peaks) => 0.5,
-            (BlockId::STONE, Zone::Peaks) => 0.9,
+            (_, Zone::Peaks) if block.block().tint > 0.0 => 0.55,
+            (_, Zone::Peaks) => 1.0,
             (BlockId::STONE, _) => 0.2,
             _ => 1.0,
         }
@@ -106,7 +112,7 @@ impl Brief {
         look(charts, (place, perch + 2.0), sun.xz().normalize_or(Vec2::X), &mut glimpses);
         let hidden_by =
             glimpses.last().map_or(0.0, |it| it.elevation) - libm::asinf(sun.y).to_degrees();
-        let drawbacks = 1.5 * ramp(-8.0, 2.0, hidden_by) + 0.015 * clearance;
+        let drawbacks = 1.5 * ramp(-8.0, 2.0, hidden_by) + 0.03 * clearance;
 
         let view = |bearing: usize| {
             let first = bearing + BEARINGS - self.half_width;
@@ -156,6 +162,10 @@ impl Brief {
             slice.water += share * f32::from(top.block == BlockId::WATER);
             slice.planes[PLANES.partition_point(|&end| end < distance)] += share;
             slice.crowding += share * ramp(TOO_CLOSE[1], TOO_CLOSE[0], distance);
+            let stands_up = ramp(-14.0, -3.0, elevation) * ramp(PLANES[0], TOO_CLOSE[1], distance);
+            slice.blocking = slice.blocking.max(stands_up);
+            let is_open = distance < 1.5 * PLANES[0] && top.block.kind() != BlockKind::Leaves;
+            slice.clearing += share * f32::from(is_open);
             slice.blocks |= u128::from(share > 0.03 && top.subject > 0.0) << top.block.index();
         }
         slice
@@ -183,19 +193,26 @@ impl Brief {
             Zone::Wetland => {
                 7.0 * ramp(0.0, 0.9, subject) + 2.0 * ramp(0.0, 0.25, water.min(0.8 - water))
             }
-            Zone::Land | Zone::Peaks => {
-                8.0 * ramp(0.0, 0.85, subject) + 0.8 * ramp(0.0, 0.08, water)
-            }
+            Zone::Land => 8.0 * ramp(0.0, 0.85, subject) + 0.8 * ramp(0.0, 0.08, water),
+            Zone::Peaks => 8.0 * ramp(0.0, 0.85, subject) + 2.0 * drama,
         };
-        let crowding =
-            9.0 * mean(&|it| it.crowding) + 3.0 * mean(&|it| ramp(14.0, 30.0, it.skyline));
+        // A tree at the edge frames a picture; in the middle it spoils one.
+        let middle = fan.clone().skip(self.half_width / 2).take(self.half_width + 1);
+        let blocking = middle.map(|it| it.blocking).fold(0.0, f32::max);
+        let [left, right] =
+            [fan.clone().next(), fan.clone().last()].map(|it| it.map_or(0.0, |it| it.skyline));
+        let faults = 9.0 * mean(&|it| it.crowding)
+            + 1.5 * blocking
+            + 3.0 * mean(&|it| ramp(14.0, 30.0, it.skyline))
+            + ramp(8.0, 24.0, (left - right).abs());
         let score = content
             + 2.5 * ramp(0.0, 0.25, features).sqrt()
             + 0.2 * variety
             + 2.0 * depth
             + 1.2 * drama
             + 2.0 * mean(&|it| it.openness)
-            - crowding;
+            + 1.5 * ramp(0.0, 0.35, mean(&|it| it.clearing))
+            - faults;
         (score, skyline)
     }
 }

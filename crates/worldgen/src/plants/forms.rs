@@ -193,7 +193,7 @@ impl Drawing<'_> {
             // Young fronds stand up between the old ones, which arch over.
             let fall = if frond % 2 == 0 { droop * self.between(0.6, 1.0) } else { -0.1 };
             let bend = top + 0.6 * out + Vec3::Y * length * (0.6 - 0.4 * fall);
-            self.sketch.limb([top, bend, top + out - Vec3::Y * length * fall], [2.3, 0.8], leaves);
+            self.sketch.limb([top, bend, top + out - Vec3::Y * length * fall], [1.8, 0.8], leaves);
         }
     }
 

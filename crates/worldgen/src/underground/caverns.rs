@@ -1,9 +1,9 @@
 //! Great halls, with stalactites, stalagmites, pillars and crystals.
 
-use blockpath_voxel::{BlockId, ColumnPos, Footprint};
+use blockpath_voxel::{BlockId, ColumnPos};
 
 use super::UndergroundSettings;
-use super::deep::{LOWEST_CAVE, Pit};
+use super::deep::{Blend, LOWEST_CAVE, Mine, Pit};
 use crate::canvas::block;
 use crate::field::{Field, quantile};
 use crate::plants::drift::{hash, share};
@@ -74,28 +74,30 @@ impl Caverns {
         }
     }
 
-    pub fn sample(&self, footprint: Footprint) -> [Vec<f32>; 3] {
-        self.fields.each_ref().map(|field| field.sample(footprint))
-    }
-
-    /// Hollows every cavern of one column, which has this `index` in the `samples`.
-    #[inline]
-    pub fn carve(&self, pit: &mut Pit, place: ColumnPos, samples: &[Vec<f32>; 3], index: usize) {
-        let [mut hall, mut other, rough] = samples.each_ref().map(|values| values[index]);
-        let mut level = FIRST_FLOOR;
-        while level < pit.roof as f32 {
-            // Halls close up as they near the crust, so that it never cuts one off flat.
-            let room = (pit.roof as f32 - level) / (VAULT + 4.0);
-            let size = (3.0 * (hall - self.threshold)).min(room * room);
-            if size > 0.0 {
-                self.carve_hall(pit, place, level, size.min(1.0).sqrt(), rough);
+    /// Hollows every floor of caverns.
+    pub fn carve(&self, mine: &mut Mine) {
+        let footprint = mine.canvas.footprint();
+        let [first, second, roughs] = self.fields.each_ref().map(|field| field.sample(footprint));
+        let mut halls = Blend::new(first, second);
+        let (mut level, top) = (FIRST_FLOOR, mine.highest_roof());
+        while level < top {
+            for (index, &hall) in
+                halls.values.iter().enumerate().filter(|it| *it.1 > self.threshold)
+            {
+                // Halls close up as they near the crust, so that it never cuts one off flat.
+                let room = (mine.roofs[index] as f32 - level) / (VAULT + 4.0);
+                if room > 0.0 {
+                    let size = (3.0 * (hall - self.threshold)).sqrt().min(room).min(1.0);
+                    self.carve_hall(&mut mine.pit(index), level, size, roughs[index]);
+                }
             }
-            (hall, other) = (0.8 * other - 0.6 * hall, -0.6 * other - 0.8 * hall);
+            halls.turn();
             level += FLOOR_SPACING;
         }
     }
 
-    fn carve_hall(&self, pit: &mut Pit, place: ColumnPos, level: f32, size: f32, rough: f32) {
+    fn carve_hall(&self, pit: &mut Pit, level: f32, size: f32, rough: f32) {
+        let place = pit.place;
         let seed = mix(self.seed, level as u64);
         let floor = level - size * BASIN * (0.7 + 0.5 * rough);
         let vault = level + size * VAULT * (0.85 + 0.3 * rough);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use blockpath_voxel::{ColumnPos, REGION_SIDE, Underground};
 
 use super::deep::LOWEST_CAVE;
-use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_radius};
+use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_heights, tunnel_radius};
 use crate::canvas::{Canvas, Shaft};
 use crate::curves::lerp;
 use crate::field::Field;
@@ -111,8 +111,13 @@ impl Crust {
         let [winding, dip] = [&self.winding, &self.dip].map(|it| it.sample(ground.footprint));
         let tunnel = |index: usize| self.tunnel(&ground.columns[index], winding[index], dip[index]);
         for (x, z) in footprint.cells() {
+            let index = canvas.index(x, z);
+            let (tunnel, foot) = (tunnel(index), i32::from(survey.lowest[index]));
+            let is_cliff = ground.columns[index].top_y() - foot >= CLIFF_DROP;
+            if tunnel.is_none() && !is_cliff {
+                continue;
+            }
             let mut shaft = canvas.shaft(x, z);
-            let index = shaft.index;
             // Staying above the lava keeps its surface level.
             let mut lowest = self.lava_level.max(LOWEST_CAVE);
             if wanted == Underground::Shallow {
@@ -122,11 +127,10 @@ impl Crust {
             let cut = |shaft: &mut Shaft, heights: Range<i32>| {
                 shaft.clear(heights.start.max(lowest)..heights.end.min(highest));
             };
-            if let Some(heights) = tunnel(index) {
+            if let Some(heights) = tunnel {
                 cut(&mut shaft, heights);
             }
-            let foot = i32::from(survey.lowest[index]);
-            if shaft.ground.top_y() - foot >= CLIFF_DROP {
+            if is_cliff {
                 self.undercuts(footprint.column(x, z), foot, survey.slab(index))
                     .for_each(|heights| cut(&mut shaft, heights));
             }
@@ -158,7 +162,7 @@ impl Crust {
     fn tunnel(&self, column: &Column, winding: f32, dip: f32) -> Option<Range<i32>> {
         let radius = tunnel_radius(winding, self.width)?;
         let (middle, top) = (column.height - self.usual_depth + TUNNEL_SWING * dip, column.top_y());
-        let (low, high) = ((middle - 0.7 * radius) as i32, (middle + 1.3 * radius) as i32);
+        let Range { start: low, end: high } = tunnel_heights(middle, radius);
         (low < high && low <= top)
             .then_some(low..if high + THINNEST_ROOF > top + 1 { top + 1 } else { high })
     }

@@ -2,20 +2,18 @@
 
 use std::ops::Range;
 
-use blockpath_voxel::{BlockId, MAX_HEIGHT};
+use blockpath_voxel::{BlockId, ColumnPos, MAX_HEIGHT};
 
 use super::caverns::Caverns;
 use super::crust::Survey;
-use super::{UndergroundSettings, tunnel_radius};
+use super::{UndergroundSettings, tunnel_heights, tunnel_radius};
 use crate::canvas::{Canvas, Shaft, block};
 use crate::field::Field;
-use crate::plants::drift::{Drift, share};
+use crate::plants::drift::{hash, share};
 use crate::seed::{FieldSeed, Seeds, mix};
 
 /// Bedrock is from one to this many blocks thick, and no cave goes lower.
 pub(super) const LOWEST_CAVE: i32 = 4;
-/// The width of the bumps in the bedrock, in blocks.
-const BUMP_SIZE: f32 = 3.0;
 /// The thinnest and the thickest band of rock, in blocks.
 const BAND_THICKNESS: Range<f32> = 4.0..14.0;
 /// How far the bands rise and fall, in blocks.
@@ -31,7 +29,7 @@ pub(super) struct Deep {
     /// Each floor winds along its own blend of the first two and rises with the third.
     fields: [Field; 3],
     folds: Field,
-    bumps: Drift,
+    bumps: FieldSeed,
     /// The rock at each height, from [`FOLD`] under the world.
     bands: Vec<BlockId>,
     caverns: Caverns,
@@ -46,7 +44,7 @@ impl Deep {
         Self {
             fields: [field("tunnels", 1.0), field("cross_tunnels", 1.0), field("tunnel_dip", 1.3)],
             folds: field("folds", 2.0),
-            bumps: Drift::new(seeds.field("bedrock"), BUMP_SIZE),
+            bumps: seeds.field("bedrock"),
             bands: bands(&settings.strata, seeds.field("bands")),
             caverns: Caverns::new(seeds, settings),
             width: settings.tunnels,
@@ -71,8 +69,10 @@ impl Deep {
         }
         let footprint = canvas.footprint();
         for (x, z) in footprint.cells() {
-            let thickness =
-                1.0 + (LOWEST_CAVE as f32 - 0.01) * self.bumps.at(footprint.column(x, z));
+            // Bumps are two blocks wide.
+            let place = footprint.column(x, z);
+            let bump = hash(self.bumps.0, ColumnPos::new(place.x >> 1, place.z >> 1));
+            let thickness = 1 + bump % LOWEST_CAVE as u64;
             let mut shaft = canvas.shaft(x, z);
             let thickness = (thickness as i32).min(shaft.ground.top_y()).max(1);
             shaft.span(0..thickness).fill(self.bedrock);
@@ -81,30 +81,72 @@ impl Deep {
 
     pub fn carve(&self, canvas: &mut Canvas, survey: &Survey) {
         let footprint = canvas.footprint();
-        let [along, across, dip] = self.fields.each_ref().map(|field| field.sample(footprint));
-        let halls = self.caverns.sample(footprint);
-        for (index, (x, z)) in footprint.cells().enumerate() {
-            let shaft = canvas.shaft(x, z);
-            let mut pit =
-                Pit { roof: survey.crust(shaft.index), shaft, lava_level: self.lava_level };
-            self.caverns.carve(&mut pit, footprint.column(x, z), &halls, index);
-            let (mut winding, mut other, mut dip) = (along[index], across[index], dip[index]);
-            let mut floor = FIRST_FLOOR;
-            while floor - FLOOR_SWING < pit.roof as f32 {
+        let roofs = footprint.cells().map(|(x, z)| survey.crust(canvas.index(x, z))).collect();
+        let mut mine = Mine { canvas, roofs, lava_level: self.lava_level };
+        self.caverns.carve(&mut mine);
+
+        let [along, across, dips] = self.fields.each_ref().map(|field| field.sample(footprint));
+        let mut windings = Blend::new(along, across);
+        let (mut floor, mut swing, top) = (FIRST_FLOOR, FLOOR_SWING, mine.highest_roof());
+        while floor - FLOOR_SWING < top {
+            for (index, &winding) in windings.values.iter().enumerate() {
                 if let Some(radius) = tunnel_radius(winding, self.width) {
-                    let middle = floor + FLOOR_SWING * dip;
-                    pit.hollow((middle - 0.7 * radius) as i32..(middle + 1.3 * radius) as i32);
+                    let middle = floor + swing * dips[index];
+                    mine.pit(index).hollow(tunnel_heights(middle, radius));
                 }
-                (winding, other) = (0.28 * winding + 0.96 * other, 0.28 * other - 0.96 * winding);
-                (floor, dip) = (floor + FLOOR_SPACING, -dip);
             }
+            windings.turn();
+            (floor, swing) = (floor + FLOOR_SPACING, -swing);
         }
     }
 }
 
-/// The part of a column in which deep caves may lie.
+/// Two fields that give any number of floors a plan of their own, for the price of two.
+pub(super) struct Blend {
+    pub values: Vec<f32>,
+    others: Vec<f32>,
+}
+
+impl Blend {
+    pub fn new(values: Vec<f32>, others: Vec<f32>) -> Self {
+        Self { values, others }
+    }
+
+    /// Moves on to the next floor's blend. It is a rotation, so the values keep their spread.
+    pub fn turn(&mut self) {
+        for (value, other) in self.values.iter_mut().zip(&mut self.others) {
+            (*value, *other) = (0.96 * *other - 0.28 * *value, -0.28 * *other - 0.96 * *value);
+        }
+    }
+}
+
+/// The part of a canvas in which deep caves may lie.
+pub(super) struct Mine<'a, 'b> {
+    pub canvas: &'a mut Canvas<'b>,
+    /// For each column of the volume, the height at which the crust begins.
+    pub roofs: Vec<i32>,
+    lava_level: i32,
+}
+
+impl Mine<'_, '_> {
+    pub fn highest_roof(&self) -> f32 {
+        self.roofs.iter().copied().max().unwrap_or(0) as f32
+    }
+
+    /// The column at this index of the volume's footprint.
+    #[inline]
+    pub fn pit(&mut self, index: usize) -> Pit<'_> {
+        let footprint = self.canvas.footprint();
+        let (x, z) = (index % footprint.width, index / footprint.width);
+        let (place, roof) = (footprint.column(x, z), self.roofs[index]);
+        Pit { shaft: self.canvas.shaft(x, z), place, roof, lava_level: self.lava_level }
+    }
+}
+
+/// One column of a [`Mine`].
 pub(super) struct Pit<'a> {
     pub shaft: Shaft<'a>,
+    pub place: ColumnPos,
     /// The height at which the crust begins.
     pub roof: i32,
     pub lava_level: i32,

@@ -17,6 +17,8 @@ mod deep;
 mod ores;
 mod settings;
 
+use std::ops::Range;
+
 use blockpath_voxel::{Level, Underground, Volume};
 
 use self::crust::Crust;
@@ -113,4 +115,10 @@ fn tunnel_radius(winding: f32, width: f32) -> Option<f32> {
         let across = winding / wall;
         TUNNEL_RADIUS * (width * (1.0 - across * across)).sqrt()
     })
+}
+
+/// The heights that a tunnel takes. Its floor is flatter than its vault.
+#[inline]
+fn tunnel_heights(middle: f32, radius: f32) -> Range<i32> {
+    (middle - 0.7 * radius) as i32..(middle + 1.3 * radius) as i32
 }

@@ -1,5 +1,6 @@
 //! Tests of whole worlds, over many seeds.
 
+mod framing;
 mod plants;
 mod scenes;
 mod underground;

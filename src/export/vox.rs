@@ -1,0 +1,129 @@
+//! MagicaVoxel's `.vox`: a tree of chunks that holds models, a scene and a palette.
+//!
+//! Its z is up, so a block at `(x, y, z)` is the voxel at `(x, depth - 1 - z, y)`, which turns the
+//! box without mirroring it. A voxel's colour number is its block's number.
+
+use std::io::{self, Write};
+
+use blockpath_voxel::{BlockId, BlockKind, Rgb};
+
+use super::{Model, color_of, length};
+
+const VERSION: i32 = 150;
+/// The longest side of one of a file's models, in voxels.
+const PART_SIDE: usize = 256;
+const PALETTE_COLORS: usize = 256;
+/// Stands for no node and no layer.
+const NONE: i32 = -1;
+
+/// A piece of the box that fits one model, in the file's axes.
+struct Part {
+    min: [usize; 3],
+    size: [usize; 3],
+}
+
+pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
+    let [width, height, depth] = model.size;
+    let parts = split([width, depth, height]);
+    let mut chunks = Chunks::default();
+    for part in &parts {
+        chunks.add(b"SIZE", &numbers(&part.size.map(|side| side as i32)))?;
+        let voxels = voxels(model, part);
+        chunks.add(b"XYZI", &[&length(voxels.len())?, voxels.as_flattened()].concat())?;
+    }
+    add_scene(&mut chunks, &parts, [width / 2, depth / 2, 0])?;
+    add_palette(&mut chunks)?;
+    let header = [*b"VOX ", VERSION.to_le_bytes(), *b"MAIN", [0; 4], length(chunks.0.len())?];
+    file.write_all(header.as_flattened())?;
+    file.write_all(&chunks.0)
+}
+
+fn split(size: [usize; 3]) -> Vec<Part> {
+    let starts = |axis: usize| (0..size[axis]).step_by(PART_SIDE);
+    let corners =
+        starts(0).flat_map(|x| starts(1).flat_map(move |y| starts(2).map(move |z| [x, y, z])));
+    let part =
+        |min: [usize; 3]| Part { min, size: [0, 1, 2].map(|it| PART_SIDE.min(size[it] - min[it])) };
+    corners.map(part).collect()
+}
+
+fn voxels(model: &Model, Part { min, size }: &Part) -> Vec<[u8; 4]> {
+    let mut voxels = Vec::new();
+    for (x, z) in (0..size[0]).flat_map(|x| (0..size[2]).map(move |z| (x, z))) {
+        for y in 0..size[1] {
+            let block = model.block([min[0] + x, min[2] + z, model.size[2] - 1 - (min[1] + y)]);
+            if block != BlockId::AIR {
+                voxels.push([x, y, z, block.index()].map(|it| it as u8));
+            }
+        }
+    }
+    voxels
+}
+
+/// A root transform over one group, which has a transform and a shape for each part.
+fn add_scene(chunks: &mut Chunks, parts: &[Part], origin: [usize; 3]) -> io::Result<()> {
+    let node = |id: i32, rest: &[i32]| [numbers(&[id]), dictionary(&[]), numbers(rest)].concat();
+    let transform = |id: i32, layer: i32, frame: &[(&str, &str)]| {
+        [node(id, &[id + 1, NONE, layer, 1]), dictionary(frame)].concat()
+    };
+    let children: Vec<_> = (0..parts.len() as i32).map(|number| 2 + 2 * number).collect();
+    chunks.add(b"nTRN", &transform(0, NONE, &[]))?;
+    chunks.add(b"nGRP", &[node(1, &[parts.len() as i32]), numbers(&children)].concat())?;
+    for ((number, part), id) in (0..).zip(parts).zip(children) {
+        // A model is placed by its middle voxel.
+        let [x, y, z] =
+            [0, 1, 2].map(|it| (part.min[it] + part.size[it] / 2) as i32 - origin[it] as i32);
+        chunks.add(b"nTRN", &transform(id, 0, &[("_t", &format!("{x} {y} {z}"))]))?;
+        chunks.add(b"nSHP", &[node(id + 1, &[1, number]), dictionary(&[])].concat())?;
+    }
+    chunks.add(b"LAYR", &node(0, &[NONE]))
+}
+
+fn add_palette(chunks: &mut Chunks) -> io::Result<()> {
+    // The first entry is colour number 1: air has none.
+    let mut palette = [[0, 0, 0, u8::MAX]; PALETTE_COLORS];
+    for (entry, id) in palette.iter_mut().zip(BlockId::all().skip(1)) {
+        let block = id.block();
+        // A trunk is known by its bark, and grass by its top.
+        let Rgb(color) =
+            color_of(block.side.filter(|_| block.tint == 0.0).unwrap_or(block.texture));
+        entry[..3].copy_from_slice(&color);
+    }
+    chunks.add(b"RGBA", palette.as_flattened())?;
+    for block in BlockId::all() {
+        let material: &[_] = match block.kind() {
+            BlockKind::Water => {
+                &[("_type", "_glass"), ("_trans", "0.6"), ("_alpha", "0.6"), ("_ior", "0.33")]
+            }
+            BlockKind::Glowing => &[("_type", "_emit"), ("_emit", "0.6"), ("_flux", "1")],
+            _ => continue,
+        };
+        chunks.add(b"MATL", &[numbers(&[block.index() as i32]), dictionary(material)].concat())?;
+    }
+    Ok(())
+}
+
+/// The children of the main chunk.
+#[derive(Default)]
+struct Chunks(Vec<u8>);
+
+impl Chunks {
+    fn add(&mut self, name: &[u8; 4], content: &[u8]) -> io::Result<()> {
+        self.0.extend([*name, length(content.len())?, length(0)?].as_flattened());
+        self.0.extend(content);
+        Ok(())
+    }
+}
+
+fn numbers(values: &[i32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+fn dictionary(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut bytes = numbers(&[entries.len() as i32]);
+    for text in entries.iter().flat_map(|&(key, value)| [key, value]) {
+        bytes.extend(numbers(&[text.len() as i32]));
+        bytes.extend(text.as_bytes());
+    }
+    bytes
+}
