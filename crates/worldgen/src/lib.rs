@@ -12,6 +12,7 @@ pub mod generator;
 mod grid;
 pub mod ground;
 pub mod grown;
+pub mod inside;
 pub mod islands;
 pub mod map;
 pub mod names;

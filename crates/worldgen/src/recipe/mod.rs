@@ -23,6 +23,7 @@ use crate::continents::{
     CellSettings, ClimateSettings, DetailSettings, ReliefSettings, RiverSettings,
 };
 use crate::grown::{self, GrownSettings};
+use crate::inside::Inside;
 use crate::islands::{self, IslandSettings};
 use crate::plants::{self, PlantSettings};
 use crate::seed::SeedSettings;
@@ -80,6 +81,8 @@ settings! {
         plants: PlantSettings,
         /// Caves, rock and ores.
         underground: UndergroundSettings,
+        /// What each kind of block holds for a player who shrinks into it.
+        insides: Named<Inside>,
         /// How the seed reaches each part of the world.
         seeds: SeedSettings,
         /// What shapes the land when the kind is Islands.

@@ -1,0 +1,80 @@
+//! The worlds inside blocks. Every block opens into 32³ smaller ones, and so does each of those.
+//!
+//! ```text
+//! a block, its 26 neighbours and their path seeds ─ body ─ hollows ─ growths ─ a chunk
+//! ```
+//!
+//! A [`Nest`] is one depth of that, around one path.
+
+mod body;
+mod brush;
+mod cache;
+mod growth;
+mod lineage;
+mod nest;
+mod opening;
+mod settings;
+mod shapes;
+mod site;
+#[cfg(test)]
+mod tests;
+
+use blockpath_voxel::{BlockId, BlockKind, Chunk};
+
+use self::body::Body;
+use self::brush::{Voxels, Window};
+pub use self::lineage::anchor_of;
+pub use self::nest::{EditedChunks, MAX_DEPTH, Nest, NoInside, Unedited};
+pub use self::opening::Opening;
+pub use self::settings::{Filling, Growth, Hollows, Inside, Member, Relief, Root, Shape};
+use self::site::Site;
+use crate::settings::Named;
+
+/// The recipe's insides, by block.
+struct Insides {
+    rows: Named<Inside>,
+    /// For each block number, its row and its accent.
+    by_block: Vec<Option<(usize, BlockId)>>,
+}
+
+/// What one block is like inside.
+#[derive(Clone, Copy)]
+struct Nature<'a> {
+    block: BlockId,
+    accent: BlockId,
+    inside: &'a Inside,
+}
+
+impl Insides {
+    fn new(rows: &Named<Inside>) -> Self {
+        let members = || {
+            let rows = rows.values().enumerate();
+            rows.flat_map(|(row, inside)| inside.blocks.iter().map(move |member| (row, member)))
+        };
+        let place = |block: BlockId| {
+            let listed = members().find(|(_, member)| member.block == block);
+            let alike = || members().find(|(_, member)| member.block.kind() == block.kind());
+            let (row, member) = listed.or_else(alike).filter(|_| block.kind() != BlockKind::Air)?;
+            Some((row, member.accent))
+        };
+        Self { rows: rows.clone(), by_block: BlockId::all().map(place).collect() }
+    }
+
+    fn nature(&self, block: BlockId) -> Option<Nature<'_>> {
+        let (row, accent) = self.by_block[block.index()]?;
+        Some(Nature { block, accent, inside: &self.rows[row] })
+    }
+
+    /// The inside of the block in the middle of `site`. Only the columns of `window` are right.
+    fn generate(&self, site: &Site, window: Window) -> Chunk {
+        if site.blocks.iter().all(|&block| block == BlockId::AIR) {
+            return Chunk::Uniform(BlockId::AIR);
+        }
+        let mut voxels = Voxels::new(window, site.block(site::MIDDLE));
+        if let Some(nature) = self.nature(site.block(site::MIDDLE)) {
+            Body::new(self, site, site::MIDDLE, nature).fill(&mut voxels);
+        }
+        growth::grow(self, site, &mut voxels);
+        voxels.into_chunk()
+    }
+}

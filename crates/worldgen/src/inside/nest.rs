@@ -1,0 +1,346 @@
+//! One depth of the worlds inside blocks, around one path.
+
+use std::sync::Arc;
+
+use blockpath_voxel::{
+    Anchor, BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnPos, Footprint,
+    Landscape, LocalPos, MAX_HEIGHT, Underground,
+};
+use glam::{I64Vec3, IVec2, IVec3};
+
+use super::Insides;
+use super::brush::Window;
+use super::cache::Cache;
+use super::lineage::Lineage;
+use super::site::{Site, cells, index};
+use crate::generator::Generator;
+use crate::seed::{PathSeed, Seeds, Stage};
+
+/// The most levels that a player can shrink by.
+pub const MAX_DEPTH: usize = 100_000;
+/// A nest remembers its parent's blocks this far round its anchor. That is enough to open the
+/// anchor's neighbours, and so to give its own child the same, without asking any further up.
+const KEPT: i32 = 2;
+/// How many insides are cached, at 32 KB or less each.
+const CACHED_INSIDES: usize = 1536;
+/// How many stacks of the world's own chunks are cached.
+const CACHED_STACKS: usize = 16;
+
+/// Chunks that replace generated ones, at any depth.
+pub trait EditedChunks: Send + Sync {
+    /// The chunk that a player made of the path with this [`anchor_of`](super::anchor_of).
+    fn edited(&self, name: Anchor) -> Option<Chunk>;
+}
+
+/// No edits at all.
+pub struct Unedited;
+
+impl EditedChunks for Unedited {
+    fn edited(&self, _: Anchor) -> Option<Chunk> {
+        None
+    }
+}
+
+/// Why a path cannot be gone into.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoInside {
+    /// It names a region or a chunk.
+    #[error(
+        "the path stops at step {0}, short of a block, which takes two, as in 12/3.2.17/5.30.1"
+    )]
+    Short(usize),
+    /// It goes down this many levels.
+    #[error("the path goes {0} levels deep, but the limit is {MAX_DEPTH}")]
+    Deep(usize),
+    /// The block lies over or under the world, or beyond its edge.
+    #[error("there are no blocks outside the world")]
+    Outside,
+}
+
+/// The blocks at one depth. Depth 0 is the world, with its own coordinates. Deeper down they count
+/// from the corner of the *anchor*: the block, one depth up, that was gone into.
+///
+/// It reaches as far as the world does, and is cheap to clone.
+///
+/// ```
+/// # use std::sync::Arc;
+/// # use blockpath_worldgen::{generator::Generator, inside::*, seed::WorldSeed};
+/// use blockpath_voxel::BlockPos;
+///
+/// let generator = Arc::new(Generator::new(WorldSeed(1), Arc::default()));
+/// let world = Nest::world(generator, Arc::new(Unedited));
+/// let bedrock = world.enter(BlockPos::new(5, 0, 7))?;
+/// assert_eq!(bedrock.path().unwrap().to_string(), "0/0.0.0/5.0.7");
+/// assert_eq!(bedrock.enter(BlockPos::new(-1, 2, 3))?.path().unwrap().to_string(), "0/0.0.0/4.0.7/31.2.3");
+/// # Ok::<(), NoInside>(())
+/// ```
+#[derive(Clone)]
+pub struct Nest {
+    source: Arc<Source>,
+    edits: Arc<dyn EditedChunks>,
+    link: Option<Arc<Link>>,
+}
+
+/// What all nests of one world share. Its caches hold nothing that an edit can make stale.
+struct Source {
+    generator: Arc<Generator>,
+    seeds: Seeds,
+    insides: Insides,
+    opened: Cache<(Anchor, [BlockId; 27]), Chunk>,
+    stacks: Cache<ColumnPos, Arc<[Chunk]>>,
+}
+
+/// What ties a depth to the one above.
+struct Link {
+    parent: Option<Arc<Link>>,
+    depth: usize,
+    /// In the parent's coordinates. Unless that is the world, it lies in the chunk at the origin.
+    anchor: BlockPos,
+    /// The parent's blocks within [`KEPT`] of the anchor.
+    blocks: Box<[BlockId]>,
+    /// The parent's chunks that hold them.
+    lineages: Box<[(ChunkPos, Option<Lineage>)]>,
+}
+
+impl Drop for Link {
+    /// Lets go of the chain in a loop. The usual way would nest a call for each level.
+    fn drop(&mut self) {
+        let mut next = self.parent.take();
+        while let Some(mut link) = next.and_then(Arc::into_inner) {
+            next = link.parent.take();
+        }
+    }
+}
+
+fn shifted(block: BlockPos, by: IVec3) -> BlockPos {
+    (I64Vec3::from(block) + by.as_i64vec3()).into()
+}
+
+impl Nest {
+    /// The world itself, at depth 0.
+    pub fn world(generator: Arc<Generator>, edits: Arc<dyn EditedChunks>) -> Self {
+        let source = Source {
+            seeds: Seeds::new(generator.seed(), &generator.recipe().seeds, Stage::Land),
+            insides: Insides::new(&generator.recipe().insides),
+            opened: Cache::new(CACHED_INSIDES),
+            stacks: Cache::new(CACHED_STACKS),
+            generator,
+        };
+        Self { source: Arc::new(source), edits, link: None }
+    }
+
+    /// The same place with other edits. They must differ only at this depth or further down.
+    #[must_use]
+    pub fn with_edits(&self, edits: Arc<dyn EditedChunks>) -> Self {
+        Self { edits, ..self.clone() }
+    }
+
+    /// The generator of its world.
+    pub fn generator(&self) -> &Arc<Generator> {
+        &self.source.generator
+    }
+
+    /// How many times 32 its blocks are smaller than the world's.
+    pub fn depth(&self) -> usize {
+        self.link.as_ref().map_or(0, |link| link.depth)
+    }
+
+    /// The nest one depth up, and the anchor's place in it. The world has none.
+    pub fn parent(&self) -> Option<(Self, BlockPos)> {
+        let link = self.link.as_ref()?;
+        Some((Self { link: link.parent.clone(), ..self.clone() }, link.anchor))
+    }
+
+    /// The world that it lies in.
+    #[must_use]
+    pub fn top(&self) -> Self {
+        Self { link: None, ..self.clone() }
+    }
+
+    /// The path of the anchor. The world has none.
+    pub fn path(&self) -> Option<BlockPath> {
+        let links = std::iter::successors(self.link.as_deref(), |link| link.parent.as_deref());
+        let mut anchors: Vec<BlockPos> = links.map(|link| link.anchor).collect();
+        let top = BlockPath::of_block(anchors.pop()?)?;
+        Some(anchors.into_iter().rev().fold(top, |path, anchor| path.child(anchor.local())))
+    }
+
+    /// The path of one of its chunks, unless that lies outside the world.
+    pub fn chunk_path(&self, chunk: ChunkPos) -> Option<BlockPath> {
+        match self.link {
+            Some(_) => self.path()?.nearby(chunk.x, chunk.y, chunk.z),
+            None => BlockPath::of_chunk(chunk),
+        }
+    }
+
+    /// The [`anchor_of`](super::anchor_of) that path, at the same cost at any depth.
+    pub fn chunk_name(&self, chunk: ChunkPos) -> Option<Anchor> {
+        self.lineage(chunk).map(|lineage| lineage.name)
+    }
+
+    /// Whether a path names a block that can be gone into.
+    pub fn check(path: &BlockPath) -> Result<BlockPos, NoInside> {
+        let block = path.block().ok_or(NoInside::Short(path.depth()))?;
+        let depth = path.depth() + 1 - BlockPath::BLOCK_DEPTH;
+        if depth > MAX_DEPTH { Err(NoInside::Deep(depth)) } else { Ok(block) }
+    }
+
+    /// The nest of the same world whose anchor is `path`.
+    pub fn open(&self, path: &BlockPath) -> Result<Self, NoInside> {
+        let first = self.top().child(Self::check(path)?);
+        let steps = path.steps()[BlockPath::BLOCK_DEPTH..].iter();
+        Ok(steps.fold(first, |nest, &LocalPos { x, y, z }| {
+            nest.child(BlockPos::new(x.into(), y.into(), z.into()))
+        }))
+    }
+
+    /// The nest one depth down whose anchor is one of this nest's blocks.
+    pub fn enter(&self, block: BlockPos) -> Result<Self, NoInside> {
+        if self.depth() >= MAX_DEPTH {
+            return Err(NoInside::Deep(self.depth() + 1));
+        }
+        // Carries upwards until the block lies in an anchor that can stay.
+        let (mut nest, mut block, mut steps) = (self.clone(), block, Vec::new());
+        while block.chunk() != ChunkPos::default()
+            && let Some((parent, anchor)) = nest.parent()
+        {
+            let (ChunkPos { x, y, z }, step) = (block.chunk(), I64Vec3::from(block));
+            steps.push(step.rem_euclid(I64Vec3::splat(CHUNK_SIDE)).into());
+            (nest, block) = (parent, anchor.offset(x, y, z));
+        }
+        nest.lineage(block.chunk()).ok_or(NoInside::Outside)?;
+        Ok(steps.into_iter().rev().fold(nest.child(block), |nest, step| nest.child(step)))
+    }
+
+    fn child(&self, anchor: BlockPos) -> Self {
+        let [min, max] = [-KEPT, KEPT].map(|reach| shifted(anchor, IVec3::splat(reach)));
+        let blocks = self.read(anchor, KEPT, |chunk| {
+            let corner = chunk.min_block();
+            let within =
+                |at: BlockPos| IVec2::new((at.x - corner.x) as i32, (at.z - corner.z) as i32);
+            let whole = Window::WHOLE;
+            self.part(
+                chunk,
+                Window { min: within(min).max(whole.min), max: within(max).min(whole.max) },
+            )
+        });
+        let mut chunks: Vec<_> =
+            cells(1).map(|cell| shifted(anchor, cell * KEPT).chunk()).collect();
+        chunks.sort_unstable();
+        chunks.dedup();
+        let lineages = chunks.into_iter().map(|chunk| (chunk, self.lineage(chunk))).collect();
+        let (parent, depth) = (self.link.clone(), self.depth() + 1);
+        let link = Link { parent, depth, anchor, blocks: blocks.into(), lineages };
+        Self { link: Some(Arc::new(link)), ..self.clone() }
+    }
+
+    /// One block.
+    pub fn block(&self, block: BlockPos) -> BlockId {
+        self.chunk(block.chunk()).get(block.local())
+    }
+
+    /// One chunk, as edited or else as generated. Outside the world there is air.
+    pub fn chunk(&self, chunk: ChunkPos) -> Chunk {
+        self.part(chunk, Window::WHOLE)
+    }
+
+    /// The block, one depth up, that a chunk is the inside of. The world's chunks have none.
+    pub fn outside_of(&self, chunk: ChunkPos) -> Option<BlockId> {
+        Some(self.blocks_around(self.link.as_ref()?, chunk, 0)[0])
+    }
+
+    /// A chunk that is right at least in the columns of `window`.
+    fn part(&self, chunk: ChunkPos, window: Window) -> Chunk {
+        let Some(name) = self.chunk_name(chunk) else { return Chunk::Uniform(BlockId::AIR) };
+        if let Some(edited) = self.edits.edited(name) {
+            return edited;
+        }
+        let Some(link) = &self.link else { return self.source.world_chunk(chunk) };
+        let blocks = self.blocks_around(link, chunk, 1).try_into().expect("three cubed is 27");
+        if blocks == [BlockId::AIR; 27] {
+            return Chunk::Uniform(BlockId::AIR);
+        }
+        let generate = || self.source.insides.generate(&self.site(chunk, blocks), window);
+        if window == Window::WHOLE {
+            self.source.opened.get_or_make((name, blocks), generate)
+        } else {
+            self.source.opened.get((name, blocks)).unwrap_or_else(generate)
+        }
+    }
+
+    pub(super) fn site(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Site {
+        let mut site = Site { blocks, seeds: [PathSeed(0); 27], columns: [PathSeed(0); 27] };
+        for (at, cell) in cells(1).map(|cell| cell.as_i64vec3()).enumerate() {
+            let nearby = ChunkPos::new(chunk.x + cell.x, chunk.y + cell.y, chunk.z + cell.z);
+            if let Some(lineage) = self.lineage(nearby) {
+                (site.seeds[at], site.columns[at]) = (lineage.full.seed(), lineage.column.seed());
+            }
+        }
+        site
+    }
+
+    /// The parent's blocks within `reach` of the one that `chunk` is the inside of.
+    ///
+    /// Distances shrink 32 times at each step up, so this soon ends among blocks that are kept.
+    fn blocks_around(
+        &self,
+        link: &Link,
+        ChunkPos { x, y, z }: ChunkPos,
+        reach: i32,
+    ) -> Vec<BlockId> {
+        let offset = I64Vec3::new(x, y, z);
+        if offset.abs().max_element() <= i64::from(KEPT - reach) {
+            let kept = |cell| link.blocks[index(offset.as_ivec3() + cell, KEPT)];
+            return cells(reach).map(kept).collect();
+        }
+        let parent = Self { link: link.parent.clone(), ..self.clone() };
+        parent.read(link.anchor.offset(x, y, z), reach, |chunk| parent.chunk(chunk))
+    }
+
+    /// The blocks within `reach` of `centre`, fetching each chunk once.
+    fn read(
+        &self,
+        centre: BlockPos,
+        reach: i32,
+        fetch: impl Fn(ChunkPos) -> Chunk,
+    ) -> Vec<BlockId> {
+        let mut chunks: Vec<(ChunkPos, Chunk)> = Vec::new();
+        let block = |block: BlockPos| {
+            let at = chunks.iter().position(|(at, _)| *at == block.chunk()).unwrap_or_else(|| {
+                chunks.push((block.chunk(), fetch(block.chunk())));
+                chunks.len() - 1
+            });
+            chunks[at].1.get(block.local())
+        };
+        cells(reach).map(|cell| shifted(centre, cell)).map(block).collect()
+    }
+
+    fn lineage(&self, chunk: ChunkPos) -> Option<Lineage> {
+        self.source.lineage(self.link.as_deref(), chunk)
+    }
+}
+
+impl Source {
+    fn lineage(&self, link: Option<&Link>, chunk: ChunkPos) -> Option<Lineage> {
+        let Some(link) = link else {
+            return Some(Lineage::of(&BlockPath::of_chunk(chunk)?, &self.seeds));
+        };
+        let block = link.anchor.offset(chunk.x, chunk.y, chunk.z);
+        let parent = match link.lineages.iter().find(|(at, _)| *at == block.chunk()) {
+            Some((_, kept)) => *kept,
+            None => self.lineage(link.parent.as_deref(), block.chunk()),
+        };
+        Some(parent?.child(block.local()))
+    }
+
+    fn world_chunk(&self, chunk: ChunkPos) -> Chunk {
+        let (corner, side) = (chunk.min_block().column(), CHUNK_SIDE as usize);
+        let stack = self.stacks.get_or_make(corner, || {
+            let footprint = Footprint::of_blocks(corner, side, side);
+            let volume = self.generator.generate(footprint, Underground::Whole).volume;
+            let cut = |y| Chunk::cut_from(&volume, ChunkPos { y, ..chunk });
+            (0..MAX_HEIGHT / CHUNK_SIDE).filter_map(cut).collect()
+        });
+        stack[chunk.y as usize].clone()
+    }
+}

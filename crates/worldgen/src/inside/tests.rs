@@ -1,0 +1,191 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use blockpath_voxel::{Anchor, BlockId, BlockKind, BlockPath, BlockPos, Chunk, ChunkPos, LocalPos};
+use glam::{IVec2, IVec3, Vec2};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64Mcg;
+
+use super::site::{MIDDLE, cells, index};
+use super::*;
+use crate::generator::Generator;
+use crate::recipe::Recipe;
+use crate::seed::{Form, PathSeed, Seeds, Stage, WorldSeed, mix};
+
+const ORIGIN: ChunkPos = ChunkPos::new(0, 0, 0);
+
+fn world() -> Nest {
+    Nest::world(Arc::new(Generator::new(WorldSeed(7), Arc::default())), Arc::new(Unedited))
+}
+
+fn named(name: &str) -> BlockId {
+    name.parse().unwrap()
+}
+
+/// The site round `centre` in an endless field of blocks.
+fn site(centre: IVec3, seed: u64, block: impl Fn(IVec3) -> BlockId) -> Site {
+    let cells: Vec<IVec3> = cells(1).map(|cell| centre + cell).collect();
+    let hash = |cell: IVec3| PathSeed(mix(seed, index(cell, 50) as u64));
+    Site {
+        blocks: std::array::from_fn(|at| block(cells[at])),
+        seeds: std::array::from_fn(|at| hash(cells[at])),
+        columns: std::array::from_fn(|at| hash(cells[at].with_y(-50))),
+    }
+}
+
+fn voxels(chunk: &Chunk) -> impl Iterator<Item = BlockId> {
+    Window::WHOLE.columns().flat_map(|(x, z)| chunk.column(x, z))
+}
+
+#[test]
+fn every_block_has_an_inside_that_is_made_of_it_and_differs_by_seed() {
+    let insides = Insides::new(&Recipe::default().insides);
+    for block in BlockId::all().skip(1) {
+        let around = |cell: IVec3| match cell {
+            MIDDLE => block,
+            _ if cell.y < 0 => named("sand"),
+            _ if block.is_wet() => BlockId::WATER,
+            _ => BlockId::AIR,
+        };
+        let [one, other] =
+            [1, 2].map(|seed| insides.generate(&site(MIDDLE, seed, around), Window::WHOLE));
+        assert_ne!(one, other, "{block:?}");
+        let like = if block.is_wet() { BlockId::WATER } else { block };
+        let own = voxels(&one).filter(|&voxel| voxel == like).count();
+        assert!(own > 500 || block.kind() == BlockKind::Plant, "{block:?} holds {own} of itself");
+    }
+}
+
+#[test]
+fn a_window_holds_the_same_columns_as_the_whole_inside() {
+    let insides = Insides::new(&Recipe::default().insides);
+    let mut random = Pcg64Mcg::new(1);
+    let all: Vec<BlockId> = BlockId::all().collect();
+    for &block in &all {
+        let choices = [block, block, BlockId::AIR, *all.choose(&mut random).unwrap()];
+        let mut site = site(MIDDLE, random.random(), |_| block);
+        cells(1).filter(|&cell| cell != MIDDLE).for_each(|cell| {
+            site.blocks[index(cell, 1)] = *choices.choose(&mut random).unwrap();
+        });
+        let min = IVec2::new(random.random_range(0..28), random.random_range(0..28));
+        let window = Window { min, max: min + 4 };
+        let [part, whole] = [window, Window::WHOLE].map(|window| insides.generate(&site, window));
+        assert!(
+            window.columns().all(|(x, z)| part.column(x, z) == whole.column(x, z)),
+            "{block:?}"
+        );
+    }
+}
+
+#[test]
+fn neighbours_agree_on_the_ground_and_trees_cross_their_border() {
+    let insides = Insides::new(&Recipe::default().insides);
+    let field = |cell: IVec3| if cell.y > 0 { BlockId::AIR } else { named("grass") };
+    let (mut touching, mut continued) = (0, 0);
+    for seed in 0..30 {
+        let sites = [MIDDLE, IVec3::X].map(|centre| site(centre, seed, field));
+        let nature = insides.nature(named("grass")).unwrap();
+        let [west, east] = sites.each_ref().map(|site| Body::new(&insides, site, MIDDLE, nature));
+        for (x, z) in Window::WHOLE.columns() {
+            let point = Vec2::new(x as f32 + 16.5, z as f32 + 0.5);
+            assert_eq!(west.ground(point), east.ground(point - Vec2::X * 32.0));
+        }
+        let [west, east] = sites.map(|site| insides.generate(&site, Window::WHOLE));
+        for (one, other) in
+            (0..32).flat_map(|z| west.column(31, z).into_iter().zip(east.column(0, z)))
+        {
+            touching += usize::from(one.kind() == BlockKind::Leaves);
+            continued += usize::from(one.kind() == BlockKind::Leaves && other != BlockId::AIR);
+        }
+    }
+    assert!(touching > 100 && continued * 10 > touching * 6, "{continued} of {touching}");
+}
+
+#[test]
+fn seeds_and_blocks_join_up_over_a_carry_of_five_hundred_levels() {
+    let world = world();
+    let path: BlockPath = format!("0/3.0.3/31.20.4{}", "/31.9.0".repeat(500)).parse().unwrap();
+    let next = path.nearby(1, 0, -1).unwrap();
+    let (here, there) = (world.open(&path).unwrap(), self::world().open(&next).unwrap());
+    for (x, y) in [(0, 0), (1, 0), (-4, 1), (40, -2)] {
+        assert_eq!(here.chunk(ChunkPos::new(x + 1, y, -1)), there.chunk(ChunkPos::new(x, y, 0)));
+    }
+    assert_eq!(
+        here.enter(BlockPos::new(33, 2, -29)).unwrap().path(),
+        Some(next.child(LocalPos::new(1, 2, 3)))
+    );
+
+    let seeds = Seeds::new(WorldSeed(7), &Recipe::default().seeds, Stage::Land);
+    let site = here.site(ORIGIN, [BlockId::AIR; 27]);
+    for (at, cell) in cells(1).enumerate() {
+        let nearby = |form| seeds.nearby(&path, cell.as_i64vec3().to_array(), form).unwrap();
+        assert_eq!([site.seeds[at], site.columns[at]], [Form::Full, Form::Column].map(nearby));
+    }
+}
+
+#[test]
+fn what_a_nest_keeps_of_its_parent_is_what_the_parent_holds() {
+    let mut random = Pcg64Mcg::new(2);
+    let world = world();
+    let mut nest = world.enter(world.generator().spawn().feet.offset(0, -1, 0)).unwrap();
+    for _ in 0..12 {
+        let [x, z] = [(); 2].map(|()| random.random_range(-40..40));
+        let top =
+            (-32..64).rev().map(|y| BlockPos::new(x, y, z)).find(|&at| nest.block(at).is_opaque());
+        let anchor = top.unwrap_or_default();
+        // A world of its own has nothing cached, so it generates only the columns that it keeps.
+        let child = self::world().open(&nest.enter(anchor).unwrap().path().unwrap()).unwrap();
+        for (x, y, z) in cells(3).map(|cell| cell.as_i64vec3().into()) {
+            assert_eq!(
+                child.outside_of(ChunkPos::new(x, y, z)),
+                Some(nest.block(anchor.offset(x, y, z)))
+            );
+        }
+        nest = child;
+    }
+}
+
+impl EditedChunks for BTreeMap<Anchor, Chunk> {
+    fn edited(&self, name: Anchor) -> Option<Chunk> {
+        self.get(&name).cloned()
+    }
+}
+
+#[test]
+fn an_edited_inside_outlasts_changes_around_it_and_opens_like_any_other() {
+    let path: BlockPath = "0/3.0.3/4.20.4/1.2.3".parse().unwrap();
+    let gold = Chunk::Uniform(named("gold"));
+    let mut edits = BTreeMap::from([(anchor_of(&path), gold.clone())]);
+    edits.insert(anchor_of(&"0/3.0.3".parse().unwrap()), Chunk::Uniform(BlockId::AIR));
+    let nest = world().with_edits(Arc::new(edits)).open(&path).unwrap();
+    assert_eq!(nest.chunk(ORIGIN), gold);
+    assert_eq!(nest.chunk(ChunkPos::new(1, 0, 0)), Chunk::Uniform(BlockId::AIR));
+    let deeper = nest.enter(BlockPos::new(9, 9, 9)).unwrap();
+    assert!(voxels(&deeper.chunk(ORIGIN)).any(|voxel| voxel == named("gold")));
+}
+
+#[test]
+fn ten_thousand_levels_open_and_close_on_a_small_stack() {
+    let descend = || {
+        let path: BlockPath = format!("0/3.0.3/4.0.4{}", "/5.3.7".repeat(9999)).parse().unwrap();
+        let nest = world().open(&path).unwrap();
+        assert_eq!((nest.depth(), nest.path()), (10_000, Some(path.clone())));
+        let far = ChunkPos::new(1 << 40, 3, -(1 << 40));
+        assert_eq!(nest.chunk_name(far), nest.chunk_path(far).as_ref().map(anchor_of));
+        nest.chunk(far);
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(descend).unwrap().join().unwrap();
+}
+
+#[test]
+fn only_blocks_of_the_world_can_be_entered() {
+    let open = |text: &str| world().open(&text.parse().unwrap()).err();
+    assert_eq!(open("0/1.2.3"), Some(NoInside::Short(1)));
+    assert_eq!(
+        open(&format!("0{}", "/1.1.1".repeat(MAX_DEPTH + 2))),
+        Some(NoInside::Deep(MAX_DEPTH + 1))
+    );
+    let bedrock = world().enter(BlockPos::default()).unwrap();
+    assert_eq!(bedrock.enter(BlockPos::new(0, -1, 0)).err(), Some(NoInside::Outside));
+}
