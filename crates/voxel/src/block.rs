@@ -148,6 +148,7 @@ impl BlockId {
     }
 
     /// Its place in [`BlockId::all`].
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }

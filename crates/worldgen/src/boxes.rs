@@ -167,28 +167,40 @@ impl Terms {
         let blocks =
             &volume.column(x, z)[(start - stored.start) as usize..(end - stored.start) as usize];
         let below = &self.below[start.clamp(0, MAX_HEIGHT as i32) as usize..];
-        let mut sum = 0_u64;
-        let mut change = |at: usize, from: BlockId, to: BlockId| {
-            let step = self.names[from.index()].wrapping_sub(self.names[to.index()]);
-            sum = sum.wrapping_add(step.wrapping_mul(below[at]));
+        let term = |at: usize, from: u8, to: u8| {
+            let step = self.names[usize::from(from)].wrapping_sub(self.names[usize::from(to)]);
+            step.wrapping_mul(below[at])
         };
         // A volume is stone below what it stores and air above.
-        let (mut last, mut at) = (BlockId::STONE, 0);
-        let (words, rest) = blocks.as_chunks::<8>();
-        for word in words {
-            let bits = u64::from_le_bytes(bytemuck::cast(*word));
-            if bits != bits << 8 | last.index() as u64 {
-                for (offset, &block) in word.iter().enumerate() {
-                    change(at + offset, std::mem::replace(&mut last, block), block);
-                }
+        let [stone, air]: [u8; 2] = bytemuck::cast([BlockId::STONE, BlockId::AIR]);
+        let blocks: &[u8] = bytemuck::cast_slice(blocks);
+        let (Some(&first), Some(&last)) = (blocks.first(), blocks.last()) else {
+            return term(0, stone, air);
+        };
+        let mut sum = term(0, stone, first).wrapping_add(term(blocks.len(), last, air));
+        for start in (1..blocks.len()).step_by(64) {
+            let mut changes = differences(&blocks[start - 1..blocks.len().min(start + 64)]);
+            while changes != 0 {
+                let at = start + changes.trailing_zeros() as usize;
+                sum = sum.wrapping_add(term(at, blocks[at - 1], blocks[at]));
+                changes &= changes - 1;
             }
-            at += word.len();
-        }
-        for (offset, &block) in rest.iter().chain([&BlockId::AIR]).enumerate() {
-            change(at + offset, std::mem::replace(&mut last, block), block);
         }
         sum
     }
+}
+
+/// A bit for each of up to 64 bytes after the first, set where it differs from the one before.
+#[inline]
+fn differences(bytes: &[u8]) -> u64 {
+    /// Multiplying by it moves the low bit of each byte into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0_u8; 64];
+    for (flag, (before, after)) in flags.iter_mut().zip(bytes.iter().zip(&bytes[1..])) {
+        *flag = u8::from(before != after);
+    }
+    let words = flags.as_chunks::<8>().0.iter().rev();
+    words.fold(0, |bits, &word| bits << 8 | u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56)
 }
 
 #[cfg(test)]
@@ -204,12 +216,12 @@ mod tests {
     impl Landscape for Stripes {
         fn generate(&self, footprint: Footprint, _: Underground) -> Patch {
             let slack = footprint.width as i32 % 9;
-            let mut volume = Volume::new(footprint, 20 - slack..70 + slack);
+            let mut volume = Volume::new(footprint, 20 - slack..170 + slack);
             let palette: Vec<_> = BlockId::all().filter(|&block| block != BlockId::LAVA).collect();
             for (x, z) in footprint.cells() {
                 let column = footprint.column(x, z);
                 volume.fill(x, z, 0..20, BlockId::STONE);
-                for y in 20..70 {
+                for y in 20..170 {
                     let stripe =
                         (column.x * 5 + column.z + y / (1 + column.z.abs())).unsigned_abs();
                     let block = palette[stripe as usize % palette.len()];
@@ -227,8 +239,8 @@ mod tests {
 
     #[test]
     fn the_digest_is_the_plain_sum_over_the_blocks_whatever_the_tiles() {
-        for bounds in
-            [(-9, 1100), (0, 5), (23, 66), (90, 99), (-9, -2)].map(|(low, high)| between(low, high))
+        for bounds in [(-9, 1100), (0, 5), (23, 152), (190, 199), (-9, -2)]
+            .map(|(low, high)| between(low, high))
         {
             let [width, height, depth] = bounds.size();
             let (blocks, names) = (bounds.blocks(&Stripes(None)), Terms::new(bounds).names);
