@@ -195,7 +195,7 @@ impl Octave {
 pub fn equalise(value: f32) -> f32 {
     // Close to the normal distribution's integral, with the shorter tails that noise has.
     let score = value / DEVIATION;
-    0.5 + 0.5 * saturate(score * (0.7 + 0.28 * score * score))
+    0.5 + 0.5 * saturate(score * (0.76 + 0.16 * score * score))
 }
 
 /// The value that `share` of a field lies below: the inverse of [`equalise`].

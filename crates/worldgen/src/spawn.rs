@@ -10,7 +10,10 @@ use crate::ground::{Column, Ground};
 
 /// The level at which the land around the origin is looked over.
 const SURVEY_LEVEL: Level = Level(6);
-/// Viewpoints lie within this many survey columns of the origin, each way.
+/// The levels at which land is sought, ever further out, and within how many columns.
+const LAND_LEVELS: [Level; 2] = [Level(8), Level(11)];
+const LAND_RADIUS: usize = 20;
+/// Viewpoints lie within this many survey columns of the nearest land, each way.
 const SEARCH_RADIUS: usize = 40;
 /// How far a view is followed, in survey columns.
 const SIGHT: usize = 40;
@@ -19,11 +22,15 @@ const SPACING: usize = 3;
 /// The number of directions that are looked in.
 const BEARINGS: usize = 16;
 /// The number of best viewpoints that are visited block by block.
-const FINALISTS: usize = 6;
+const FINALISTS: usize = 4;
 /// The side of the square of blocks in which a finalist's footing is sought.
-const PLOT: usize = 80;
+const PLOT: usize = 88;
 /// How far ahead the view must be free of trees and banks, in blocks.
 const CLEARING: usize = 28;
+/// How high trees are taken to be, in blocks.
+const CANOPY: f32 = 18.0;
+/// How many survey columns ahead count as near.
+const FOREGROUND: usize = 4;
 /// The height of the eyes above the feet, in blocks.
 const EYE_HEIGHT: f32 = 1.6;
 
@@ -46,6 +53,8 @@ struct Sightline {
     land: f32,
     /// How far the skyline rises above the eyes, as rise over run.
     skyline: f32,
+    /// The same for whatever is near. It is negative where the view is open.
+    foreground: f32,
     /// How far off the skyline is, in survey columns.
     depth: f32,
     /// One bit for each biome in sight.
@@ -62,9 +71,9 @@ struct Viewpoint {
 impl Generator {
     /// A safe place to stand near the origin, with as fine a view as can be found there.
     pub fn spawn(&self) -> Spawn {
-        let origin =
-            Footprint { level: SURVEY_LEVEL, min: ColumnPos::default(), width: 1, depth: 1 };
-        let ground = self.ground(origin.grown(SEARCH_RADIUS + SIGHT));
+        let survey =
+            Footprint { level: SURVEY_LEVEL, min: self.nearest_land(), width: 1, depth: 1 };
+        let ground = self.ground(survey.grown(SEARCH_RADIUS + SIGHT));
         let tried = (SIGHT..=SIGHT + 2 * SEARCH_RADIUS).step_by(SPACING);
         let places = tried.clone().flat_map(|z| tried.clone().map(move |x| (x, z)));
         let mut viewpoints: Vec<_> = places.map(|(x, z)| judge(&ground, x, z)).collect();
@@ -72,6 +81,18 @@ impl Generator {
         let visits = viewpoints.iter().take(FINALISTS).map(|viewpoint| self.visit(viewpoint));
         let best = visits.reduce(|best, next| if next.1 > best.1 { next } else { best });
         best.expect("there are viewpoints").0
+    }
+
+    /// Where to look for viewpoints: the origin, unless it lies far out at sea.
+    fn nearest_land(&self) -> ColumnPos {
+        let land_within = |level| {
+            let origin = Footprint { level, min: ColumnPos::default(), width: 1, depth: 1 };
+            let ground = self.ground(origin.grown(LAND_RADIUS));
+            let land = ground.within(ground.footprint).filter(|(_, _, it)| !it.is_wet());
+            let columns = land.map(|(x, z, _)| ground.footprint.column(x, z));
+            columns.min_by_key(|column| column.x * column.x + column.z * column.z)
+        };
+        LAND_LEVELS.into_iter().find_map(land_within).unwrap_or_default()
     }
 
     /// The best footing around a viewpoint, and how good it is with trees and banks counted.
@@ -92,13 +113,13 @@ impl Generator {
             let underfoot = volume.voxel(x, top, z);
             let is_firm = top == column.top_y() && underfoot.kind() == BlockKind::Solid;
             let mut blocked = 0.0;
-            for turn in [BEARINGS - 1, 0, 1] {
+            for turn in [BEARINGS - 2, BEARINGS - 1, 0, 1, 2] {
                 let ahead = direction(viewpoint.bearing + turn);
                 for step in 1..CLEARING {
                     let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
                     let rise = (tops[plot.index(at.x as usize, at.y as usize)] - top) as f32;
                     // Ground that falls away opens the view, and so counts in its favour.
-                    blocked += (rise / step as f32 + 0.15).clamp(0.0, 1.0);
+                    blocked += (rise / step as f32 + 0.3).clamp(0.0, 1.0);
                 }
             }
             let danger = if underfoot == BlockId::LAVA {
@@ -108,9 +129,9 @@ impl Generator {
             } else {
                 1e3
             };
-            viewpoint.score - danger - 8.0 * blocked / CLEARING as f32 - column.slope
+            viewpoint.score - danger - 4.0 * blocked / CLEARING as f32 - column.slope
         };
-        let inner = CLEARING..PLOT - CLEARING;
+        let inner = (CLEARING..PLOT - CLEARING).step_by(2);
         let spots = inner.clone().flat_map(|z| inner.clone().map(move |x| (x, z)));
         let best = spots.map(|spot| (spot, merit(spot))).max_by(|a, b| a.1.total_cmp(&b.1));
         let ((x, z), merit) = best.expect("the plot is wider than the clearing");
@@ -135,7 +156,8 @@ fn surface(column: &Column) -> f32 {
 fn judge(ground: &Ground, x: usize, z: usize) -> Viewpoint {
     let here = ground.column(x, z);
     let column = ground.footprint.column(x, z);
-    let remoteness = Vec2::new(column.x as f32, column.z as f32).length() / 4000.0;
+    let remoteness =
+        Vec2::new(x as f32, z as f32).distance(Vec2::splat((SEARCH_RADIUS + SIGHT) as f32)) / 64.0;
     if here.is_wet() {
         return Viewpoint { column, bearing: 0, skyline: 0.0, score: -100.0 - remoteness };
     }
@@ -148,7 +170,8 @@ fn judge(ground: &Ground, x: usize, z: usize) -> Viewpoint {
         let biomes = fan.iter().fold(0, |all, line| all | line.biomes).count_ones();
         let score = 2.5 * (mean(|it| it.water) / 4.0).min(1.0)
             + 2.5 * (mean(|it| it.land) / 16.0).min(1.0)
-            + 4.0 * mean(|it| (it.skyline / 0.17).clamp(0.0, 1.0) * (it.depth / 16.0).min(1.0))
+            + 5.0 * mean(|it| (it.skyline / 0.15).clamp(0.0, 1.0) * (it.depth / 16.0).min(1.0))
+            + 4.0 * mean(|it| (-it.foreground / 0.14).clamp(-1.0, 1.0))
             + 0.3 * biomes.min(6) as f32;
         Viewpoint {
             column,
@@ -162,11 +185,16 @@ fn judge(ground: &Ground, x: usize, z: usize) -> Viewpoint {
 
 fn look(ground: &Ground, x: usize, z: usize, ahead: Vec2) -> Sightline {
     let eye = surface(ground.column(x, z)) + EYE_HEIGHT;
-    let mut line = Sightline { skyline: f32::MIN, ..Sightline::default() };
+    let mut line = Sightline { skyline: f32::MIN, foreground: f32::MIN, ..Sightline::default() };
     for step in 1..SIGHT {
         let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
         let column = ground.column(at.x as usize, at.y as usize);
-        let rise = (surface(column) - eye) / (step as i64 * SURVEY_LEVEL.stride()) as f32;
+        // Any land may be wooded, so a view is sure only over water or from a height.
+        let trees = if column.is_wet() { 0.0 } else { CANOPY * (2.0 * column.rainfall).min(1.0) };
+        let rise = (surface(column) + trees - eye) / (step as i64 * SURVEY_LEVEL.stride()) as f32;
+        if step <= FOREGROUND {
+            line.foreground = line.foreground.max(rise);
+        }
         if rise > line.skyline {
             (line.skyline, line.depth) = (rise, step as f32);
             line.biomes |= 1 << (column.biome.0 % 64);

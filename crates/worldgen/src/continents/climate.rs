@@ -4,7 +4,7 @@ use blockpath_voxel::Rgb;
 use glam::{Vec2, Vec4};
 
 use super::Continents;
-use super::cells::{AROUND, CellArea, CellMap};
+use super::cells::{CellArea, CellMap};
 use super::relief::Place;
 use crate::biome::{Climate, Zone};
 use crate::curves::{lerp, ramp};
@@ -17,6 +17,8 @@ use crate::settings::settings;
 pub const FROZEN: f32 = 0.15;
 /// Cells warmer than this are hot. A hot cell never touches a frozen one.
 pub const HOT: f32 = 0.66;
+/// Cells can touch when their squares are at most this many apart.
+const FROST_REACH: i64 = 2;
 /// How far upwind a range still takes the rain, in blocks. The wind blows towards +x.
 const SHADOW_REACH: i64 = 1100;
 /// The share of a range's height that its slopes have on average, once valleys are cut.
@@ -36,6 +38,9 @@ settings! {
         /// From desert to rainforest.
         #[setting(-1.0..=1.0, "shift", main)]
         wetness: f32,
+        /// How much climates differ. At 0 the whole world has one.
+        #[setting(0.0..=1.0, "share")]
+        contrast: f32,
         /// How much colder the top of the world is than the sea. More brings the snow line down.
         #[setting(0.0..=2.0, "shift")]
         cooling: f32,
@@ -144,11 +149,12 @@ impl Continents {
             let middle = |cell| self.cells.column(cell, Vec2::splat(0.5)).offset(-upwind, 0);
             area.cells().map(middle).collect()
         };
-        let (wider, here) = (area.grown(1), middles(area, 0));
+        let spread = |value| lerp(0.5, equalise(value), settings.contrast);
+        let (wider, here) = (area.grown(FROST_REACH), middles(area, 0));
         let around = middles(wider, 0);
         let heat = self.weather.temperature.roughly_over(&around, usize::MAX).into_iter();
         let warmth = heat.zip(self.relief.ranges_over(&around)).map(|(heat, range)| {
-            (equalise(heat) + settings.warmth).clamp(0.0, 1.0) - self.chill(MEAN_HEIGHT * range)
+            (spread(heat) + settings.warmth).clamp(0.0, 1.0) - self.chill(MEAN_HEIGHT * range)
         });
         let warmth = CellMap { area: wider, values: warmth.collect() };
         let places = self.relief.estimate(&here);
@@ -157,12 +163,13 @@ impl Continents {
 
         area.map(|cell| {
             let (index, mut temperature) = (area.index(cell), warmth[cell]);
-            if temperature >= HOT && AROUND.iter().any(|&it| warmth[cell.offset(it)] < FROZEN) {
+            let nearby = CellArea { min: cell, max: cell }.grown(FROST_REACH);
+            if temperature >= HOT && nearby.cells().any(|it| warmth[it] < FROZEN) {
                 temperature = HOT - 0.01;
             }
             let place = places.get(index);
             let shadow = settings.rain_shadow * (barriers[index] - place.range) / self.room();
-            let rainfall = (equalise(rain[index]) + settings.wetness - shadow).clamp(0.0, 1.0);
+            let rainfall = (spread(rain[index]) + settings.wetness - shadow).clamp(0.0, 1.0);
             let sea_temperature = temperature + self.chill(MEAN_HEIGHT * place.range);
             self.country(
                 Climate { temperature: temperature.max(0.0), rainfall },

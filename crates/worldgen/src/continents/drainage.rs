@@ -13,7 +13,7 @@ use glam::Vec2;
 use super::Continents;
 use super::cells::{AROUND, CellArea, CellMap, CellPos, Sites};
 use super::relief::Place;
-use crate::curves::{lerp, ramp};
+use crate::curves::{lerp, nearest, ramp, wave};
 use crate::field::{Field, Hasher, NoiseField};
 use crate::seed::Seeds;
 use crate::settings::settings;
@@ -30,9 +30,11 @@ pub const STRETCHES: usize = 8;
 /// The share of a range's height at which its valley floors lie.
 pub(super) const VALLEY_FLOOR: f32 = 0.3;
 /// How far rivers lie below the plain, in blocks.
-const SINK: f32 = 2.5;
+const SINK: f32 = 1.0;
 /// A place is surely at sea, whatever detail its estimate lacks, once it is this far out.
 const OFFSHORE: f32 = -0.06;
+/// Rivers reach sea level this far inland, so that none passes a bay at a higher level.
+const ESTUARY: f32 = 0.05;
 /// Half the width of a stream at its spring, in blocks.
 const SPRING_RADIUS: f32 = 1.3;
 
@@ -51,6 +53,9 @@ settings! {
         /// How wide valleys are for their depth. Narrow ones are gorges.
         #[setting(0.3..=4.0, "times")]
         valley_width: f32,
+        /// How far rivers cut down into plateaus. Deep cuts are canyons; shallow ones end in falls.
+        #[setting(0.0..=1.0, "share")]
+        cutting: f32,
         /// How strongly rivers wind.
         #[setting(0.0..=1.0, "share")]
         meander: f32,
@@ -81,6 +86,24 @@ impl Reach {
     pub fn is_lake(&self) -> bool {
         self.start == self.end
     }
+
+    /// The middle of the water `share` of the way along, before bends push it aside.
+    pub fn point(&self, share: f32) -> ColumnPos {
+        let stray = self.swing_at(share) * wave(share * self.windings);
+        let offset = self.run() * share - self.run().normalize_or_zero().perp() * stray;
+        self.start.offset(nearest(offset.x) as i64, nearest(offset.y) as i64)
+    }
+
+    /// The step from its start to its end, as (x, z) in blocks.
+    pub(super) fn run(&self) -> Vec2 {
+        Vec2::new((self.end.x - self.start.x) as f32, (self.end.z - self.start.z) as f32)
+    }
+
+    /// The windings die away at both ends, where reaches meet.
+    #[inline]
+    pub(super) fn swing_at(&self, share: f32) -> f32 {
+        self.swing * (6.0 * share * (1.0 - share)).min(1.0)
+    }
 }
 
 type Slot = Mutex<Option<(CellPos, Arc<[Reach]>)>>;
@@ -103,10 +126,16 @@ impl Drainage {
             (0..octaves).map(|it| libm::powf(persistence * lacunarity, it as f32)).sum();
         Self {
             bends: ["bends_x", "bends_z"].map(|it| Field::new(&settings.bends, seeds.field(it))),
-            bend_size: (0.55 * scale / roughness).min(200.0) * settings.meander,
+            bend_size: (0.42 * scale / roughness).min(200.0) * settings.meander,
             hasher: Hasher::new(seeds.field("lakes"), 0),
             tiles: OnceLock::new(),
         }
+    }
+
+    /// The column that is pushed to `point` where the fields of `bends` have these values.
+    fn unbend(&self, point: ColumnPos, values: [f32; 2]) -> ColumnPos {
+        let [x, z] = values.map(|value| nearest(value.clamp(-1.0, 1.0) * self.bend_size) as i64);
+        point.offset(-x, -z)
     }
 }
 
@@ -149,16 +178,10 @@ impl Continents {
 
     /// The column to which the bends push a point of a reach.
     pub fn course(&self, point: ColumnPos) -> ColumnPos {
-        (0..8).fold(point, |guess, _| self.unbend(&[point], &[guess])[0])
-    }
-
-    /// Better guesses at the columns that are pushed to `points`.
-    fn unbend(&self, points: &[ColumnPos], guesses: &[ColumnPos]) -> Vec<ColumnPos> {
-        let Drainage { bends, bend_size, .. } = &self.drainage;
-        let guesses = guesses.iter().copied().collect();
-        let [x, z] = bends.each_ref().map(|field| field.roughly_over(&guesses, usize::MAX));
-        let back = |push: f32| -(push.clamp(-1.0, 1.0) * bend_size) as i64;
-        (0..points.len()).map(|it| points[it].offset(back(x[it]), back(z[it]))).collect()
+        let step = |guess, _| {
+            self.drainage.unbend(point, self.drainage.bends.each_ref().map(|it| it.at(guess)))
+        };
+        (0..12).fold(point, step)
     }
 
     fn tile(&self, tile: CellPos) -> Arc<[Reach]> {
@@ -178,10 +201,15 @@ impl Continents {
     }
 
     fn nodes(&self, points: &[ColumnPos]) -> Vec<Node> {
-        let places = self.relief.estimate(&self.unbend(points, points).into_iter().collect());
+        let columns = points.iter().copied().collect();
+        let [x, z] = self.drainage.bends.each_ref().map(|it| it.roughly_over(&columns, usize::MAX));
+        let bent = (0..points.len()).map(|it| self.drainage.unbend(points[it], [x[it], z[it]]));
+        let places = self.relief.estimate(&bent.collect());
+        let uncut = 1.0 - self.recipe.rivers.cutting;
         let node = |place: Place| {
-            let raised = 0.85 * self.relief.plateau(place) + VALLEY_FLOOR * place.range;
-            let head = self.relief.floor(place) + place.rise() * raised - SINK;
+            let low = Place { inland: place.inland - ESTUARY, ..place };
+            let raised = uncut * self.relief.plateau(low) + VALLEY_FLOOR * low.range;
+            let head = self.relief.floor(low) + ramp(0.0, 0.1, low.inland) * raised - SINK;
             Node { place, head: self.under_ceiling(head) }
         };
         (0..points.len()).map(|index| node(places.get(index))).collect()

@@ -183,7 +183,7 @@ impl Continents {
         let floor = self.relief.floor(place);
         if place.is_sea() {
             // Sea hills shrink in the shallows and never break the surface.
-            let rise = 0.8 * saturate(hills.max(0.0) / (4.0 - floor)) * ramp(0.6, 4.0, -floor);
+            let rise = 0.7 * saturate(hills.max(0.0) / (4.0 - floor)) * ramp(2.0, 14.0, -floor);
             let terms = HeightTerms {
                 sea_level,
                 continent: floor,
@@ -246,7 +246,7 @@ impl Continents {
     #[inline]
     pub(super) fn under_ceiling(&self, height: f32) -> f32 {
         let ceiling = self.room() - SKY_ROOM;
-        let (knee, give) = (0.7 * ceiling, 0.3 * ceiling);
+        let (knee, give) = (0.84 * ceiling, 0.16 * ceiling);
         let excess = (height - knee).max(0.0);
         // A slow bend, so that even the highest peaks keep their points.
         height - excess + give * excess / (give + excess)

@@ -199,8 +199,8 @@ impl Relief {
     pub fn floor(&self, place: Place) -> f32 {
         if place.is_sea() {
             let out = -place.inland;
-            let shelf = 0.2 * saturate(out * lerp(12.0, 40.0, place.cliff()));
-            return -0.6 - self.sea_depth * (shelf + 0.8 * ease(0.08, 0.5, out));
+            let shelf = 0.34 * saturate(out * lerp(26.0, 90.0, place.cliff()));
+            return -0.6 - self.sea_depth * (shelf + 0.66 * ease(0.04, 0.4, out));
         }
         2.0 * ramp(0.0, 2.0 * BEACH_WIDTH, place.inland)
             + self.plain_height * saturate(1.3 * place.inland)
@@ -211,8 +211,10 @@ impl Relief {
     pub fn plateau(&self, place: Place) -> f32 {
         let apron = ramp(-0.14, 0.02, place.upland);
         let scarp = ease(0.0, 0.03, place.upland);
-        self.plateau_height
-            * (0.3 * apron * apron + 0.5 * scarp + 0.2 * ease(0.0, 0.3, place.upland))
+        let dome = ease(0.0, 0.3, place.upland);
+        // High ranges take its place, which leaves their peaks room under the top of the world.
+        let spared = ramp(0.7 * self.range_height + 100.0, 60.0, place.range);
+        self.plateau_height * spared * (0.3 * apron * apron + 0.5 * scarp + 0.2 * dome)
     }
 
     /// The height of the range at each of `points`, in blocks.
@@ -229,8 +231,8 @@ impl Relief {
             let inland = ease(-0.14, 0.3, coast - self.shore);
             let mass = inland * lerp(belt, ease(0.0, 0.8, belt), 0.7);
             let ridge = ramp(-1.2, 0.7, ridge);
-            let peak = 0.8 + 0.45 * peak.clamp(-1.0, 1.0);
-            *height = self.range_height * mass * peak * lerp(0.3, 1.15, ridge * ridge);
+            let peak = 0.86 + 0.26 * saturate(2.0 * peak);
+            *height = self.range_height * mass * peak * lerp(0.3, 1.1, ridge * ridge);
         }
         heights
     }

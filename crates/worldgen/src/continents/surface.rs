@@ -15,7 +15,7 @@ use crate::strata::FROST;
 /// Soil slides off slopes steeper than this, as rise over run.
 const SOIL_SLOPE: f32 = 1.15;
 /// Snow slides off slopes steeper than this.
-const SNOW_SLOPE: f32 = 1.3;
+const SNOW_SLOPE: f32 = 1.05;
 /// Snow lies where it is colder than this.
 const SNOW_TEMPERATURE: f32 = 0.05;
 /// The coarsest level that shows patches.
@@ -142,8 +142,12 @@ impl Continents {
         } else if let Some(patch) = texture.patch_of(cover) {
             column.top = patch;
         }
-        if frost > 0.0 && slope < SNOW_SLOPE + 2.0 * frost.min(0.3) {
+        if frost > 0.0 && slope < SNOW_SLOPE + frost.min(0.15) {
             column.top = FROST.snow;
+            // Deep snow is white in every step of a slope as well.
+            if frost > 0.02 {
+                column.soil = FROST.snow;
+            }
         }
     }
 }

@@ -163,8 +163,7 @@ impl Continents {
 
 impl<'a> Channel<'a> {
     fn new(world: &Continents, reach: &'a Reach, stride: f32) -> Self {
-        let (start, end) = (reach.start, reach.end);
-        let run = Vec2::new((end.x - start.x) as f32, (end.z - start.z) as f32);
+        let run = reach.run();
         let shows = 2.0 * reach.radii[1] * MOST_WIDENING >= stride;
         let least_radius = if shows { 0.62 * stride } else { 0.0 };
         let fray = if reach.is_lake() { 1.0 + LAKE_FRAY } else { 1.0 };
@@ -198,8 +197,7 @@ impl<'a> Channel<'a> {
         if reach.is_lake() {
             radius *= 1.0 + LAKE_FRAY * (1.0 - 2.0 * hill);
         }
-        // The windings die away at both ends, where reaches meet.
-        let swing = reach.swing * (6.0 * share * (1.0 - share)).min(1.0);
+        let swing = reach.swing_at(share);
         let turns = share * reach.windings;
         let stray = swing * wave(turns);
         // The valley follows the windings in part, which leaves a flood plain inside each.

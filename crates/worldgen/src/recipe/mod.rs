@@ -40,7 +40,7 @@ macro_rules! presets {
     };
 }
 
-const PRESETS: &[(&str, &str)] = presets!["continents", "islands", "grown"];
+const PRESETS: &[(&str, &str)] = presets!["continents", "alpine", "canyons", "islands", "grown"];
 
 choice! {
     /// The way in which land is made.

@@ -27,14 +27,17 @@ fn columns_seen(generator: &Generator, camera: Camera) -> Vec<Option<Column>> {
         let middle = Footprint { level: Level(level), min, width: 1, depth: 1 };
         generator.ground(middle.grown(64))
     });
-    let turn = Quat::from_euler(EulerRot::YXZ, -camera.yaw.to_radians(), camera.pitch.to_radians(), 0.0);
+    let turn =
+        Quat::from_euler(EulerRot::YXZ, -camera.yaw.to_radians(), camera.pitch.to_radians(), 0.0);
     let half = (0.5 * LENS.field_of_view).to_radians().tan();
     let meet = |pixel: i32| {
         let [x, y] = [pixel % 12, pixel / 12].map(|it| (it as f32 - 5.5) / 6.0 * half);
         let ray = turn * Vec3::new(x * LENS.aspect, y, -1.0).normalize();
         (1..1000).map(|step| ray * 2.0 * step as f32).find_map(|away| {
             let place = eye.column().offset(away.x as i64, away.z as i64);
-            let column = maps.iter().find_map(|map| map.footprint.locate(place).map(|(x, z)| *map.column(x, z)))?;
+            let column = maps
+                .iter()
+                .find_map(|map| map.footprint.locate(place).map(|(x, z)| *map.column(x, z)))?;
             (eye.y as f32 + away.y < column.height.max(column.water.into())).then_some(column)
         })
     };
@@ -79,7 +82,9 @@ fn the_camera_is_the_same_on_any_number_of_threads() {
 fn islands_are_framed_too_and_a_biome_that_they_lack_is_named() {
     let islands = Generator::new(WorldSeed(1), Arc::new(Recipe::preset("islands").unwrap()));
     let seen = columns_seen(&islands, camera(&islands, "beach", 0));
-    assert!(seen.iter().flatten().any(Column::is_wet) && !seen.iter().flatten().all(Column::is_wet));
+    assert!(
+        seen.iter().flatten().any(Column::is_wet) && !seen.iter().flatten().all(Column::is_wet)
+    );
     let tundra = islands.recipe().biome_named("tundra").unwrap();
     let error = frame(&islands, tundra, ColumnPos::default(), LENS).unwrap_err();
     assert!(error.to_string().contains("no tundra"), "{error}");

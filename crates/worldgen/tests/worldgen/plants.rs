@@ -63,8 +63,9 @@ fn herbs_stand_on_ground_in_their_own_element() {
             if matches!(block.kind(), BlockKind::Plant | BlockKind::SeaPlant) {
                 let (below, name) = (scene.volume.voxel(x, y - 1, z), &scene.name);
                 assert!(below.is_opaque() || below == block, "{block:?} on {below:?} in {name}");
-                let water = i32::from(scene.ground.column(x, z).water);
-                assert_eq!(block.is_wet(), y < water, "{block:?} in {name}");
+                let column = scene.ground.column(x, z);
+                let water = column.top_y()..i32::from(column.water);
+                assert_eq!(block.is_wet(), water.contains(&y), "{block:?} in {name}");
                 herbs += 1;
             }
         }
