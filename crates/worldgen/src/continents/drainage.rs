@@ -29,8 +29,10 @@ const FULL_FLOW: f32 = 14.0;
 pub const STRETCHES: usize = 8;
 /// The share of a range's height at which its valley floors lie.
 pub(super) const VALLEY_FLOOR: f32 = 0.3;
+/// Ranges higher than this catch twice the rain, in blocks.
+const RAINY_RANGE: f32 = 50.0;
 /// How far rivers lie below the plain, in blocks.
-const SINK: f32 = 1.0;
+const SINK: f32 = 3.5;
 /// A place is surely at sea, whatever detail its estimate lacks, once it is this far out.
 const OFFSHORE: f32 = -0.06;
 /// Rivers reach sea level this far inland, so that none passes a bay at a higher level.
@@ -178,10 +180,14 @@ impl Continents {
 
     /// The column to which the bends push a point of a reach.
     pub fn course(&self, point: ColumnPos) -> ColumnPos {
-        let step = |guess, _| {
-            self.drainage.unbend(point, self.drainage.bends.each_ref().map(|it| it.at(guess)))
+        // Half steps settle even where the bends are tight.
+        let step = |guess: ColumnPos, _| {
+            let aim =
+                self.drainage.unbend(point, self.drainage.bends.each_ref().map(|it| it.at(guess)));
+            let half = |gap: i64| (gap + gap.signum()) / 2;
+            guess.offset(half(aim.x - guess.x), half(aim.z - guess.z))
         };
-        (0..12).fold(point, step)
+        (0..24).fold(point, step)
     }
 
     fn tile(&self, tile: CellPos) -> Arc<[Reach]> {
@@ -231,7 +237,7 @@ impl<'a> Network<'a> {
         let mut flows = catchment.map(|_| 0.0);
         for source in catchment.cells() {
             // Mountains catch the most rain, so rivers start high.
-            let rain = 1.0 + (nodes[source].place.range / 50.0).floor().min(3.0);
+            let rain = if nodes[source].place.range > RAINY_RANGE { 2.0 } else { 1.0 };
             let next = |&cell: &CellPos| outlets[cell].filter(|&it| catchment.contains(it));
             for cell in std::iter::successors(Some(source), next).take(FULL_FLOW as usize) {
                 let flow: &mut f32 = &mut flows.values[catchment.index(cell)];

@@ -13,7 +13,7 @@ use crate::settings::settings;
 /// The level on which ranges are laid out. Erosion supplies everything finer.
 const RANGE_LEVEL: Level = Level(6);
 /// The share of the room above the sea that the highest ranges aim for before erosion.
-const RANGE_ROOM: f32 = 0.85;
+const RANGE_ROOM: f32 = 0.88;
 /// How many octaves of the coast estimates use.
 const ROUGH_OCTAVES: usize = 5;
 /// How far inland a beach reaches, in the units of [`Place::inland`].

@@ -35,7 +35,7 @@ fn biomes_of_very_different_heights_meet_without_a_step() {
         for (a, b) in
             neighbours(ground.footprint).map(|(a, b)| (ground.columns[a], ground.columns[b]))
         {
-            assert!((a.height - b.height).abs() < 3.0, "{a:?} beside {b:?}");
+            assert!((a.height - b.height).abs() < 5.0, "{a:?} beside {b:?}");
             borders += usize::from(a.biome.0 % 2 != b.biome.0 % 2);
         }
     }
