@@ -31,6 +31,8 @@ pub const STRETCHES: usize = 8;
 pub(super) const VALLEY_FLOOR: f32 = 0.3;
 /// Ranges higher than this catch twice the rain, in blocks.
 const RAINY_RANGE: f32 = 50.0;
+/// A reach is level from this share of its length on, so that rivers meet at one height.
+const LEVEL_FROM: f32 = 0.75;
 /// How far rivers lie below the plain, in blocks.
 const SINK: f32 = 3.5;
 /// A place is surely at sea, whatever detail its estimate lacks, once it is this far out.
@@ -310,7 +312,7 @@ impl<'a> Network<'a> {
             (1..=STRETCHES).map(point).map(|at| start.offset(at.x, at.y)).collect();
         for (stretch, node) in (1..).zip(world.nodes(&points)) {
             let (share, land) = (share(stretch), world.water_level(&node));
-            levels[stretch] = if share >= (1.0 - meets_lake).min(0.8) {
+            levels[stretch] = if share >= (1.0 - meets_lake).min(LEVEL_FROM) {
                 bottom
             } else if share <= leaves_lake + 1.0 / STRETCHES as f32 {
                 top

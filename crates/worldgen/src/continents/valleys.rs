@@ -214,8 +214,13 @@ impl<'a> Channel<'a> {
         let heading = 5.0 * swing * reach.windings / self.length.max(1.0) * wave(turns + 0.25);
         let off_course = (aside - stray) * (aside - stray) / (1.0 + heading * heading);
         let edge = (beyond * beyond + off_course).sqrt() - radius.max(self.least_radius);
-        if edge < cut.edge {
-            (cut.edge, cut.radius, cut.level) = (edge, radius, self.level(share, 0.0));
+        if edge < cut.edge.max(0.0) {
+            // Where two waters overlap, the higher has already fallen into the lower.
+            let level = self.level(share, 0.0);
+            cut.level = if cut.edge < 0.0 { level.min(cut.level) } else { level };
+            if edge < cut.edge {
+                (cut.edge, cut.radius) = (edge, radius);
+            }
         }
     }
 
