@@ -119,7 +119,8 @@ impl Generator {
                     let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
                     let rise = (tops[plot.index(at.x as usize, at.y as usize)] - top) as f32;
                     // Ground that falls away opens the view, and so counts in its favour.
-                    blocked += (rise / step as f32 + 0.3).clamp(0.0, 1.0);
+                    // Whatever is near fills more of the picture.
+                    blocked += (rise / step as f32 + 0.3).clamp(0.0, 2.0) / (step as f32 + 2.0);
                 }
             }
             let danger = if underfoot == BlockId::LAVA {
@@ -129,7 +130,7 @@ impl Generator {
             } else {
                 1e3
             };
-            viewpoint.score - danger - 4.0 * blocked / CLEARING as f32 - column.slope
+            viewpoint.score - danger - blocked - column.slope
         };
         let inner = (CLEARING..PLOT - CLEARING).step_by(2);
         let spots = inner.clone().flat_map(|z| inner.clone().map(move |x| (x, z)));
