@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use blockpath_voxel::{BlockId, BlockKind, ChunkPos, ColumnPos, Footprint, Volume};
+use blockpath_voxel::{BlockId, ChunkPos, ColumnPos, Footprint, Volume};
 
 use crate::ground::{Column, Ground};
 
@@ -71,17 +71,6 @@ impl Shaft<'_> {
     #[inline]
     pub fn voxel(&mut self, y: i32) -> Option<&mut BlockId> {
         self.voxels.get_mut(usize::try_from(y - self.bottom).ok()?)
-    }
-
-    /// Empties the voxels at `heights`, and takes away a plant that stood on them.
-    #[inline]
-    pub fn clear(&mut self, heights: Range<i32>) {
-        if !heights.is_empty() {
-            self.paint(heights.end..heights.end + 1, BlockId::AIR, |old| {
-                old.kind() == BlockKind::Plant
-            });
-            self.span(heights).fill(BlockId::AIR);
-        }
     }
 
     /// Sets those voxels at `heights` that `gives_way` accepts.

@@ -1,6 +1,6 @@
 //! Great halls, with stalactites, stalagmites, pillars and crystals.
 
-use blockpath_voxel::{BlockId, ColumnPos};
+use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 
 use super::UndergroundSettings;
 use super::deep::{Blend, LOWEST_CAVE, Mine, Pit};
@@ -108,11 +108,14 @@ impl Caverns {
         let hanging = Cone::at(seed ^ 1, place, SPIKE_SQUARE, 2.7);
         let standing = Cone::at(seed ^ 2, place.offset(3, 5), SPIKE_SQUARE, 2.3);
         let rise = room * 0.5 * (standing.length() - 0.3 * standing.nearness).max(0.0);
-        let low = ((floor + flare + rise) as i32).max(LOWEST_CAVE);
-        let high = ((vault - flare - room * 0.5 * hanging.length()) as i32).min(pit.roof);
-        pit.shaft
-            .span((floor as i32).max(LOWEST_CAVE)..(vault as i32).min(pit.roof))
-            .fill(self.dripstone);
+        let hall = (floor as i32).max(LOWEST_CAVE)..(vault as i32).min(pit.roof);
+        let mut is_rock = |y| pit.shaft.voxel(y).is_some_and(|it| it.kind() == BlockKind::Solid);
+        if !is_rock(hall.start - 1) || !is_rock(hall.end) {
+            return pit.hollow(hall);
+        }
+        let low = ((floor + flare + rise) as i32).max(hall.start);
+        let high = ((vault - flare - room * 0.5 * hanging.length()) as i32).min(hall.end);
+        pit.shaft.span(hall).fill(self.dripstone);
         pit.hollow(low..high);
         if high - low < 4 {
             return;

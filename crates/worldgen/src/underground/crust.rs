@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use blockpath_voxel::{ColumnPos, REGION_SIDE, Underground};
+use blockpath_voxel::{BlockId, ColumnPos, REGION_SIDE, Underground};
 
 use super::deep::LOWEST_CAVE;
 use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_heights, tunnel_radius};
@@ -125,7 +125,7 @@ impl Crust {
             }
             let highest = i32::from(survey.lowest_bed[index]) - SEAL as i32;
             let cut = |shaft: &mut Shaft, heights: Range<i32>| {
-                shaft.clear(heights.start.max(lowest)..heights.end.min(highest));
+                shaft.span(heights.start.max(lowest)..heights.end.min(highest)).fill(BlockId::AIR);
             };
             if let Some(heights) = tunnel {
                 cut(&mut shaft, heights);

@@ -83,7 +83,6 @@ impl Deep {
         let footprint = canvas.footprint();
         let roofs = footprint.cells().map(|(x, z)| survey.crust(canvas.index(x, z))).collect();
         let mut mine = Mine { canvas, roofs, lava_level: self.lava_level };
-        self.caverns.carve(&mut mine);
 
         let [along, across, dips] = self.fields.each_ref().map(|field| field.sample(footprint));
         let mut windings = Blend::new(along, across);
@@ -98,6 +97,8 @@ impl Deep {
             windings.turn();
             (floor, swing) = (floor + FLOOR_SPACING, -swing);
         }
+        // Last, so that dripstones form only on rock that the tunnels have left.
+        self.caverns.carve(&mut mine);
     }
 }
 
@@ -158,7 +159,7 @@ impl Pit<'_> {
     pub fn hollow(&mut self, heights: Range<i32>) {
         let (low, high) = (heights.start.max(LOWEST_CAVE), heights.end.min(self.roof));
         self.shaft.span(low..high.min(self.lava_level)).fill(BlockId::LAVA);
-        self.shaft.clear(low.max(self.lava_level)..high);
+        self.shaft.span(low.max(self.lava_level)..high).fill(BlockId::AIR);
     }
 }
 

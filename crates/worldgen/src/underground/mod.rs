@@ -98,10 +98,11 @@ impl Depths {
         }
         ores::scatter(&self.ores, self.seeds, canvas, &survey, underground);
 
+        let hollows = self.crust.carve(canvas, &survey, underground);
         if underground == Underground::Whole {
             self.deep.carve(canvas, &survey);
         }
-        let hollows = self.crust.carve(canvas, &survey, underground);
+
         self.deep.lay_bedrock(canvas);
         Hollows(hollows)
     }
