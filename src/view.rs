@@ -66,6 +66,7 @@ impl View {
             sea_level: land.generator.recipe().sea_level as f32,
             seconds: 0.0,
             backdrop: None,
+            parallel_sight: None,
         }
     }
 }

@@ -42,6 +42,7 @@ struct Frame {
     cloud_cover: f32,
     hole_min: vec4f,
     hole_max: vec4f,
+    parallel_sight: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -62,6 +63,11 @@ fn on_map(point: vec3f) -> vec2f {
 fn is_opened(point: vec3f, normal: vec3f) -> bool {
     let within = point - normal * 0.01;
     return HOLLOW && all(within > frame.hole_min.xyz) && all(within < frame.hole_max.xyz);
+}
+
+// The line from the viewer to a point. An isometric picture sees every point along the same one.
+fn sight_to(point: vec3f) -> vec3f {
+    return select(point, frame.parallel_sight.xyz, frame.parallel_sight.w > 0.0);
 }
 
 fn hash(cell: vec3f) -> vec3f {

@@ -9,7 +9,7 @@ fn plant_point(vertex: QuadVertex) -> vec3f {
     let angle = chance.z * 1.5 + f32(vertex.face - DIAGONAL) * 1.57;
     let across = vec2f(cos(angle), sin(angle)) * (vertex.corner.x - 0.5) * 1.1;
     let sway = sin(frame.seconds * 1.7 + (root.x + root.y * 0.5) * 0.3927) * 0.07 * vertex.corner.y;
-    let height = smoothstep(1.0, 0.7, length(vertex.point) / frame.plant_reach);
+    let height = smoothstep(1.0, 0.7, length(sight_to(vertex.point)) / frame.plant_reach);
     let ground = 0.5 + across + (0.4 * chance.xy - 0.2 + sway) * wild;
     return vertex.point + vec3f(ground.x, vertex.corner.y * height, ground.y);
 }
@@ -18,7 +18,7 @@ fn surface_at(point: vec3f, normal: vec3f, material: u32, is_side: bool) -> Surf
     let block = blocks[material];
     var out: Surface;
     out.clip = frame.clip_from_point * vec4f(point, 1.0);
-    out.point = vec4f(point, smoothstep(40.0, 420.0, length(point)));
+    out.point = vec4f(point, smoothstep(40.0, 420.0, length(sight_to(point))));
     out.color = vec4f(block.color, block.tint);
     out.normal = vec4f(normal, f32(material * 2u + u32(is_side)));
     out.traits = vec3f(block.leafy, block.glow, 0.0);

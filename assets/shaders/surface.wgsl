@@ -98,6 +98,6 @@ fn light_on(surface: Surface) -> vec3f {
 
 // Caves have no daylight to scatter.
 fn haze_on(surface: Surface) -> Haze {
-    let haze = haze_to(surface.point.xyz);
+    let haze = haze_to(sight_to(surface.point.xyz));
     return Haze(haze.clarity, haze.veil * max(surface.light.y, surface.point.w));
 }

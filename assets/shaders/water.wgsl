@@ -25,7 +25,7 @@ fn water_vertex(@builtin(vertex_index) index: u32, node: Node) -> WaterVertex {
         vertex.normal,
     );
     if !RICH {
-        let haze = haze_to(point);
+        let haze = haze_to(sight_to(point));
         out.column.w = haze.clarity.g;
         out.veil = haze.veil;
     }
@@ -47,15 +47,16 @@ fn wave_slope(point: vec3f) -> vec2f {
 // The colour of the surface, premultiplied by how much of the bed it hides.
 @fragment
 fn water_fragment(in: WaterVertex) -> @location(0) vec4f {
-    let distance = length(in.point);
-    let ray = in.point / distance;
+    let sight = sight_to(in.point);
+    let distance = length(sight);
+    let ray = sight / distance;
     let column = textureSampleLevel(column_maps, smooth_sampler, in.column.xy, 2, 0.0);
     let depth = column.a * column.a * 64.0;
     let slope = wave_slope(in.point);
     let sky = in.column.z * in.column.z;
     var haze = Haze(vec3f(in.column.w), in.veil);
     if RICH {
-        haze = haze_to(in.point);
+        haze = haze_to(sight);
     }
 
     if is_opened(in.point, in.normal) {

@@ -32,12 +32,11 @@ pub(super) struct NodeInstance {
 pub(super) enum Purpose {
     Picture {
         plant_reach: f32,
+        /// See `Scene::parallel_sight`.
+        sight: Option<Vec3>,
     },
     /// Shadows of light from this direction, in a map with texels this many blocks wide.
-    Shadow {
-        light: Vec3,
-        texel: f32,
-    },
+    Shadow { light: Vec3, texel: f32 },
 }
 
 /// The calls of one pass, by pipeline.
@@ -66,9 +65,9 @@ impl<'a> DrawList<'a> {
             .filter(|drawn| {
                 let min = drawn.key.min_corner_from(eye).as_vec3a();
                 let width = drawn.key.width() as f32;
-                // Stacks a few texels wide lie in the middle of a map, where a finer one is used.
-                let matters =
-                    !matches!(purpose, Purpose::Shadow { texel, .. } if width < 6.0 * texel);
+                // A finer map covers the small stacks in the middle of this one.
+                let matters = !matches!(purpose, Purpose::Shadow { texel, .. }
+                    if width < 6.0 * texel && min.x.hypot(min.z) < 200.0 * texel);
                 matters && frustum.touches(min, Vec3A::new(width, drawn.content.heights[1], width))
             })
             .collect();
@@ -110,6 +109,7 @@ impl<'a> DrawList<'a> {
             let can_show = |face: &Face| {
                 let normal = face.normal().as_vec3a();
                 match purpose {
+                    Purpose::Picture { sight: Some(sight), .. } => normal.dot(sight.into()) < 0.0,
                     Purpose::Picture { .. } => {
                         normal.dot(min + size * (-normal).max(Vec3A::ZERO)) < 0.0
                     }
@@ -125,9 +125,10 @@ impl<'a> DrawList<'a> {
                 // Holes smaller than a texel would only make noise.
                 Purpose::Shadow { texel, .. } if texel > 0.1 => solid.push(call(Part::Leaves)),
                 Purpose::Shadow { .. } => self.cut_out.push(call(Part::Leaves)),
-                Purpose::Picture { plant_reach } => {
+                Purpose::Picture { plant_reach, sight } => {
                     self.cut_out.push(call(Part::Leaves));
-                    if Vec3A::ZERO.clamp(min, min + size).length() < plant_reach {
+                    let nearest = Vec3A::ZERO.clamp(min, min + size).into();
+                    if sight.unwrap_or(nearest).length() < plant_reach {
                         self.cut_out.push(call(Part::Plants));
                     }
                     self.water.push(call(Part::Water));

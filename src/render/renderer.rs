@@ -169,7 +169,8 @@ impl Renderer {
         let scene = picture.scene;
         pass.set_bind_group(2, &self.shadow_group, &[]);
         let draw_layer = |layer| {
-            let list = DrawList::new(layer, view, Purpose::Picture { plant_reach });
+            let purpose = Purpose::Picture { plant_reach, sight: scene.parallel_sight };
+            let list = DrawList::new(layer, view, purpose);
             self.bind(pass, picture, view, layer, &list.instances);
             list.textured.draw(pass, || self.pipeline(Kind::Textured, scene, layer));
             list.cut_out.draw(pass, || self.pipeline(Kind::CutOut, scene, layer));

@@ -83,6 +83,9 @@ pub struct Scene {
     pub seconds: f32,
     /// A plain colour to show instead of the sky.
     pub backdrop: Option<Rgb>,
+    /// For a picture with no perspective, the line along which every point is seen, as long as the
+    /// distance that they seem to have. The eye is then only the point that others are measured from.
+    pub parallel_sight: Option<Vec3>,
 }
 
 impl Scene {
@@ -105,6 +108,7 @@ impl Scene {
         }
         let largest = areas.into_iter().max_by(|first, second| first.1.total_cmp(&second.1));
         let (surface, area) = largest?;
-        (area > 1e-4 && self.dive.is_none()).then_some(f32::from(surface) - Dive::SURFACE_DROP)
+        (area > 1e-4 && self.dive.is_none() && self.parallel_sight.is_none())
+            .then_some(f32::from(surface) - Dive::SURFACE_DROP)
     }
 }

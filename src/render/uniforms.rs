@@ -82,6 +82,8 @@ pub(super) struct FrameUniform {
     cloud_cover: f32,
     hole_min: [f32; 4],
     hole_max: [f32; 4],
+    /// The fourth is 0 for a picture in perspective.
+    parallel_sight: [f32; 4],
 }
 
 impl FrameUniform {
@@ -129,6 +131,7 @@ impl FrameUniform {
             cloud_cover: 0.15 + 0.55 * weather.clouds,
             hole_min,
             hole_max,
+            parallel_sight: scene.parallel_sight.map_or([0.0; 4], |sight| sight.extend(1.0).into()),
         }
     }
 }
