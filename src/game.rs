@@ -9,7 +9,7 @@ use crate::building;
 use crate::land::{self, Land};
 use crate::preferences::{self, Preferences};
 use crate::view::{self, View};
-use crate::{panel, player, render, streaming};
+use crate::{panel, photo, player, render, streaming};
 
 /// The window's size at start, in points.
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -77,6 +77,7 @@ pub fn app(land: Land, view: View, preferences: Preferences) -> App {
             streaming::plugin,
             view::plugin,
             render::plugin,
+            photo::plugin,
             panel::plugin,
         ));
     app

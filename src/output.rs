@@ -1,10 +1,10 @@
 //! Writes files whole or not at all.
 
 use std::fs::File;
-use std::io::BufWriter;
-use std::path::Path;
+use std::io::{BufWriter, ErrorKind};
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
 /// Makes the file at `path`, and its folder, from what `write` writes.
@@ -19,6 +19,47 @@ pub fn write_whole(
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As [`write_whole`], but a name that is taken gets a number instead. Returns the path used.
+pub fn write_new(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
+) -> anyhow::Result<PathBuf> {
+    let attempt = || -> anyhow::Result<PathBuf> {
+        let draft = draft(path, write)?;
+        let claimed = claim(path, |path| File::create_new(path).map(drop))?;
+        draft.persist(&claimed)?;
+        Ok(claimed)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes an empty folder at `path`, numbered if that name is taken. Returns the path used.
+pub fn new_folder(path: &Path) -> anyhow::Result<PathBuf> {
+    let parent = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let made = parent.and_then(|()| claim(path, |path| std::fs::create_dir(path)));
+    made.with_context(|| format!("cannot make {}", path.display()))
+}
+
+/// The first of `name`, `name-2`, `name-3` and so on that `create` does not find taken.
+fn claim(path: &Path, create: impl Fn(&Path) -> std::io::Result<()>) -> std::io::Result<PathBuf> {
+    let (mut candidate, mut number) = (path.to_owned(), 1);
+    loop {
+        match create(&candidate) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            outcome => return outcome.map(|()| candidate),
+        }
+        let stem = path.file_stem().unwrap_or_default().display();
+        candidate.set_file_name(format!("{stem}-{number}"));
+        candidate.add_extension(path.extension().unwrap_or_default());
+    }
+}
+
+/// Fails now, before any long work, if [`write_whole`] could not make the file.
+pub fn check_writable(path: &Path) -> anyhow::Result<()> {
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    draft(path, |_| Ok(())).map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A finished temporary file in the folder of `path`, where renaming it is atomic.

@@ -1,6 +1,7 @@
 //! The command line: the flags that commands share, and how failures end.
 
 mod box_args;
+mod shot_args;
 mod values;
 mod view_args;
 mod world_args;
@@ -12,6 +13,7 @@ use blockpath_worldgen::recipe::RecipeError;
 use clap::Parser;
 
 pub use self::box_args::BoxArgs;
+pub use self::shot_args::ShotArgs;
 pub use self::values::{block_position, column_position, picture_size};
 pub use self::view_args::{LightArgs, PoseArgs};
 pub use self::world_args::WorldArgs;
@@ -22,6 +24,8 @@ Examples:
   blockpath                                   play
   blockpath --seed glacier                    play in one particular world
   blockpath shot -o view.png --time 17.5      take a picture, with no window
+  blockpath gallery -o pictures               photograph every biome
+  blockpath --open view.png                   stand where a picture was taken
   blockpath map -o map.png --seed glacier     draw a map
   blockpath recipe > mine.ron                 start a recipe of your own";
 

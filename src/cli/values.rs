@@ -6,9 +6,7 @@ use bevy::math::{DVec3, UVec2, Vec2};
 use blockpath_voxel::{BlockPos, ColumnPos, WORLD_LIMIT};
 
 use crate::camera::CEILING;
-
-/// The longest side of a picture, in pixels.
-const MAX_PICTURE_SIDE: u32 = 16_384;
+use crate::photo::Shot;
 
 fn numbers<T: FromStr, const N: usize>(
     text: &str,
@@ -58,10 +56,10 @@ pub fn look_angles(text: &str) -> Result<Vec2, String> {
 /// `WIDTHxHEIGHT` in pixels.
 pub fn picture_size(text: &str) -> Result<UVec2, String> {
     let sides = numbers(text, &['x', 'X', '×'], "a width and a height, such as 1920x1080")?;
-    let valid = sides.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
+    let valid = sides.iter().all(|side| Shot::SIDES.contains(side));
     valid
         .then_some(sides.into())
-        .ok_or_else(|| format!("each side runs from 1 to {MAX_PICTURE_SIDE} pixels"))
+        .ok_or_else(|| format!("each side runs from 1 to {} pixels", Shot::SIDES.end()))
 }
 
 #[cfg(test)]

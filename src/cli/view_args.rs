@@ -1,10 +1,12 @@
 //! The flags that place the camera and choose the light.
 
-use bevy::math::{DVec3, Vec2};
+use bevy::math::{DVec3, UVec2, Vec2};
 
+use super::BadInput;
 use super::values::{eye_position, look_angles};
 use crate::camera::Pose;
 use crate::land::Land;
+use crate::photo::Shot;
 use crate::quality::Quality;
 use crate::render::{Hour, Weather};
 use crate::view::{VIEW_RADII, View};
@@ -22,6 +24,21 @@ pub struct LightArgs {
     #[arg(long, value_name = "BLOCKS")]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*VIEW_RADII.start())..=i64::from(*VIEW_RADII.end())))]
     pub view: Option<u32>,
+    /// The field of view from bottom to top, from 1 to 160 [default: 68]
+    #[arg(long, value_name = "DEGREES")]
+    fov: Option<f32>,
+    /// How far the camera leans to the right [default: 0]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    roll: Option<f32>,
+    /// How thick the haze is, from 0 to 20 times the usual [default: 1]
+    #[arg(long, value_name = "TIMES")]
+    haze: Option<f32>,
+    /// How cloudy it is, from 0 to 1 [default: 0.45]
+    #[arg(long, value_name = "SHARE")]
+    clouds: Option<f32>,
+    /// How much brighter than usual, from -6 to 6 [default: 0]
+    #[arg(long, value_name = "STOPS", allow_hyphen_values = true)]
+    exposure: Option<f32>,
 }
 
 /// The flags that place the camera.
@@ -36,18 +53,49 @@ pub struct PoseArgs {
 }
 
 impl LightArgs {
-    /// The view from `pose`, at `quality` unless a flag says otherwise.
-    pub fn view(&self, pose: Pose, quality: Quality) -> View {
+    /// The view of `base` as the flags change it. A radius that is not given follows the quality.
+    pub fn view(
+        &self,
+        base: Option<Shot>,
+        quality: Quality,
+        radius: Option<u32>,
+    ) -> Result<View, BadInput> {
+        let (pose, weather) =
+            base.map(|shot| (shot.view.pose, shot.view.weather)).unwrap_or_default();
         let quality = self.quality.unwrap_or(quality);
-        let weather = Weather { hour: self.time.unwrap_or_default(), ..Weather::default() };
-        View { pose, weather, quality, radius: self.view.unwrap_or(quality.view_radius()) }
+        let view = View {
+            pose: Pose {
+                field_of_view: self.fov.unwrap_or(pose.field_of_view),
+                roll: self.roll.unwrap_or(pose.roll),
+                ..pose
+            },
+            weather: Weather {
+                hour: self.time.unwrap_or(weather.hour),
+                haze: self.haze.unwrap_or(weather.haze),
+                exposure: self.exposure.unwrap_or(weather.exposure),
+                clouds: self.clouds.unwrap_or(weather.clouds),
+            },
+            quality,
+            radius: self.view.or(radius).unwrap_or(quality.view_radius()),
+        };
+        Shot::new(view, UVec2::ONE).check().map(|()| view).map_err(BadInput)
+    }
+
+    /// The view for a picture. Where the flags are silent it is that of `opened`, or else the finest.
+    pub fn picture_view(&self, opened: Option<Shot>) -> Result<View, BadInput> {
+        let quality = opened.map_or(Quality::High, |shot| shot.view.quality);
+        self.view(opened, quality, opened.map(|shot| shot.view.radius))
     }
 }
 
 impl PoseArgs {
-    /// The camera that the flags ask for, or the land's spawn point.
-    pub fn pose(&self, land: &Land) -> Pose {
-        let pose = self.at.map_or_else(|| land.spawn(), |eye| Pose { eye, ..Pose::default() });
-        self.look.map_or(pose, |look| Pose { yaw: look.x, pitch: look.y, ..pose })
+    /// `pose` as the flags move it. If they give no place, it goes to the spawn point of `spawn_in`.
+    pub fn pose(&self, mut pose: Pose, spawn_in: Option<&Land>) -> Pose {
+        if let Some(land) = spawn_in.filter(|_| self.at.is_none()) {
+            let Pose { eye, yaw, pitch, .. } = land.spawn();
+            pose = Pose { eye, yaw, pitch, ..pose };
+        }
+        let look = self.look.unwrap_or(Vec2::new(pose.yaw, pose.pitch));
+        Pose { eye: self.at.unwrap_or(pose.eye), yaw: look.x, pitch: look.y, ..pose }
     }
 }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::land::Land;
+use crate::photo::{Caption, Shot};
 
 /// The flags that every command takes.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -20,6 +22,9 @@ pub struct WorldArgs {
     /// Changes one setting of the recipe; `blockpath recipe` lists them
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     pub set: Vec<Change>,
+    /// Takes the world and the view from a picture; other flags override them
+    #[arg(long, global = true, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(|path| Caption::open(&path)))]
+    pub open: Option<Caption>,
     /// How many threads generate [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -29,17 +34,25 @@ impl WorldArgs {
     /// The recipe in force.
     pub fn recipe(&self) -> anyhow::Result<Recipe> {
         let base = self.recipe.as_ref().map(Recipe::open).transpose()?;
-        Ok(base.unwrap_or_default().with(&self.set)?)
+        let opened = || self.open.as_ref().map(|opened| Recipe::clone(&opened.recipe));
+        Ok(base.or_else(opened).unwrap_or_default().with(&self.set)?)
+    }
+
+    /// How the opened picture was taken.
+    pub fn opened_shot(&self) -> Option<Shot> {
+        self.open.as_ref()?.shot
     }
 
     /// The world that the flags choose. With no seed given, one is drawn and shown.
     pub fn land(&self) -> anyhow::Result<Land> {
         let recipe = Arc::new(self.recipe()?);
-        let seed = self.seed.unwrap_or_else(|| {
-            let seed = Land::random_seed();
-            eprintln!("seed: {seed}");
-            seed
-        });
+        self.open.iter().filter_map(Caption::warning).for_each(|warning| eprintln!("{warning}"));
+        let seed =
+            self.seed.or(self.open.as_ref().map(|opened| opened.seed)).unwrap_or_else(|| {
+                let seed = Land::random_seed();
+                eprintln!("seed: {seed}");
+                seed
+            });
         Ok(Land::new(seed, recipe))
     }
 }

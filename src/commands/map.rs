@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::{extension_among, progress_bar};
 use crate::cli::{WorldArgs, column_position};
 use crate::lettering::{Pen, fill};
+use crate::photo::Caption;
 use crate::{npy, output};
 
 /// The largest map, in pixels along a side.
@@ -105,7 +106,7 @@ fn write_picture(generator: &Generator, args: &Args) -> anyhow::Result<()> {
         let pixels = args.pixels(|tile| map::paint(generator, args.layer, tile));
         let land = RgbImage::from_raw(args.size, args.size, pixels.flat_map(|it| it.0).collect());
         let page = with_legend(&land.expect("there is a colour for each pixel"), generator, args);
-        Ok(page.write_to(file, image::ImageFormat::Png)?)
+        Caption::of_world(generator).write(&page, file)
     })
 }
 

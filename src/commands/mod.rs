@@ -4,17 +4,20 @@ mod bench;
 mod digest;
 mod export;
 mod find;
+mod gallery;
 mod map;
 pub mod play;
 mod recipe;
 mod search;
 mod shot;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::cli::{BadInput, BoxArgs, WorldArgs};
+use crate::photo::Watch;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,6 +25,8 @@ pub enum Command {
     Play(play::Args),
     /// Takes one finished picture, with no window
     Shot(shot::Args),
+    /// Photographs every biome, and makes a contact sheet
+    Gallery(gallery::Args),
     /// Draws a map, or writes one of its layers as an array
     Map(map::Args),
     /// Finds the nearest place well inside a biome
@@ -43,6 +48,7 @@ impl Command {
         match self {
             Self::Play(args) => play::run(world, args),
             Self::Shot(args) => shot::run(world, args),
+            Self::Gallery(args) => gallery::run(world, args),
             Self::Map(args) => map::run(world, args),
             Self::Find(args) => find::run(world, args),
             Self::Search(args) => search::run(world, args),
@@ -67,4 +73,15 @@ fn progress_bar(what: &'static str, length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {msg}");
     let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
     bar.with_prefix(what).with_finish(ProgressFinish::AndClear)
+}
+
+/// Does `work` under a [`progress_bar`].
+fn with_progress<T>(what: &'static str, work: impl FnOnce(Watch) -> T) -> T {
+    const TICKS: u64 = 1000;
+    let bar = progress_bar(what, TICKS);
+    work(Watch::new(&|subject, share| {
+        bar.set_message(subject.to_owned());
+        bar.set_position(bar.position().max((share * TICKS as f32) as u64));
+        ControlFlow::Continue(())
+    }))
 }

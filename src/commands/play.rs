@@ -18,14 +18,15 @@ pub struct Args {
     light: LightArgs,
 }
 
-pub fn run(world: &WorldArgs, mut args: Args) -> anyhow::Result<()> {
+pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let land = world.land()?;
     let adapter = prepare_window(world)?;
     let preferences = Preferences::load()?;
     let quality = preferences.quality.unwrap_or(Quality::suiting(adapter.device_type));
-    args.light.view =
-        args.light.view.or(preferences.view_radius.filter(|radius| VIEW_RADII.contains(radius)));
-    let view = args.light.view(args.pose.pose(&land), quality);
+    let radius = preferences.view_radius.filter(|radius| VIEW_RADII.contains(radius));
+    let opened = world.opened_shot();
+    let mut view = args.light.view(opened, quality, radius)?;
+    view.pose = args.pose.pose(view.pose, opened.is_none().then_some(&land));
     ensure!(game::app(land, view, preferences).run().is_success(), "the game stopped on an error");
     Ok(())
 }

@@ -2,22 +2,35 @@
 
 use std::path::PathBuf;
 
-use bevy::math::UVec2;
+use blockpath_voxel::ColumnPos;
+use blockpath_worldgen::find::NotFound;
 
-use super::progress_bar;
-use crate::cli::{LightArgs, PoseArgs, WorldArgs, picture_size};
+use super::{extension_among, with_progress};
+use crate::cli::{BadInput, LightArgs, PoseArgs, ShotArgs, WorldArgs, column_position};
 use crate::output;
-use crate::photo::Studio;
-use crate::quality::Quality;
+use crate::photo::{Studio, Sweep};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The picture to write
     #[arg(short, long, value_name = "F.png")]
     output: PathBuf,
-    /// Its size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = picture_size)]
-    size: UVec2,
+    /// Finds this biome and frames it
+    #[arg(long, value_name = "NAME", conflicts_with = "at")]
+    biome: Option<String>,
+    /// Where to look for the biome from [default: 0,0, or where the opened picture was taken]
+    #[arg(long, value_name = "X,Z", value_parser = column_position, allow_hyphen_values = true, requires = "biome")]
+    near: Option<ColumnPos>,
+    /// Takes a labelled strip, each picture of --size, as a number of the recipe changes; or as
+    /// time, haze, clouds, exposure or fov does
+    #[arg(long, value_name = "KEY=FROM..TO")]
+    sweep: Option<Sweep>,
+    /// How many pictures the strip has
+    #[arg(long, value_name = "N", default_value_t = Sweep::USUAL_STEPS, requires = "sweep")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=32))]
+    steps: u32,
+    #[command(flatten)]
+    picture: ShotArgs,
     #[command(flatten)]
     pose: PoseArgs,
     #[command(flatten)]
@@ -25,11 +38,27 @@ pub struct Args {
 }
 
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
-    let land = world.land()?;
-    let view = args.light.view(args.pose.pose(&land), Quality::High);
-    let bar = progress_bar("loading", 100);
-    let mut studio = Studio::new(land, view.quality)?;
-    let picture = studio
-        .take(&view, args.size, |progress| bar.set_position((progress.share() * 100.0) as u64))?;
-    output::write_whole(&args.output, |file| Ok(picture.write_to(file, image::ImageFormat::Png)?))
+    extension_among(&args.output, &["png"])?;
+    let (land, opened) = (world.land()?, world.opened_shot());
+    let biome = args.biome.map(|name| land.generator.recipe().biome_named(&name)).transpose()?;
+    let mut shot = args.picture.shot(args.light.picture_view(opened)?, opened)?;
+    output::check_writable(&args.output)?;
+
+    if let Some(biome) = biome {
+        let near = args.near.unwrap_or(shot.view.pose.block().column());
+        shot = match shot.framing(&land, biome, near) {
+            Err(unused @ NotFound::Unused(..)) => Err(BadInput(unused.to_string()))?,
+            framed => framed?,
+        };
+    }
+    let is_placed = biome.is_some() || opened.is_some();
+    shot.view.pose = args.pose.pose(shot.view.pose, (!is_placed).then_some(&land));
+
+    let strip = args.sweep.map(|sweep| sweep.strip(&land, shot, args.steps)).transpose()?;
+    with_progress("photographing", |watch| {
+        output::write_whole(&args.output, |file| match strip {
+            Some(strip) => strip.write(file, watch),
+            None => Studio::new(land, shot.view.quality)?.write(&shot, file, watch, |_, _| {}),
+        })
+    })
 }

@@ -15,8 +15,10 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 pub use self::notices::Notice;
 
 /// The tabs of the side panel, from left to right.
-const TABS: &[Tab] =
-    &[Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, view_tab::show) }];
+const TABS: &[Tab] = &[
+    Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, view_tab::show) },
+    Tab { icon: "📷", name: "Photo", show: |world, ui| draw(world, ui, crate::photo::show_tab) },
+];
 
 /// Adds the interface.
 pub fn plugin(app: &mut App) {

@@ -1,5 +1,23 @@
 //! Takes finished pictures, for the command line and for the game.
+//!
+//! A [`Shot`] says what to take, and a [`Studio`] loads it, draws it tile by tile and writes it with
+//! a [`Caption`] that reopens its world. An [`Album`] and a [`Sweep`] are several shots at once.
 
+mod album;
+mod caption;
+mod in_game;
+mod isometric;
+mod sheet;
+mod shot;
 mod studio;
+mod sweep;
+mod tiles;
+mod watch;
 
-pub use studio::Studio;
+pub use self::album::Album;
+pub use self::caption::{Caption, Unreadable};
+pub use self::in_game::{OpenPicture, PhotoMode, plugin, show_tab};
+pub use self::shot::{Lens, Shot};
+pub use self::studio::Studio;
+pub use self::sweep::{Strip, Sweep};
+pub use self::watch::{Cancelled, Watch};

@@ -24,3 +24,6 @@ pub mod settings;
 pub mod spawn;
 mod strata;
 pub mod underground;
+
+/// Rises with each release in which some seed and recipe give other blocks than before.
+pub const GENERATOR_VERSION: u32 = 1;

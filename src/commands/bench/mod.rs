@@ -2,6 +2,7 @@
 
 mod frames;
 mod generating;
+mod photographing;
 mod viewing;
 
 use std::io::Write;
@@ -31,6 +32,8 @@ const ROWS: &[(&str, &str, Measure)] = &[
     ("view_memory", "MB", viewing::view_memory),
     ("stream_frame", "ms", viewing::stream_frame),
     ("tweak", "ms", viewing::tweak),
+    ("shot", "ms", photographing::shot),
+    ("gallery", "ms", photographing::gallery),
     ("software_fps", "fps", frames::software_fps),
     ("gpu_fps", "fps", frames::gpu_fps),
 ];

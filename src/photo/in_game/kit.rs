@@ -1,0 +1,128 @@
+//! The photographer's choices of lens, shape and size, and the controls that make them.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{DragValue, Ui};
+
+use crate::panel::widgets::{distance, hint, row, segments, slider};
+use crate::photo::{Lens, Shot};
+use crate::quality::Quality;
+use crate::view::View;
+
+/// A picture's width over its height. `None` follows the window.
+const SHAPES: [(Option<f32>, &str); 6] = [
+    (None, "Full"),
+    (Some(21.0 / 9.0), "21:9"),
+    (Some(16.0 / 9.0), "16:9"),
+    (Some(3.0 / 2.0), "3:2"),
+    (Some(1.0), "1:1"),
+    (Some(9.0 / 16.0), "9:16"),
+];
+
+/// How photo mode and albums take their pictures.
+#[derive(Resource, Clone, Copy)]
+pub struct Kit {
+    pub lens: Lens,
+    shape: Option<f32>,
+    /// In pixels.
+    long_side: u32,
+    supersample: u32,
+    span: u32,
+    quality: Quality,
+}
+
+impl Default for Kit {
+    fn default() -> Self {
+        let (lens, span, quality) = (Lens::Plain, Shot::USUAL_SPAN, Quality::High);
+        Self { lens, shape: None, long_side: 1920, supersample: 1, span, quality }
+    }
+}
+
+impl Kit {
+    /// The size of the largest frame of the chosen shape that fits in a window.
+    pub fn frame(&self, window: Vec2) -> Vec2 {
+        let aspect = self.shape.unwrap_or(window.x / window.y);
+        vec2(aspect, 1.0) * window.y.min(window.x / aspect)
+    }
+
+    /// The picture of what that frame holds.
+    pub fn shot(&self, mut view: View, window: Vec2) -> Shot {
+        let frame = self.frame(window);
+        let half_height = (view.pose.field_of_view / 2.0).to_radians().tan() * frame.y / window.y;
+        view.pose.field_of_view = 2.0 * half_height.atan().to_degrees();
+        if view.radius == view.quality.view_radius() {
+            view.radius = self.quality.view_radius();
+        }
+        view.quality = self.quality;
+        let Self { lens, supersample, span, .. } = *self;
+        Shot { lens, supersample, span, ..Shot::new(view, self.size(window)) }
+    }
+
+    fn size(&self, window: Vec2) -> UVec2 {
+        let frame = if self.lens == Lens::Panorama { vec2(2.0, 1.0) } else { self.frame(window) };
+        (frame / frame.max_element() * self.long_side as f32).round().as_uvec2().max(UVec2::ONE)
+    }
+
+    /// Draws the controls.
+    pub fn show(&mut self, ui: &mut Ui, window: Vec2) {
+        let lenses =
+            [(Lens::Plain, "Plain"), (Lens::Panorama, "360°"), (Lens::Isometric, "Isometric")];
+        segments(ui, &mut self.lens, &lenses);
+        match self.lens {
+            Lens::Plain => {}
+            Lens::Panorama => _ = hint(ui, "All the way round, with what you face in the middle."),
+            Lens::Isometric => {
+                let reading = distance(self.span.into());
+                slider(ui, "Land around you", &mut self.span, Shot::SPANS, reading);
+            }
+        }
+        if self.lens != Lens::Panorama {
+            ui.scope(|ui| {
+                ui.spacing_mut().button_padding.x = 2.0;
+                segments(ui, &mut self.shape, &SHAPES)
+            });
+        }
+        segments(
+            ui,
+            &mut self.long_side,
+            &[(1920, "2K"), (3840, "4K"), (7680, "8K"), (16_384, "16K")],
+        );
+        let size = self.size(window);
+        row(ui, format!("{} × {} pixels", size.x, size.y), |ui| {
+            let long_side = DragValue::new(&mut self.long_side).range(Shot::SIDES).speed(8);
+            ui.add(long_side).on_hover_text("The long side");
+        });
+        let qualities =
+            [(Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")];
+        segments(ui, &mut self.quality, &qualities);
+        let reading = format!("{0} × {0}", self.supersample);
+        slider(ui, "Supersampling", &mut self.supersample, Shot::SUPERSAMPLES, reading);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::camera::Pose;
+    use crate::render::Weather;
+
+    #[test]
+    fn a_picture_holds_just_what_its_frame_does_in_the_window() {
+        let view = View {
+            pose: Pose::default(),
+            weather: Weather::default(),
+            quality: Quality::Low,
+            radius: 512,
+        };
+        for window in [vec2(1280.0, 720.0), vec2(600.0, 900.0)] {
+            for (shape, _) in SHAPES {
+                let kit = Kit { shape, ..Kit::default() };
+                let shot = kit.shot(view, window);
+                let corner =
+                    (kit.frame(window) / 2.0).extend(-view.pose.focal_length(window.as_uvec2()));
+                let clip = shot.view.pose.projection(shot.size).project_point3(corner);
+                assert!(clip.xy().abs_diff_eq(Vec2::ONE, 2e-3), "{shape:?} in {window}");
+                assert_eq!(shot.size.max_element(), kit.long_side);
+            }
+        }
+    }
+}

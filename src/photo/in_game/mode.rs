@@ -1,0 +1,135 @@
+//! Photo mode: the interface steps aside, and a slow, smooth camera takes the player's place.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+use bevy_egui::input::EguiWantsInput;
+
+use crate::camera::Pose;
+use crate::game::Step;
+use crate::panel::PanelHidden;
+use crate::player::Intent;
+use crate::view::View;
+
+/// The fields of view that the wheel and the slider reach, in degrees.
+pub const FIELDS_OF_VIEW: RangeInclusive<f32> = 8.0..=120.0;
+/// How much one notch of the wheel narrows the view.
+const ZOOM_STEP: f32 = 1.08;
+/// The time that most of a change of velocity takes, and most of a turn, in seconds.
+const EASING: (f32, f32) = (0.45, 0.18);
+/// Turning is as quick as in play at this field of view, in degrees, and slower in proportion.
+const FULL_TURN_VIEW: f32 = 140.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let steps = (switch_on_p, enter_or_leave, glide, level_out).chain();
+    app.init_resource::<PhotoMode>()
+        .add_systems(Update, steps.after(Step::Input).before(Step::Move));
+}
+
+/// Whether the player is behind the camera, and how they have set it up.
+#[derive(Resource)]
+pub struct PhotoMode {
+    /// Setting this enters or leaves the mode in the next frame.
+    pub(super) wanted: bool,
+    pub(super) shows_card: bool,
+    pub(super) shows_thirds: bool,
+    /// In blocks a second.
+    pub(super) speed: f32,
+    visit: Option<Visit>,
+}
+
+/// One stay in photo mode.
+struct Visit {
+    /// What to go back to.
+    view_before: View,
+    panel_was_hidden: bool,
+    velocity: Vec3,
+    /// The degrees that are still to be turned.
+    turn: Vec2,
+}
+
+impl Default for PhotoMode {
+    fn default() -> Self {
+        Self { wanted: false, shows_card: true, shows_thirds: true, speed: 6.0, visit: None }
+    }
+}
+
+impl PhotoMode {
+    /// Whether it has the camera. The player then neither moves nor builds.
+    pub fn is_on(&self) -> bool {
+        self.visit.is_some()
+    }
+
+    /// Leaves at once, keeping the view as it is.
+    pub(super) fn abandon(&mut self, panel: &mut PanelHidden) {
+        self.wanted = false;
+        panel.0 = self.visit.take().map_or(panel.0, |visit| visit.panel_was_hidden);
+    }
+}
+
+fn switch_on_p(
+    keys: Res<ButtonInput<KeyCode>>,
+    panel: Res<EguiWantsInput>,
+    mut mode: ResMut<PhotoMode>,
+) {
+    mode.wanted ^= keys.just_pressed(KeyCode::KeyP) && !panel.wants_any_keyboard_input();
+}
+
+fn enter_or_leave(
+    mut mode: ResMut<PhotoMode>,
+    mut view: ResMut<View>,
+    mut panel: ResMut<PanelHidden>,
+) {
+    match (&mode.visit, mode.wanted) {
+        (None, true) => {
+            let panel_was_hidden = std::mem::replace(&mut panel.0, true);
+            let (velocity, turn) = default();
+            mode.visit = Some(Visit { view_before: *view, panel_was_hidden, velocity, turn });
+            mode.shows_card = true;
+        }
+        (Some(visit), false) => {
+            (view.pose, view.weather) = (visit.view_before.pose, visit.view_before.weather);
+            mode.abandon(&mut panel);
+        }
+        // Whatever would bring the panel back shows or hides the card instead.
+        (Some(_), true) => mode.shows_card ^= !std::mem::replace(&mut panel.0, true),
+        (None, false) => {}
+    }
+}
+
+fn glide(
+    time: Res<Time>,
+    mut mode: ResMut<PhotoMode>,
+    mut intent: ResMut<Intent>,
+    mut view: ResMut<View>,
+) {
+    let PhotoMode { visit: Some(visit), speed, .. } = &mut *mode else { return };
+    let (intent, pose, seconds) = (std::mem::take(&mut *intent), &mut view.pose, time.delta_secs());
+
+    if intent.scroll != 0.0 {
+        let (narrowest, widest) = FIELDS_OF_VIEW.into_inner();
+        pose.field_of_view =
+            (pose.field_of_view / ZOOM_STEP.powf(intent.scroll)).clamp(narrowest, widest);
+    }
+    visit.turn += intent.turn * pose.field_of_view / FULL_TURN_VIEW;
+    let turn = visit.turn * (1.0 - (-seconds / EASING.1).exp());
+    visit.turn -= turn;
+    pose.yaw = (pose.yaw + turn.x).rem_euclid(360.0);
+    pose.pitch = (pose.pitch + turn.y).clamp(-90.0, 90.0);
+
+    let level = Pose { roll: 0.0, ..*pose }.rotation();
+    let heading = level * intent.travel.with_y(0.0) + Vec3::Y * intent.travel.y;
+    visit.velocity.smooth_nudge(&(heading.normalize_or_zero() * *speed), 1.0 / EASING.0, seconds);
+    if visit.velocity.length() > 0.01 {
+        pose.move_to(pose.eye + (visit.velocity * seconds).as_dvec3());
+    }
+}
+
+/// An opened picture may leave the camera leaning. It rights itself as the player moves on.
+fn level_out(time: Res<Time>, intent: Res<Intent>, mut view: ResMut<View>) {
+    const DEGREES_A_SECOND: f32 = 90.0;
+    if view.pose.roll != 0.0 && (intent.travel != Vec3::ZERO || intent.turn != Vec2::ZERO) {
+        let most = DEGREES_A_SECOND * time.delta_secs();
+        view.pose.roll -= view.pose.roll.clamp(-most, most);
+    }
+}

@@ -1,0 +1,117 @@
+//! The files that the player can ask for, and where in their pictures folder each goes.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use blockpath_voxel::{BlockPos, ColumnPos, Footprint, MAX_HEIGHT};
+use blockpath_worldgen::boxes::BlockBox;
+use directories::UserDirs;
+
+use crate::export::{Format, Model};
+use crate::land::Land;
+use crate::output;
+use crate::photo::{Album, Caption, Shot, Studio, Sweep, Watch};
+
+/// A model reaches this many blocks under its lowest ground, and over its highest for the trees.
+const MODEL_MARGINS: (i64, i64) = (8, 64);
+
+/// What to make.
+pub enum Work {
+    Picture(Shot),
+    /// Every biome near a place, taken like this shot.
+    Album(Shot, ColumnPos),
+    Sweep(Shot, Sweep),
+    /// The land in a square of this side around a block.
+    Model(BlockPos, usize, Format),
+}
+
+/// Work, with the land and the time at which it was asked for.
+pub struct Order {
+    work: Work,
+    land: Land,
+    time: jiff::Zoned,
+}
+
+/// The folder that the game's pictures go to. It may not exist yet.
+pub fn folder() -> anyhow::Result<PathBuf> {
+    let user = UserDirs::new().context("this user has no home folder")?;
+    let pictures =
+        user.picture_dir().map_or_else(|| user.home_dir().join("Pictures"), PathBuf::from);
+    Ok(pictures.join("Blockpath"))
+}
+
+impl Order {
+    pub fn new(work: Work, land: &Land) -> Self {
+        Self { work, land: land.clone(), time: jiff::Zoned::now() }
+    }
+
+    /// What to call it while it is being made.
+    pub fn title(&self) -> &'static str {
+        match self.work {
+            Work::Picture(..) => "Taking the picture",
+            Work::Album(..) => "Taking the album",
+            Work::Sweep(..) => "Taking the sweep",
+            Work::Model(..) => "Exporting",
+        }
+    }
+
+    /// Does the work, and says where the result is.
+    pub fn fill(&self, watch: Watch) -> anyhow::Result<String> {
+        let land = &self.land;
+        let (path, remarks) = match &self.work {
+            Work::Picture(shot) => {
+                let biome = Caption::new(land, *shot).biome.unwrap_or_default();
+                let path = output::write_new(&self.path(&biome, "png")?, |file| {
+                    Studio::new(land.clone(), shot.view.quality)?.write(
+                        shot,
+                        file,
+                        watch,
+                        |_, _| {},
+                    )
+                });
+                (path?, Vec::new())
+            }
+            Work::Album(like, near) => {
+                let folder = output::new_folder(&self.path("album", "")?)?;
+                let album = Album::take(land, *like, *near, &folder, watch);
+                // This removes it only if it is empty.
+                let album = album.inspect_err(|_| _ = std::fs::remove_dir(&folder))?;
+                (folder, album.missing)
+            }
+            Work::Sweep(shot, sweep) => {
+                let strip = sweep.strip(land, *shot, Sweep::USUAL_STEPS)?;
+                let path = self.path(&format!("sweep_{}", sweep.key.replace('.', "-")), "png")?;
+                (output::write_new(&path, |file| strip.write(file, watch))?, Vec::new())
+            }
+            &Work::Model(middle, side, format) => {
+                let bounds = land_around(land, middle, side)?;
+                let model = Model::new(bounds.size(), || bounds.blocks(&*land.landscape()))?;
+                watch.reach(0.7)?;
+                let path = self.path("model", if format == Format::Vox { "vox" } else { "glb" })?;
+                (output::write_new(&path, |file| Ok(model.write(format, file)?))?, Vec::new())
+            }
+        };
+        let remarks: String = remarks.iter().map(|missing| format!("\nBut {missing}.")).collect();
+        Ok(format!("Saved {}{remarks}", path.display()))
+    }
+
+    fn path(&self, subject: &str, extension: &str) -> anyhow::Result<PathBuf> {
+        let (seed, time) = (self.land.generator.seed(), self.time.strftime("%Y-%m-%d_%H-%M-%S"));
+        Ok(folder()?.join(format!("{subject}_{seed}_{time}")).with_extension(extension))
+    }
+}
+
+/// A square around `middle`, from under the lowest ground to over the highest. It takes in `middle`.
+fn land_around(land: &Land, middle: BlockPos, side: usize) -> anyhow::Result<BlockBox> {
+    let first = middle.column().offset(-(side as i64) / 2, -(side as i64) / 2);
+    let last = first.offset(side as i64 - 1, side as i64 - 1);
+    let ground = land.generator.ground(Footprint::of_blocks(first, side, side));
+    let beds = ground.columns.iter().map(|column| column.height as i64);
+    let tops = ground.columns.iter().map(|column| column.height.max(column.water.into()) as i64);
+    let heights = [
+        beds.fold(middle.y, i64::min) - MODEL_MARGINS.0,
+        tops.fold(middle.y, i64::max) + MODEL_MARGINS.1,
+    ];
+    let [bottom, top] = heights.map(|y| y.clamp(0, MAX_HEIGHT - 1));
+    Ok(BlockBox::new(BlockPos::new(first.x, bottom, first.z), BlockPos::new(last.x, top, last.z))?)
+}

@@ -1,0 +1,89 @@
+//! Turns F2 and the panel's buttons into orders.
+
+use bevy::ecs::system::SystemParam;
+use bevy::input::keyboard::KeyboardInput;
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+
+use super::PhotoMode;
+use super::darkroom::Darkroom;
+use super::kit::Kit;
+use super::order::{Order, Work};
+use crate::game::Step;
+use crate::land::Land;
+use crate::panel;
+use crate::photo::{Shot, Sweep};
+use crate::view::View;
+
+/// The size of each picture of a sweep, in pixels.
+const SWEEP_SIZE: UVec2 = UVec2::new(640, 360);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (release_on_f2, sweep_on_request).in_set(Step::Compose));
+}
+
+/// Orders pictures of the land as it is now.
+#[derive(SystemParam)]
+pub struct Shutter<'w, 's> {
+    pub view: ResMut<'w, View>,
+    pub kit: ResMut<'w, Kit>,
+    land: Res<'w, Land>,
+    time: Res<'w, Time>,
+    windows: Query<'w, 's, &'static Window, With<PrimaryWindow>>,
+    darkroom: ResMut<'w, Darkroom>,
+}
+
+impl Shutter<'_, '_> {
+    /// The window's size in pixels.
+    pub fn window(&self) -> Vec2 {
+        self.windows.single().map_or(UVec2::ONE, Window::physical_size).max(UVec2::ONE).as_vec2()
+    }
+
+    /// A picture of just what the window shows, less the interface.
+    pub fn snapshot(&mut self) {
+        self.order(Work::Picture(self.timed(Shot::new(*self.view, self.window().as_uvec2()))));
+    }
+
+    /// A picture with the kit.
+    pub fn photograph(&mut self) {
+        self.order(Work::Picture(self.with_kit()));
+    }
+
+    /// A picture of each biome with the kit.
+    pub fn album(&mut self) {
+        self.order(Work::Album(self.with_kit(), self.view.pose.block().column()));
+    }
+
+    pub fn order(&mut self, work: Work) {
+        self.darkroom.accept(Order::new(work, &self.land));
+    }
+
+    fn with_kit(&self) -> Shot {
+        self.timed(self.kit.shot(*self.view, self.window()))
+    }
+
+    fn timed(&self, shot: Shot) -> Shot {
+        Shot { seconds: self.time.elapsed_secs(), ..shot }
+    }
+}
+
+/// Key events are counted one by one, since several may come within a slow frame.
+fn release_on_f2(
+    mut keys: MessageReader<KeyboardInput>,
+    mode: Res<PhotoMode>,
+    mut shutter: Shutter,
+) {
+    for _ in keys
+        .read()
+        .filter(|key| key.key_code == KeyCode::F2 && key.state.is_pressed() && !key.repeat)
+    {
+        if mode.is_on() { shutter.photograph() } else { shutter.snapshot() }
+    }
+}
+
+fn sweep_on_request(mut requests: MessageReader<panel::Sweep>, mut shutter: Shutter) {
+    for panel::Sweep { key, range } in requests.read().cloned() {
+        let shot = shutter.timed(Shot::new(*shutter.view, SWEEP_SIZE));
+        shutter.order(Work::Sweep(shot, Sweep { key, range }));
+    }
+}

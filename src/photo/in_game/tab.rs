@@ -1,0 +1,62 @@
+//! The panel's tab for pictures.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{Button, Ui};
+
+use super::PhotoMode;
+use super::opening::Chooser;
+use super::order::Work;
+use super::shutter::Shutter;
+use crate::export::Format;
+use crate::panel::widgets::{hint, section, segments, wide};
+
+/// All that the tab can set going.
+#[derive(SystemParam)]
+pub struct PhotoTab<'w, 's> {
+    shutter: Shutter<'w, 's>,
+    mode: ResMut<'w, PhotoMode>,
+    chooser: ResMut<'w, Chooser>,
+    model_side: Local<'s, Option<usize>>,
+}
+
+/// Draws the tab.
+pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab) {
+    let pressed =
+        |ui: &mut Ui, name, help| wide(ui, Button::new(name)).on_hover_text(help).clicked();
+    ui.columns_const(|[left, right]| {
+        if pressed(left, "Snapshot (F2)", "Saves what the window shows, without the interface.") {
+            tab.shutter.snapshot();
+        }
+        tab.mode.wanted |=
+            pressed(right, "Photo mode (P)", "A slow camera, with lenses, light and frames.");
+        if pressed(left, "Album", "Finds and photographs every biome, and adds a contact sheet.") {
+            tab.shutter.album();
+        }
+        if pressed(
+            right,
+            "Open a picture…",
+            "Stand where it was taken. Dropping it on the window does that too.",
+        ) {
+            tab.chooser.ask();
+        }
+    });
+    hint(ui, "Files go to Blockpath in your pictures folder. Each picture carries its world.");
+
+    section(ui, "For photo mode and albums");
+    let window = tab.shutter.window();
+    tab.shutter.kit.show(ui, window);
+
+    section(ui, "Export the land around you");
+    let side = tab.model_side.get_or_insert(128);
+    segments(ui, side, &[(64, "64 blocks"), (128, "128 blocks"), (256, "256 blocks")]);
+    let (side, middle) = (*side, tab.shutter.view.pose.block());
+    ui.columns_const(|[left, right]| {
+        if pressed(left, "MagicaVoxel .vox", "Every block, as a voxel of its colour.") {
+            tab.shutter.order(Work::Model(middle, side, Format::Vox));
+        }
+        if pressed(right, "Mesh .glb", "The faces that show, for Blender and game engines.") {
+            tab.shutter.order(Work::Model(middle, side, Format::Glb));
+        }
+    });
+}

@@ -1,0 +1,112 @@
+//! What photo mode draws over the land: the frame, the thirds and a card of controls.
+
+use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, ResMut, Result};
+use bevy_egui::egui::{
+    Align2, Area, Button, Color32, Context, Id, LayerId, Rect, ScrollArea, StrokeKind, Ui, Vec2,
+    lerp, vec2,
+};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+
+use super::PhotoMode;
+use super::mode::FIELDS_OF_VIEW;
+use super::shutter::Shutter;
+use crate::panel::theme::{self, GAP};
+use crate::panel::widgets::{hint, icon, row, segments, slider, wide};
+use crate::photo::Lens;
+use crate::render::Hour;
+use crate::view::View;
+
+/// In points.
+const CARD_WIDTH: f32 = 256.0;
+/// Over what lies outside the frame.
+const MASK: Color32 = Color32::from_black_alpha(215);
+const THIRDS: Color32 = Color32::from_rgba_premultiplied(90, 90, 90, 90);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.run_if(|mode: Res<PhotoMode>| mode.is_on()));
+}
+
+/// The pages of the card.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Camera,
+    Picture,
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    mut mode: ResMut<PhotoMode>,
+    mut shutter: Shutter,
+    mut page: Local<Page>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    if shutter.kit.lens == Lens::Plain {
+        let share = shutter.kit.frame(shutter.window()) / shutter.window();
+        paint_frame(context, vec2(share.x, share.y), mode.shows_thirds);
+    }
+    if !mode.shows_card {
+        return Ok(());
+    }
+    let room = context.content_rect().height() - 4.0 * GAP;
+    Area::new(Id::new("photo card")).anchor(Align2::LEFT_TOP, vec2(GAP, GAP)).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(CARD_WIDTH);
+            let scroll = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+            scroll.show(ui, |ui| card(ui, &mut mode, &mut shutter, &mut page));
+        })
+    });
+    Ok(())
+}
+
+/// Darkens all but the middle `share` of the window.
+fn paint_frame(context: &Context, share: Vec2, thirds: bool) {
+    let (painter, window) = (context.layer_painter(LayerId::background()), context.content_rect());
+    let frame = Rect::from_center_size(window.center(), window.size() * share);
+    let margin = (window.size() - frame.size()).max_elem() / 2.0;
+    painter.rect_stroke(frame, 0.0, (margin, MASK), StrokeKind::Outside);
+    for third in [1.0 / 3.0, 2.0 / 3.0].into_iter().filter(|_| thirds) {
+        painter.vline(lerp(frame.x_range(), third), frame.y_range(), (1.0, THIRDS));
+        painter.hline(frame.x_range(), lerp(frame.y_range(), third), (1.0, THIRDS));
+    }
+}
+
+fn card(ui: &mut Ui, mode: &mut PhotoMode, shutter: &mut Shutter, page: &mut Page) {
+    let hide = row(ui, "Photo mode", |ui| icon(ui, "🗙", "Hide this card. Tab brings it back."));
+    mode.shows_card &= !hide.inner.clicked();
+    segments(ui, page, &[(Page::Camera, "Camera"), (Page::Picture, "Picture")]);
+    match page {
+        Page::Camera => {
+            dials(ui, &mut shutter.view);
+            let reading = format!("{:.1} blocks a second", mode.speed);
+            slider(ui, "Speed", &mut mode.speed, 0.5..=200.0, reading);
+        }
+        Page::Picture => {
+            let window = shutter.window();
+            shutter.kit.show(ui, window);
+        }
+    }
+    ui.checkbox(&mut mode.shows_thirds, "Thirds");
+    if wide(ui, Button::new("Take the picture (F2)").selected(true)).clicked() {
+        shutter.photograph();
+    }
+    mode.wanted &= !wide(ui, Button::new("Back to the game (P)")).clicked();
+    hint(ui, "Click the view to aim, and Esc to come back here. The wheel zooms.");
+}
+
+fn dials(ui: &mut Ui, View { pose, weather, .. }: &mut View) {
+    let mut dial = |name, value: &mut f32, range, reading: fn(f32) -> String| {
+        let reading = reading(*value);
+        slider(ui, name, value, range, reading);
+    };
+    dial("Field of view", &mut pose.field_of_view, FIELDS_OF_VIEW, |it| format!("{it:.0}°"));
+    dial("Roll", &mut pose.roll, -90.0..=90.0, |it| format!("{it:.0}°"));
+    let mut hours = f32::from(weather.hour);
+    dial("Hour", &mut hours, 0.0..=24.0, |it| {
+        format!("{:02}:{:02}", it as u32, (it.fract() * 60.0) as u32)
+    });
+    weather.hour = Hour::try_from(hours).unwrap_or(weather.hour);
+    dial("Haze", &mut weather.haze, 0.0..=8.0, |it| format!("× {it:.1}"));
+    dial("Clouds", &mut weather.clouds, 0.0..=1.0, |it| format!("{:.0}%", it * 100.0));
+    dial("Exposure", &mut weather.exposure, -3.0..=3.0, |it| format!("{it:+.1} stops"));
+}
