@@ -6,18 +6,23 @@ struct QuickSurface {
     @location(0) light: vec3f,
     @location(1) veil: vec3f,
     @location(2) places: vec4f,
-    // The layer of the picture, and how much the canopy shades it.
-    @location(3) @interpolate(flat) picture: vec2f,
+    // The layer of the picture, how much the canopy shades it, and its tint.
+    @location(3) @interpolate(flat) picture: vec3f,
     // Just inside the block, in hollow layers.
     @location(4) point: vec3f,
 }
 
+// What a column does to a block's colour: its climate tints it, and its leaves shade it.
+fn column_factor(place: vec2f, canopy_shade: f32, tint: f32) -> vec3f {
+    let column = column_at(place, 0u);
+    return climate_tint(column.rgb, tint) * (1.0 - canopy_shade * (1.0 - column.a));
+}
+
 fn shade_vertex(surface: Surface) -> QuickSurface {
-    let column = column_at(surface.places.zw, 0u);
     let haze = haze_on(surface);
-    let is_soil = TEXTURED && surface.color.w == 1.0 && u32(surface.normal.w) % 2u == 1u && !CUT_OUT;
-    let light = light_on(surface) * climate_tint(column.rgb, surface.color.w * f32(!is_soil)) * haze.clarity;
-    let canopy_shade = 0.5 * (1.0 - surface.traits.x) * (1.0 - surface.traits.y) * f32(surface.places.z > 0.0);
+    let light = light_on(surface) * haze.clarity;
+    // Leaves, lights and loose blocks take no shade.
+    let canopy_shade = 0.55 * (1.0 - surface.traits.x) * (1.0 - surface.traits.y) * f32(surface.places.z > 0.0);
 
     var out: QuickSurface;
     out.clip = surface.clip;
@@ -25,9 +30,10 @@ fn shade_vertex(surface: Surface) -> QuickSurface {
         out.light = light;
         out.veil = haze.veil;
         out.places = surface.places;
-        out.picture = vec2f(surface.normal.w, canopy_shade);
+        out.picture = vec3f(surface.normal.w, canopy_shade, surface.color.w);
     } else {
-        out.light = expose(surface.color.rgb * light * (1.0 - canopy_shade * (1.0 - column.a)) + haze.veil);
+        let column = column_factor(surface.places.zw, canopy_shade, surface.color.w);
+        out.light = expose(surface.color.rgb * column * light + haze.veil);
     }
     if HOLLOW {
         out.point = surface.point.xyz - surface.normal.xyz * 0.01;
@@ -50,8 +56,8 @@ fn quick_land_fragment(in: QuickSurface) -> @location(0) vec4f {
     var color = vec4f(in.light, 1.0);
     if TEXTURED {
         let albedo = textureSample(pictures, picture_sampler, in.places.xy, u32(in.picture.x));
-        let shade = in.picture.y * (1.0 - column_at(in.places.zw, 0u).a);
-        color = vec4f(expose(albedo.rgb * in.light * (1.0 - shade) + in.veil), albedo.a);
+        let column = column_factor(in.places.zw, in.picture.y, in.picture.z * albedo.a);
+        color = vec4f(expose(albedo.rgb * column * in.light + in.veil), albedo.a);
     }
     if (CUT_OUT && color.a < 0.5) || is_opened(in.point, vec3f(0.0)) {
         discard;

@@ -109,7 +109,7 @@ impl FrameUniform {
             exposure: daylight.exposure * weather.exposure.exp2(),
             light: Daylight::light_direction(weather.hour).into(),
             // A short view needs thicker haze, or its rim would show as a wall.
-            haze: weather.haze * (1.0 / VISIBILITY + 0.5 / scene.view_radius),
+            haze: weather.haze * (1.0 / VISIBILITY + 0.22 / scene.view_radius),
             light_color: daylight.direct.into(),
             view_radius: scene.view_radius,
             zenith: daylight.zenith.into(),

@@ -16,13 +16,13 @@ fn keys_fly_and_the_mouse_looks_only_while_it_is_grabbed() {
 
     let flown = screen.settled_land();
     wait_until("the camera has turned", || {
-        screen.xdotool("mousemove_relative 90 0");
+        screen.xdotool("mousemove_relative -- 0 -60");
         changes_from(flown.clone())
     });
 
     screen.xdotool("key Escape");
     let released = screen.settled_land();
-    screen.xdotool("mousemove_relative -- -150 0");
+    screen.xdotool("mousemove_relative 0 300");
     assert!(share_differing(&released, &screen.settled_land(), 24) < 0.05);
     assert_eq!(screen.log(), "");
 }
