@@ -79,6 +79,6 @@ fn hash(cell: vec3f) -> vec3f {
 
 // A film-like curve: a little contrast in the shadows, and a long shoulder in the highlights.
 fn expose(light: vec3f) -> vec3f {
-    let x = light * frame.exposure;
+    let x = light * frame.exposure * 0.82;
     return x * (x * 2.0 + 0.34) / (x * (x * 1.82 + 0.8) + 0.38);
 }

@@ -108,7 +108,7 @@ fn land_fragment(in: Surface) -> @location(0) vec4f {
         albedo = picture_at(place, u32(in.normal.w));
         if !CUT_OUT {
             // The soil of grassy steps fades before the coarse levels, which show none.
-            albedo = mix(albedo, vec4f(in.color.rgb, 1.0), saturate(in.point.w * 2.5) * f32(in.color.w == 1.0));
+            albedo = mix(albedo, vec4f(in.color.rgb, 1.0), smoothstep(14.0, 70.0, length(point)) * f32(in.color.w == 1.0) * (1.0 - 0.8 * albedo.a * (1.0 - in.point.w)));
         }
     }
     let mottle = textureSample(noise_texture, smooth_sampler, on_map(point) / 1024.0).g - 0.5;

@@ -1,6 +1,6 @@
 // Whatever is behind the land: air, sun, moon, stars and clouds.
 
-const CLOUD_THICKNESS = 380.0;
+const CLOUD_THICKNESS = 260.0;
 const CLOUD_LAYERS = 14;
 
 struct SkyVertex {
@@ -56,17 +56,17 @@ fn clouds(ray: vec3f, pixel: vec2f) -> vec4f {
         let cover = smoothstep(0.0, 0.07, depth) * fade;
         return vec4f(cloud_color(ray, saturate(1.0 - depth * 4.5), 1.0 - cover), 1.0) * cover;
     }
-    let jitter = fract(52.9829 * fract(dot(pixel, vec2f(0.067111, 0.005837))));
+    let jitter = hash(vec3f(pixel, 1.0)).x;
     var seen = vec4f(0.0);
     for (var layer = 0; layer < CLOUD_LAYERS && seen.a < 0.98; layer++) {
         let height = (f32(layer) + jitter) / f32(CLOUD_LAYERS);
         let place = frame.eye.xz + run * (base + height * CLOUD_THICKNESS);
         // Flat underneath and domed on top.
-        let depth = cloudiness(place, blur) - 0.22 * height * height - 0.03 * saturate(1.0 - height * 7.0);
+        let depth = cloudiness(place, blur) - 0.26 * height * height * height - 0.03 * saturate(1.0 - height * 7.0);
         if depth > 0.0 {
             let towards_light = cloudiness(place + frame.light.xz * 150.0, blur + 1.0);
             let sunlit = 0.1 + saturate(0.3 + 0.8 * height - 2.6 * towards_light);
-            let cover = smoothstep(0.0, 0.05, depth) * 0.5;
+            let cover = smoothstep(0.0, 0.07, depth) * 0.45;
             seen += vec4f(cloud_color(ray, sunlit, 0.6 - cover), 1.0) * cover * (1.0 - seen.a);
         }
     }

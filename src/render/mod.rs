@@ -10,8 +10,6 @@
 mod daylight;
 mod draw_list;
 mod gpu;
-mod noise;
-mod patterns;
 mod pipelines;
 mod props;
 mod renderer;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use blockpath_voxel::paint::{PICTURE_BLOCKS, PICTURE_SIDE};
 use wgpu::{
     BindGroupLayout, BindingType, RenderPipeline, TextureFormat, TextureSampleType,
     TextureViewDimension, VertexAttribute, vertex_attr_array,
@@ -10,7 +11,6 @@ use wgpu::{
 
 use super::draw_list::NodeInstance;
 use super::gpu::Gpu;
-use super::patterns::{PICTURE_BLOCKS, PICTURE_SIDE};
 use super::props::PropInstance;
 use super::store::ATLAS_SIDE;
 use crate::quality::Quality;

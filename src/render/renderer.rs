@@ -10,7 +10,7 @@ use super::draw_list::{DrawList, Purpose, QUADS_PER_DRAW};
 use super::gpu::{Gpu, TextureShape, whole};
 use super::pipelines::{Conditions, DEPTH_FORMAT, Kind, Pipelines};
 use super::shadows::{ShadowPass, Shadows};
-use super::textures::{self, Textures};
+use super::textures::Textures;
 use super::uniforms::{FrameUniform, PassView, Picture};
 use super::{Layer, Scene};
 use crate::quality::Quality;
@@ -259,7 +259,8 @@ impl Canvas {
         target: &wgpu::TextureView,
         scene: &Scene,
     ) -> wgpu::RenderPass<'a> {
-        let [r, g, b] = scene.backdrop.map_or(Vec3::ZERO, textures::linear).as_dvec3().into();
+        let [r, g, b] =
+            scene.backdrop.map_or(Vec3::ZERO, blockpath_voxel::Rgb::linear).as_dvec3().into();
         let color = wgpu::RenderPassColorAttachment {
             view: self.multisampled.as_ref().unwrap_or(target),
             resolve_target: self.multisampled.as_ref().map(|_| target),

@@ -1,8 +1,8 @@
 //! The textures that never change: block pictures and noise, with their mipmaps.
 
-use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
-use bevy::math::{UVec2, Vec2, Vec3, Vec4};
-use blockpath_voxel::{BlockId, BlockKind, Rgb};
+use bevy::math::UVec2;
+use blockpath_voxel::paint::{self, BLOCK_TEXELS, BlockPictures, NOISE_SIDE, PICTURE_SIDE};
+use blockpath_voxel::{BlockId, BlockKind};
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -10,11 +10,8 @@ use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{FilterMode, MipmapFilterMode, TextureFormat};
 
 use super::gpu::{Gpu, TextureShape, whole};
-use super::noise::Tiling;
-use super::patterns::{self, BLOCK, PICTURE_SIDE};
 use crate::quality::Quality;
 
-const NOISE_SIDE: usize = 512;
 /// The length of `blocks` in surface.wgsl: all that a quad's seven bits can name.
 const BLOCK_SLOTS: usize = 128;
 
@@ -38,19 +35,13 @@ struct BlockLook {
     spare: [f32; 2],
 }
 
-pub(super) fn linear(Rgb(color): Rgb) -> Vec3 {
-    LinearRgba::from(Srgba::from_u8_array_no_alpha(color)).to_vec3()
-}
-
 impl Textures {
     pub fn new(gpu: &Gpu, quality: Quality) -> Self {
         let blocks: Vec<_> = BlockId::all().collect();
-        let (mut looks, pictures): (Vec<_>, Vec<_>) =
-            blocks.into_par_iter().map(paint_block).unzip();
+        let paint_blocks = || blocks.into_par_iter().map(paint_block).unzip();
+        let (noise, (mut looks, pictures)): (_, (Vec<_>, Vec<_>)) =
+            rayon::join(paint::noise, paint_blocks);
         looks.resize(BLOCK_SLOTS, BlockLook::default());
-        let noise = with_mipmaps(noise(), NOISE_SIDE, 1.0);
-        let noise: Vec<_> =
-            noise.iter().map(|texel| LinearRgba::from_vec4(*texel).to_u8_array()).collect();
 
         let sampler = |filter, mipmap_filter, anisotropy_clamp| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -90,10 +81,9 @@ impl Textures {
 
 /// One side of a block, as a picture of 16 by 16 pixels.
 pub fn block_icon(id: BlockId) -> RgbaImage {
-    let (_, texels) = paint_block(id);
-    let side = &texels[texels.len() / 2..];
+    let side = BlockPictures::of(id).side;
     let has_holes = !id.is_opaque();
-    RgbaImage::from_fn(BLOCK as u32, BLOCK as u32, |x, y| {
+    RgbaImage::from_fn(BLOCK_TEXELS as u32, BLOCK_TEXELS as u32, |x, y| {
         let [red, green, blue, alpha] = side[(y * PICTURE_SIDE as u32 + x) as usize];
         [red, green, blue, if has_holes { alpha } else { 255 }].into()
     })
@@ -116,60 +106,15 @@ fn upload(gpu: &Gpu, texels: &[[u8; 4]], side: u32, format: TextureFormat) -> wg
     ))
 }
 
-/// A block's look, and the sRGB texels of its top and side pictures.
+/// A block's look, and its top and side pictures one after the other.
 fn paint_block(id: BlockId) -> (BlockLook, Vec<[u8; 4]>) {
-    let block = id.block();
-    // Leaves close up with distance, to match the solid ones of the coarse levels.
-    let thickening = match block.kind {
-        BlockKind::Leaves => 1.3,
-        BlockKind::Plant | BlockKind::SeaPlant => 1.2,
-        _ => 1.0,
-    };
-    let noise = block.name.bytes().fold(Tiling(0), |noise, letter| noise.and(letter.into()));
-    let paint = |texture| {
-        with_mipmaps(patterns::picture(texture, noise), PICTURE_SIDE as usize, thickening)
-    };
-    let top = paint(block.texture);
-    let side = block.side.map_or_else(|| top.clone(), paint);
+    let BlockPictures { top, side, mean } = BlockPictures::of(id);
     let look = BlockLook {
-        color: top[top.len() - 1].truncate().into(),
-        tint: block.tint,
-        leafy: (block.kind == BlockKind::Leaves).into(),
+        color: mean.into(),
+        tint: id.block().tint,
+        leafy: (id.kind() == BlockKind::Leaves).into(),
         glow: id.gives_light().into(),
         ..Default::default()
     };
-    let encode = |texel: &Vec4| Srgba::from(LinearRgba::from_vec4(*texel)).to_u8_array();
-    (look, top.iter().chain(&side).map(encode).collect())
-}
-
-/// Appends each half-size picture down to one texel, multiplying alpha by `thickening` each time.
-fn with_mipmaps(mut texels: Vec<Vec4>, mut side: usize, thickening: f32) -> Vec<Vec4> {
-    while side > 1 {
-        let (start, half) = (texels.len() - side * side, side / 2);
-        for index in 0..half * half {
-            let corner = start + index / half * 2 * side + index % half * 2;
-            let mean =
-                [0, 1, side, side + 1].map(|step| texels[corner + step]).iter().sum::<Vec4>() / 4.0;
-            texels.push(mean.with_w((mean.w * thickening).min(1.0)));
-        }
-        side = half;
-    }
-    texels
-}
-
-/// Clouds, mottling, and the two slopes of waves.
-fn noise() -> Vec<Vec4> {
-    let place = |index: usize| {
-        Vec2::new((index % NOISE_SIDE) as f32, (index / NOISE_SIDE) as f32) / NOISE_SIDE as f32
-    };
-    let stretch = |value: f32, contrast: f32| 0.5 + (value - 0.5) * contrast;
-    let texel = |place: Vec2| {
-        Vec4::new(
-            stretch(Tiling(1).fractal(place, 14, 5, 0.66), 1.6),
-            stretch(Tiling(2).fractal(place, 8, 6, 0.9), 1.6),
-            stretch(Tiling(3).fractal(place, 40, 3, 0.7), 1.4),
-            stretch(Tiling(4).fractal(place, 44, 3, 0.7), 1.4),
-        )
-    };
-    (0..NOISE_SIDE * NOISE_SIDE).into_par_iter().map(|index| texel(place(index))).collect()
+    (look, [top, side].concat())
 }

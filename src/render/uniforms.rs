@@ -120,9 +120,7 @@ impl FrameUniform {
             mirror_height: mirror_height.filter(|_| layer.hole.is_none()).unwrap_or(-1.0),
             ambient: daylight.ambient.into(),
             plant_reach: quality.plant_reach(),
-            dive_color: scene
-                .dive
-                .map_or([0.0; 3], |dive| super::textures::linear(dive.color).into()),
+            dive_color: scene.dive.map_or([0.0; 3], |dive| dive.color.linear().into()),
             dive_depth: scene
                 .dive
                 .map_or(0.0, |dive| (dive.surface - scene.pose.eye.y as f32).max(0.01)),

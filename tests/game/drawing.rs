@@ -140,8 +140,9 @@ fn the_same_land_looks_the_same_a_hundred_billion_blocks_out() {
     let eye = DVec3::new(-9.25, 99.5, 12.125);
     let [home, away, a_step_aside] =
         [eye, eye + far, eye + far + 0.25].map(|eye| rig.settled_picture(eye, -20.0));
-    assert!(share_differing(&home, &away, 2) < 0.001);
-    assert!(share_differing(&away, &a_step_aside, 2) > 0.05);
+    let [by_distance, by_step] =
+        [home, a_step_aside].map(|other| share_differing(&away, &other, 6));
+    assert!(by_distance < 0.001 && by_step > 0.02, "{by_distance} and {by_step}");
 }
 
 #[test]

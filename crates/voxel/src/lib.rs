@@ -10,6 +10,7 @@ mod level;
 pub mod mesh;
 mod node;
 mod numbering;
+pub mod paint;
 mod path;
 mod raycast;
 pub mod rules;

@@ -84,9 +84,10 @@ impl Screen {
         })
     }
 
-    /// A part of the screen below the horizon that no panel covers.
+    /// A part of the screen below the horizon that no panel covers, shrunk until swaying grass
+    /// and ripples no longer show.
     pub fn land(&self) -> RgbaImage {
-        imageops::crop_imm(&self.picture(), 480, 400, 520, 200).to_image()
+        imageops::thumbnail(&*imageops::crop_imm(&self.picture(), 480, 400, 520, 200), 65, 25)
     }
 
     /// That part, once it has stopped changing.

@@ -1,6 +1,6 @@
 //! Noise that repeats, for painting textures.
 
-use bevy::math::{FloatExt, IVec2, Vec2};
+use glam::{FloatExt, IVec2, Vec2};
 
 /// Repeating noise. Different numbers give unrelated patterns.
 #[derive(Clone, Copy)]
@@ -14,9 +14,10 @@ impl Tiling {
 
     /// A number from 0 to 1 for each cell.
     pub fn white(self, cell: IVec2) -> f32 {
-        let key =
-            u64::from(self.0) << 32 | u64::from(cell.x as u16) << 16 | u64::from(cell.y as u16);
-        (xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes()) >> 40) as f32 / (1 << 24) as f32
+        let mix = |bits: u32, odd: u32| (bits ^ bits >> 15).wrapping_mul(odd);
+        let key = mix(self.0, 0x9e37_79b1) ^ (cell.x as u32) << 16 ^ cell.y as u32;
+        let bits = mix(mix(mix(key, 0x2c1b_3c6d), 0x297a_2d39), 0x846c_a68b);
+        (bits >> 8) as f32 / (1 << 24) as f32
     }
 
     /// Smooth noise from 0 to 1 with this many `cells` across the unit square.
@@ -24,8 +25,10 @@ impl Tiling {
         let scaled = place * cells.as_vec2();
         let within = scaled.fract_gl();
         let eased = within * within * (3.0 - 2.0 * within);
+        let first = scaled.floor().as_ivec2().rem_euclid(cells);
+        let next = IVec2::select((first + 1).cmplt(cells), first + 1, IVec2::ZERO);
         let at =
-            |x, y| self.white((scaled.floor().as_ivec2() + IVec2::new(x, y)).rem_euclid(cells));
+            |x: usize, y: usize| self.white(IVec2::new([first.x, next.x][x], [first.y, next.y][y]));
         at(0, 0).lerp(at(1, 0), eased.x).lerp(at(0, 1).lerp(at(1, 1), eased.x), eased.y)
     }
 

@@ -1,17 +1,16 @@
 //! Paints the pixel pictures of blocks from the patterns and colours in `assets/blocks.ron`.
 
-use bevy::math::{IVec2, Vec2, Vec3, Vec4};
-use blockpath_voxel::{Pattern, Texture};
+use crate::{Pattern, Texture};
+use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::noise::Tiling;
-use super::textures::linear;
 
 /// Texels along one side of a block.
-pub(super) const BLOCK: i32 = 16;
+pub const BLOCK_TEXELS: i32 = 16;
 /// Blocks along one side of a picture. Spanning several hides the repetition.
-pub(super) const PICTURE_BLOCKS: i32 = 4;
+pub const PICTURE_BLOCKS: i32 = 4;
 /// Texels along one side of a picture.
-pub(super) const PICTURE_SIDE: i32 = BLOCK * PICTURE_BLOCKS;
+pub const PICTURE_SIDE: i32 = BLOCK_TEXELS * PICTURE_BLOCKS;
 
 /// One texel before it has colours.
 struct Paint {
@@ -30,7 +29,7 @@ fn paint(accent: f32, brightness: f32) -> Paint {
 
 /// The linear colours of a picture, row by row. Alpha is [`Paint::marked`].
 pub(super) fn picture(Texture(pattern, main, accent): Texture, noise: Tiling) -> Vec<Vec4> {
-    let (main, accent): (Vec3, Vec3) = (linear(main), linear(accent));
+    let (main, accent): (Vec3, Vec3) = (main.linear(), accent.linear());
     let texels = (0..PICTURE_SIDE.pow(2)).map(|index| {
         let texel = IVec2::new(index % PICTURE_SIDE, index / PICTURE_SIDE);
         let paint = Brush { texel, noise }.paint(pattern);
@@ -62,7 +61,7 @@ impl Brush {
 
     fn paint(&self, pattern: Pattern) -> Paint {
         let speck = self.noise.white(self.texel);
-        let in_block = self.texel % BLOCK;
+        let in_block = self.texel % BLOCK_TEXELS;
         let mottle = || shades(self.smooth(10, 14) + 0.6 * self.smooth(24, 32) - 0.35);
         match pattern {
             Pattern::Grain => paint(shades(0.75 * speck + 0.6 * self.smooth(16, 16) - 0.25), 1.02),
@@ -79,7 +78,8 @@ impl Brush {
                 _ => paint(0.0, 1.0 - 0.3 * mottle()),
             },
             Pattern::Fringe => {
-                let length = 3.0 + 3.5 * self.noise.and(1).white(self.texel / IVec2::new(1, BLOCK));
+                let length =
+                    5.0 + 4.0 * self.noise.and(1).white(self.texel / IVec2::new(1, BLOCK_TEXELS));
                 match length - in_block.y as f32 {
                     0.0.. => paint(1.0, 0.8 + 0.2 * shades(speck)),
                     -1.0..0.0 => Paint { brightness: 0.6, ..HOLE },
@@ -92,7 +92,7 @@ impl Brush {
                     paint(0.0, 1.0 - 0.25 * ((offset.length() * 0.5 + speck * 0.2) % 1.0).round())
                 }
             },
-            Pattern::Planks => self.courses(IVec2::new(BLOCK, 4), 0.3 * self.smooth(6, 64)),
+            Pattern::Planks => self.courses(IVec2::new(BLOCK_TEXELS, 4), 0.3 * self.smooth(6, 64)),
             Pattern::Bricks => self.courses(IVec2::new(8, 4), 0.15 * speck),
             Pattern::Torch => match (in_block.as_vec2() - Vec2::new(7.5, 5.0)).abs() {
                 flame if flame.x + 0.6 * flame.y < 2.4 => paint(1.0, 1.3 - 0.2 * flame.length()),
@@ -131,12 +131,12 @@ impl Brush {
         heights: std::ops::Range<f32>,
         is_accent: fn(f32, Vec2) -> bool,
     ) -> Paint {
-        let in_block = self.texel % BLOCK;
-        let (across, up) = (in_block.x as f32 - 7.5, (BLOCK - 1 - in_block.y) as f32);
+        let in_block = self.texel % BLOCK_TEXELS;
+        let (across, up) = (in_block.x as f32 - 7.5, (BLOCK_TEXELS - 1 - in_block.y) as f32);
         let mut found = Paint { brightness: 1.0, ..HOLE };
         for stem in 0..count {
-            let [place, height, lean] =
-                [1, 2, 3].map(|part| self.noise.and(stem * 4 + part).white(self.texel / BLOCK));
+            let [place, height, lean] = [1, 2, 3]
+                .map(|part| self.noise.and(stem * 4 + part).white(self.texel / BLOCK_TEXELS));
             let root = ((stem as f32 + place) / count as f32 - 0.5) * 9.0;
             let height = heights.start + (heights.end - heights.start) * height;
             let bend = (root * 0.5 + (lean - 0.5) * 2.0) * (up.min(height) / 14.0).powi(2);

@@ -1,0 +1,87 @@
+//! Paints the game's textures: the pixel pictures of blocks, and noise for clouds and waves.
+
+mod noise;
+mod patterns;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use self::noise::Tiling;
+pub use self::patterns::{BLOCK_TEXELS, PICTURE_BLOCKS, PICTURE_SIDE};
+use crate::{BlockId, BlockKind, Rgb};
+
+/// Texels along one side of [`noise`].
+pub const NOISE_SIDE: usize = 512;
+
+/// The pictures of one block, in sRGB. Each is square, repeats, and is followed by its mipmaps.
+///
+/// In a picture with holes, alpha says what is there. In others, it says what climate tints.
+pub struct BlockPictures {
+    /// On its top and bottom.
+    pub top: Vec<[u8; 4]>,
+    /// On its sides.
+    pub side: Vec<[u8; 4]>,
+    /// The mean of its top, in linear light.
+    pub mean: Vec3,
+}
+
+impl BlockPictures {
+    /// Paints them.
+    pub fn of(id: BlockId) -> Self {
+        let block = id.block();
+        // Leaves close up with distance, to match the solid ones of the coarse levels.
+        let thickening = match block.kind {
+            BlockKind::Leaves => 1.3,
+            BlockKind::Plant | BlockKind::SeaPlant => 1.2,
+            _ => 1.0,
+        };
+        let noise = block.name.bytes().fold(Tiling(0), |noise, letter| noise.and(letter.into()));
+        let paint = |texture| {
+            with_mipmaps(patterns::picture(texture, noise), PICTURE_SIDE as usize, thickening)
+        };
+        let encode = |texel: &Vec4| {
+            let Rgb([red, green, blue]) = Rgb::from_linear(texel.truncate());
+            [red, green, blue, byte(texel.w)]
+        };
+        let linear = paint(block.texture);
+        let top: Vec<_> = linear.iter().map(encode).collect();
+        let side =
+            block.side.map_or_else(|| top.clone(), |side| paint(side).iter().map(encode).collect());
+        Self { top, side, mean: linear[linear.len() - 1].truncate() }
+    }
+}
+
+/// A square that repeats, with its mipmaps: clouds, mottling, and the two slopes of waves.
+pub fn noise() -> Vec<[u8; 4]> {
+    let stretch = |value: f32, contrast: f32| 0.5 + (value - 0.5) * contrast;
+    let texel = |index: usize| {
+        let place =
+            Vec2::new((index % NOISE_SIDE) as f32, (index / NOISE_SIDE) as f32) / NOISE_SIDE as f32;
+        Vec4::new(
+            stretch(Tiling(1).fractal(place, 12, 6, 0.6), 1.55),
+            stretch(Tiling(2).fractal(place, 8, 6, 0.9), 1.6),
+            stretch(Tiling(3).fractal(place, 40, 3, 0.7), 1.4),
+            stretch(Tiling(4).fractal(place, 44, 3, 0.7), 1.4),
+        )
+    };
+    let texels = with_mipmaps((0..NOISE_SIDE * NOISE_SIDE).map(texel).collect(), NOISE_SIDE, 1.0);
+    texels.iter().map(|texel| texel.to_array().map(byte)).collect()
+}
+
+fn byte(unit: f32) -> u8 {
+    (unit * 255.0 + 0.5) as u8
+}
+
+/// Appends each half-size picture down to one texel, multiplying alpha by `thickening` each time.
+fn with_mipmaps(mut texels: Vec<Vec4>, mut side: usize, thickening: f32) -> Vec<Vec4> {
+    while side > 1 {
+        let (start, half) = (texels.len() - side * side, side / 2);
+        for index in 0..half * half {
+            let corner = start + index / half * 2 * side + index % half * 2;
+            let mean =
+                [0, 1, side, side + 1].map(|step| texels[corner + step]).iter().sum::<Vec4>() / 4.0;
+            texels.push(mean.with_w((mean.w * thickening).min(1.0)));
+        }
+        side = half;
+    }
+    texels
+}
