@@ -16,7 +16,7 @@ use crate::settings::settings;
 
 const SITES: Layer = Layer::named("cell_sites");
 /// The share of its square's side within which a site is first dropped.
-const JITTER: f32 = 0.75;
+const JITTER: f32 = 0.88;
 /// The squares around a square, those that share a side first.
 pub(super) const AROUND: [(i64, i64); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];

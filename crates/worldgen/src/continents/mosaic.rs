@@ -7,12 +7,16 @@ use super::Continents;
 use super::cells::{CellArea, CellMap, CellPos, Sites};
 use super::climate::Country;
 use super::relief::{BEACH_WIDTH, Place};
-use crate::curves::{ease, nearest};
+use crate::curves::{ease, nearest, wave};
 use crate::ground::BiomeId;
 
 /// A cell has a say in a column while its site is at most this much further away than the
 /// nearest site, in cells.
 const BLEND: f32 = 0.42;
+/// The lengths of the waves in which rows and columns of cells sway, in cells.
+const SWAY_PERIODS: [i64; 2] = [5, 3];
+/// How far they sway for each cell of that length, beside the fields that fray the borders.
+const SWAY: f32 = 0.55;
 /// Peaks begin at this share of a full range's height.
 const PEAK_LINE: f32 = 0.4;
 /// Ranges lower than this are hills and have no peaks, in blocks.
@@ -138,14 +142,19 @@ impl Continents {
             let carry = nearest(within + push * warp - 0.5);
             (square + carry as i64, within + push * warp - carry)
         };
+        // Swaying along one axis and then the other hides the lattice and keeps every area.
+        let sway = |(square, within): (i64, f32), period: i64| {
+            SWAY * period as f32 * wave((square.rem_euclid(period) as f32 + within) / period as f32)
+        };
         let across: Vec<_> =
             (0..footprint.width).map(|x| split(footprint.column(x, 0).x)).collect();
         let mut places = Vec::with_capacity(footprint.area());
         for row in 0..footprint.depth {
             let down = split(footprint.column(0, row).z);
+            let row_sway = sway(down, SWAY_PERIODS[0]);
             places.extend((places.len()..).zip(&across).map(|(index, &across)| {
-                let ((x, east), (z, south)) =
-                    (pushed(across, push_x[index]), pushed(down, push_z[index]));
+                let (x, east) = pushed(across, push_x[index] + row_sway);
+                let (z, south) = pushed(down, push_z[index] + sway((x, east), SWAY_PERIODS[1]));
                 (CellPos { x, z }, Vec2::new(east, south))
             }));
         }
