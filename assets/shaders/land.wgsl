@@ -87,12 +87,28 @@ fn prop_vertex(@builtin(vertex_index) index: u32, prop: Prop) -> Surface {
     return prop_surface(index, prop);
 }
 
-fn picture_at(place: vec2f, layer: u32) -> vec4f {
+fn picture_at(surface: Surface) -> vec4f {
+    var place = surface.places.xy;
+    if CUT_OUT {
+        // Leaves stir in their picture, since moving merged quads would tear them apart.
+        let phase = on_map(surface.point.xyz).yx * 0.7854 + surface.point.y + frame.eye.y;
+        place += surface.traits.x * 0.003 * sin(frame.seconds * 1.3 + phase);
+    }
     // Square texels with edges one pixel wide: crisp, yet still under a moving camera.
     let texel = place * PICTURE_SIDE;
     let border = round(texel);
-    let sharp = border + clamp((texel - border) / clamp(fwidth(texel), vec2f(1e-5), vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
-    return textureSampleGrad(pictures, picture_sampler, sharp / PICTURE_SIDE, layer, dpdx(place) * 0.7, dpdy(place) * 0.7);
+    let pixel = clamp(fwidth(texel), vec2f(1e-5), vec2f(1.0));
+    let sharp = (border + clamp((texel - border) / pixel, vec2f(-0.5), vec2f(0.5))) / PICTURE_SIDE;
+    let blur = log2(max(length(dpdx(texel)), length(dpdy(texel)))) - 0.5;
+    return textureSampleLevel(pictures, picture_sampler, sharp, u32(surface.normal.w), blur);
+}
+
+// Finds the nearest leaf or petal in each pixel, so that only that one is shaded.
+@fragment
+fn cut_out_depth_fragment(in: Surface) {
+    if picture_at(in).a < 0.5 || is_opened(in.point.xyz, in.normal.xyz) {
+        discard;
+    }
 }
 
 @fragment
@@ -100,19 +116,14 @@ fn land_fragment(in: Surface) -> @location(0) vec4f {
     let point = in.point.xyz;
     var albedo = vec4f(in.color.rgb, 1.0);
     if TEXTURED {
-        var place = in.places.xy;
-        if CUT_OUT {
-            // Leaves stir in their picture, since moving merged quads would tear them apart.
-            place += in.traits.x * 0.004 * sin(frame.seconds * 1.3 + on_map(point).yx * 0.7854 + point.y + frame.eye.y);
-        }
-        albedo = picture_at(place, u32(in.normal.w));
+        albedo = picture_at(in);
         if !CUT_OUT {
             // The soil of grassy steps fades before the coarse levels, which show none.
             albedo = mix(albedo, vec4f(in.color.rgb, 1.0), smoothstep(14.0, 70.0, length(point)) * f32(in.color.w == 1.0) * (1.0 - 0.8 * albedo.a * (1.0 - in.point.w)));
         }
     }
     let mottle = textureSample(noise_texture, smooth_sampler, on_map(point) / 1024.0).g - 0.5;
-    if (CUT_OUT && albedo.a < 0.5) || is_opened(point, in.normal.xyz) {
+    if is_opened(point, in.normal.xyz) {
         discard;
     }
     let tint = climate_tint(column_at(in.places.zw, 0u).rgb, in.color.w * select(albedo.a, 1.0, CUT_OUT));

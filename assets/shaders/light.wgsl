@@ -5,21 +5,23 @@
 
 // `margin` is how far the drawn surface may lie from the true one, in blocks.
 fn land_shadow(point: vec3f, normal: vec3f, margin: f32) -> f32 {
-    for (var cascade = 0u; cascade < CASCADES; cascade++) {
-        let texel = frame.shadow_texel[cascade];
-        let lifted = point + normal * texel.x * 1.6 + frame.light * (texel.x + margin) + vec3f(0.0, margin, 0.0);
-        let place = (frame.shadow_from_point[cascade] * vec4f(lifted, 1.0)).xyz;
-        if texel.x > 0.0 && all(abs(place.xy) < vec2f(0.99)) && place.z > 0.0 {
-            let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
-            var lit = 0.0;
-            for (var tap = 0u; tap < 4u; tap++) {
-                let nudge = (vec2f(vec2u(tap & 1u, tap >> 1u)) - 0.5) * texel.y;
-                lit += textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + nudge, cascade, place.z);
-            }
-            return lit * 0.25;
-        }
+    // The finest map that covers the point wins. Beyond them all, a depth of 2 is always lit.
+    var place = vec4f(0.0, 0.0, 2.0, 0.0);
+    let start = point + (frame.light + vec3f(0.0, 1.0, 0.0)) * margin;
+    let lift = normal * 1.6 + frame.light;
+    for (var cascade = i32(CASCADES) - 1; cascade >= 0; cascade--) {
+        let texel = frame.shadow_texel[cascade].x;
+        let here = (frame.shadow_from_point[cascade] * vec4f(start + lift * texel, 1.0)).xyz;
+        let covers = texel > 0.0 && all(abs(here.xy) < vec2f(0.99)) && here.z > 0.0;
+        place = select(place, vec4f(here, f32(cascade)), covers);
     }
-    return 1.0;
+    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
+    let nudge = frame.shadow_texel[0].y * 0.4;
+    let first = textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + nudge, u32(place.w), place.z);
+    if !TEXTURED {
+        return first;
+    }
+    return 0.5 * (first + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv - nudge, u32(place.w), place.z));
 }
 
 fn sunlight(point: vec3f, normal: vec3f, margin: f32) -> vec3f {

@@ -26,7 +26,7 @@ struct BlockLook {
 
 // A point on a face. Finer qualities shade one for each pixel, and low quality for each vertex.
 struct Surface {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     // The fourth grows from 0 to 1 with distance, as single blocks stop mattering.
     @location(0) point: vec4f,
     // In the block's picture, and in the column map.

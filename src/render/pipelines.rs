@@ -58,6 +58,8 @@ pub(super) struct Pipelines {
 pub(super) enum Kind {
     Textured,
     Plain,
+    /// The depths of leaves and plants, so that each pixel of a forest is shaded once.
+    CutOutDepth,
     CutOut,
     Props,
     Sky,
@@ -106,6 +108,7 @@ impl Pipelines {
             (Kind::SolidShadow | Kind::LeafShadow, _) => {
                 ("land_vertex", Some("pierced_shadow_fragment"), 2)
             }
+            (Kind::CutOutDepth, _) => ("land_vertex", Some("cut_out_depth_fragment"), 2),
             (Kind::Props, Quality::Low) => ("quick_prop_vertex", Some("quick_land_fragment"), 3),
             (Kind::Props, _) => ("prop_vertex", Some("land_fragment"), 3),
             (_, Quality::Low) => ("quick_land_vertex", Some("quick_land_fragment"), 3),
@@ -118,7 +121,7 @@ impl Pipelines {
             ("RICH", self.quality >= Quality::Medium),
             ("FINEST", self.quality == Quality::High),
             ("TEXTURED", kind != Kind::Plain),
-            ("CUT_OUT", matches!(kind, Kind::CutOut | Kind::LeafShadow)),
+            ("CUT_OUT", matches!(kind, Kind::CutOut | Kind::CutOutDepth | Kind::LeafShadow)),
             ("DIVING", conditions.diving),
             ("STARRY", conditions.starry),
             ("HOLLOW", conditions.hollow),
@@ -133,7 +136,11 @@ impl Pipelines {
         let color = [Some(wgpu::ColorTargetState {
             format: self.format,
             blend: (kind == Kind::Water).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: wgpu::ColorWrites::ALL,
+            write_mask: if kind == Kind::CutOutDepth {
+                wgpu::ColorWrites::empty()
+            } else {
+                wgpu::ColorWrites::ALL
+            },
         })];
         let device = &self.gpu.device;
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -165,6 +172,7 @@ impl Pipelines {
                 // Depth runs from 1 at the eye to 0 at infinity, where the sky is.
                 depth_compare: Some(match kind {
                     Kind::Sky => wgpu::CompareFunction::GreaterEqual,
+                    Kind::CutOut if self.quality > Quality::Low => wgpu::CompareFunction::Equal,
                     _ => wgpu::CompareFunction::Greater,
                 }),
                 stencil: Default::default(),

@@ -172,6 +172,9 @@ impl Renderer {
             let purpose = Purpose::Picture { plant_reach, sight: scene.parallel_sight };
             let list = DrawList::new(layer, view, purpose);
             self.bind(pass, picture, view, layer, &list.instances);
+            if self.quality > Quality::Low {
+                list.cut_out.draw(pass, || self.pipeline(Kind::CutOutDepth, scene, layer));
+            }
             list.textured.draw(pass, || self.pipeline(Kind::Textured, scene, layer));
             list.cut_out.draw(pass, || self.pipeline(Kind::CutOut, scene, layer));
             list.plain.draw(pass, || self.pipeline(Kind::Plain, scene, layer));

@@ -20,7 +20,7 @@ pub struct BlockPictures {
     pub top: Vec<[u8; 4]>,
     /// On its sides.
     pub side: Vec<[u8; 4]>,
-    /// The mean of its top, in linear light.
+    /// Its colour from afar, in linear light.
     pub mean: Vec3,
 }
 
@@ -42,11 +42,16 @@ impl BlockPictures {
             let Rgb([red, green, blue]) = Rgb::from_linear(texel.truncate());
             [red, green, blue, byte(texel.w)]
         };
-        let linear = paint(block.texture);
-        let top: Vec<_> = linear.iter().map(encode).collect();
-        let side =
-            block.side.map_or_else(|| top.clone(), |side| paint(side).iter().map(encode).collect());
-        Self { top, side, mean: linear[linear.len() - 1].truncate() }
+        let top = paint(block.texture);
+        let side = block.side.map_or_else(|| top.clone(), paint);
+        // Grass is seen from above, and a trunk from the side.
+        let seen = if block.tint > 0.0 { &top } else { &side };
+        let mean = seen[seen.len() - 1].truncate();
+        Self {
+            top: top.iter().map(encode).collect(),
+            side: side.iter().map(encode).collect(),
+            mean,
+        }
     }
 }
 
