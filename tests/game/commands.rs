@@ -7,20 +7,7 @@ use npyz::NpyFile;
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::support::blockpath;
-
-/// The exit status, standard output and standard error of a command line.
-fn run(home: &Path, line: &str) -> (Option<i32>, String, String) {
-    let output = blockpath(home).args(shlex::split(line).unwrap()).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code(), text(output.stdout), text(output.stderr))
-}
-
-fn succeed(home: &Path, line: &str) -> String {
-    let (status, output, notes) = run(home, line);
-    assert_eq!(status, Some(0), "{line}: {notes}");
-    output
-}
+use crate::support::{run, succeed};
 
 fn array<T: npyz::Deserialize>(path: &Path) -> (Vec<u64>, Vec<T>) {
     let file = NpyFile::new(fs::File::open(path).unwrap()).unwrap();

@@ -2,6 +2,7 @@
 
 mod commands;
 mod drawing;
+mod photographs;
 mod streaming;
 mod support;
 #[cfg(target_os = "linux")]

@@ -23,6 +23,7 @@ const FULL_TURN_VIEW: f32 = 140.0;
 pub(super) fn plugin(app: &mut App) {
     let steps = (switch_on_p, enter_or_leave, glide, level_out).chain();
     app.init_resource::<PhotoMode>()
+        .configure_sets(Update, Step::Move.run_if(|mode: Res<PhotoMode>| !mode.is_on()))
         .add_systems(Update, steps.after(Step::Input).before(Step::Move));
 }
 

@@ -18,6 +18,20 @@ pub fn blockpath(home: &Path) -> Command {
     command
 }
 
+/// The exit status, standard output and standard error of a command line.
+pub fn run(home: &Path, line: &str) -> (Option<i32>, String, String) {
+    let output = blockpath(home).args(shlex::split(line).unwrap()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code(), text(output.stdout), text(output.stderr))
+}
+
+/// The standard output of a command line that must succeed.
+pub fn succeed(home: &Path, line: &str) -> String {
+    let (status, output, notes) = run(home, line);
+    assert_eq!(status, Some(0), "{line}: {notes}");
+    output
+}
+
 /// The share of pixels that differ by more than `tolerance` in some channel.
 pub fn share_differing(first: &RgbaImage, second: &RgbaImage, tolerance: u8) -> f64 {
     assert_eq!(first.dimensions(), second.dimensions());

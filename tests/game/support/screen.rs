@@ -87,7 +87,12 @@ impl Screen {
     /// A part of the screen below the horizon that no panel covers, shrunk until swaying grass
     /// and ripples no longer show.
     pub fn land(&self) -> RgbaImage {
-        imageops::thumbnail(&*imageops::crop_imm(&self.picture(), 480, 400, 520, 200), 65, 25)
+        Self::land_in(&self.picture())
+    }
+
+    /// That part of a picture as large as the screen.
+    pub fn land_in(picture: &RgbaImage) -> RgbaImage {
+        imageops::thumbnail(&*imageops::crop_imm(picture, 480, 400, 520, 200), 65, 25)
     }
 
     /// That part, once it has stopped changing.

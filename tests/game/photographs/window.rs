@@ -1,0 +1,26 @@
+//! The shutter in the real window.
+
+use blockpath::photo::Caption;
+
+use super::{names_in, pixels};
+use crate::support::screen::{Screen, wait_until};
+use crate::support::share_differing;
+
+#[test]
+fn ten_presses_of_f2_in_a_second_give_ten_pictures_of_what_the_window_shows() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("Pictures/Blockpath");
+    let screen = Screen::play(home.path(), &["--seed", "7", "--look", "0,-50", "--view", "128"]);
+    let shown = screen.settled_land();
+    screen.xdotool("key --repeat 10 --delay 20 F2");
+    let pictures = || names_in(&folder).into_iter().filter(|name| name.ends_with(".png"));
+    for count in 1..=10 {
+        wait_until("another picture is saved", || pictures().count() >= count);
+    }
+
+    let name = pictures().next().unwrap();
+    let caption = Caption::open(&folder.join(&name)).unwrap();
+    assert!(name.starts_with(&format!("{}_7_20", caption.biome.unwrap())), "{name}");
+    assert!(share_differing(&shown, &Screen::land_in(&pixels(folder.join(name))), 40) < 0.1);
+    assert_eq!(screen.log(), "");
+}
