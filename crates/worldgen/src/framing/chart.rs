@@ -3,6 +3,7 @@
 use blockpath_voxel::{BlockId, BlockKind, ColumnPos, Footprint, Landscape, Underground};
 
 use super::composition::Brief;
+use crate::biome::Zone;
 use crate::generator::Generator;
 
 /// Water shows what is under it down to this depth, in blocks.
@@ -33,11 +34,14 @@ impl Chart {
     pub fn new(generator: &Generator, footprint: Footprint, brief: &Brief) -> Self {
         let patch = generator.generate(footprint, Underground::Shallow);
         let (volume, voxel_height) = (&patch.volume, footprint.level.voxel_height() as f32);
+        let biomes = &generator.recipe().biomes;
         let columns = footprint.cells().zip(&patch.columns).zip(generator.biomes(footprint));
         let tops = columns.map(|(((x, z), look), biome)| {
             let voxels = volume.column(x, z);
             let highest = voxels.iter().rposition(|&it| it != BlockId::AIR).unwrap_or(0);
-            let block = voxels[highest];
+            // Another sea's ice is no coast: it would only make this sea look like that one.
+            let is_other_sea = biome != brief.biome && biomes[biome.index()].zone == Zone::Sea;
+            let block = if is_other_sea { BlockId::WATER } else { voxels[highest] };
             let top = (volume.heights().start + highest as i32 + 1) as f32 * voxel_height;
             let surface = look.ground.max(look.water.into());
             let (stands_out, is_feature) = match block.kind() {

@@ -32,6 +32,8 @@ choice! {
         Soil,
         /// Dry sand or soil.
         Sand,
+        /// Dry sand or soil, in a warm climate.
+        WarmSand,
         /// Snow.
         Snow,
         /// Any dry ground, above the tree line too.

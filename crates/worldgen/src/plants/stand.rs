@@ -15,6 +15,8 @@ use crate::settings::Named;
 const STEEPEST: f32 = 1.3;
 /// The deepest water in which a marsh plant stands, in blocks.
 const WADING_DEPTH: f32 = 2.0;
+/// The lowest temperature that is warm, from 0 to 1.
+const WARM: f32 = 0.55;
 /// Trees dwindle over this many blocks of height under the tree line.
 const DWINDLING: f32 = 48.0;
 /// How softly a grove ends, as a share of the land.
@@ -115,6 +117,7 @@ impl Plants {
             (_, true) => false,
             (Habitat::Soil | Habitat::Marsh, _) => soil == Soil::Earth,
             (Habitat::Sand, _) => is_loose,
+            (Habitat::WarmSand, _) => is_loose && column.temperature >= WARM,
             (Habitat::Snow, _) => soil == Soil::Snow,
             (Habitat::Bank, _) => is_loose && i32::from(column.waterline) >= column.top_y(),
             (Habitat::Anywhere, _) => true,

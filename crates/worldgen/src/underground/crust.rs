@@ -5,7 +5,7 @@ use std::ops::Range;
 use blockpath_voxel::{BlockId, ColumnPos, REGION_SIDE, Underground};
 
 use super::deep::LOWEST_CAVE;
-use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_heights, tunnel_radius};
+use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_heights, tunnel_radius, tunnel_vault};
 use crate::canvas::{Canvas, Shaft};
 use crate::curves::lerp;
 use crate::field::Field;
@@ -129,8 +129,7 @@ impl Crust {
             };
             if let Some(heights) = tunnel {
                 cut(&mut shaft, heights);
-            }
-            if is_cliff {
+            } else {
                 self.undercuts(footprint.column(x, z), foot, survey.slab(index))
                     .for_each(|heights| cut(&mut shaft, heights));
             }
@@ -163,7 +162,10 @@ impl Crust {
         let radius = tunnel_radius(winding, self.width)?;
         let (middle, top) = (column.height - self.usual_depth + TUNNEL_SWING * dip, column.top_y());
         let Range { start: low, end: high } = tunnel_heights(middle, radius);
-        (low < high && low <= top)
-            .then_some(low..if high + THINNEST_ROOF > top + 1 { top + 1 } else { high })
+        // Judged before rounding, which would leave scraps of roof in mid-air. On a slope a roof
+        // must be thicker to stay in one piece.
+        let roof = column.height - tunnel_vault(middle, radius);
+        let falls_in = roof < THINNEST_ROOF as f32 + column.slope.min(UNDERCUT as f32);
+        (low < high && low <= top).then_some(low..if falls_in { top + 1 } else { high })
     }
 }

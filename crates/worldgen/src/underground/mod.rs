@@ -121,5 +121,11 @@ fn tunnel_radius(winding: f32, width: f32) -> Option<f32> {
 /// The heights that a tunnel takes. Its floor is flatter than its vault.
 #[inline]
 fn tunnel_heights(middle: f32, radius: f32) -> Range<i32> {
-    (middle - 0.7 * radius) as i32..(middle + 1.3 * radius) as i32
+    (middle - 0.7 * radius) as i32..tunnel_vault(middle, radius) as i32
+}
+
+/// The height of a tunnel's vault, before it is rounded to blocks.
+#[inline]
+fn tunnel_vault(middle: f32, radius: f32) -> f32 {
+    middle + 1.3 * radius
 }
