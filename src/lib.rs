@@ -7,6 +7,7 @@
 //! | [`land`] | the world being shown |
 //! | [`player`] | turns keys and mouse into movement |
 //! | [`building`] | breaks, places and picks blocks |
+//! | [`inside`] | shrinks the player into blocks, and opens those nearby |
 //! | [`streaming`] | loads the land around the camera, in async tasks |
 //! | [`view`] | the camera, the hour and the quality, and the scene that they give |
 //! | [`render`] | draws a scene |
@@ -20,6 +21,7 @@ pub mod cli;
 mod commands;
 pub mod export;
 pub mod game;
+pub mod inside;
 pub mod land;
 mod lettering;
 mod npy;

@@ -40,6 +40,12 @@ pub struct View {
 pub struct DayLength(pub Option<f32>);
 
 impl View {
+    /// The same view in the world's own coordinates, however small the player is.
+    #[must_use]
+    pub fn in_world(&self, land: &Land) -> Self {
+        Self { pose: Pose { eye: land.nest().in_world(self.pose.eye), ..self.pose }, ..*self }
+    }
+
     /// What to stream for a picture of `size` from a camera that may move.
     pub fn viewpoint(&self, size: UVec2, surroundings: Surroundings) -> Viewpoint {
         Viewpoint {
@@ -85,7 +91,8 @@ fn compose_scene(
     props: Res<Props>,
     mut window: ResMut<WindowScene>,
 ) {
-    let scene = view.scene(&land, terrain.surroundings, terrain.stream.drawn());
+    let scene = view.in_world(&land).scene(&land, terrain.surroundings, terrain.stream.drawn());
+    let scene = terrain.openings.compose(scene, &land, view.pose);
     window.0 =
         Some((Scene { seconds: time.elapsed_secs(), props: props.clone(), ..scene }, view.quality));
 }

@@ -43,6 +43,9 @@ struct Frame {
     hole_min: vec4f,
     hole_max: vec4f,
     parallel_sight: vec4f,
+    world_eye: vec3f,
+    world_scale: f32,
+    scale: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -28,7 +28,8 @@ fn sunlight(point: vec3f, normal: vec3f, margin: f32) -> vec3f {
     if !RICH {
         return frame.light_color;
     }
-    let to_cloud = frame.light.xz * (CLOUD_BASE - frame.eye.y - point.y) / max(frame.light.y, 0.15);
-    let under_cloud = smoothstep(0.01, 0.12, cloudiness(on_map(point) + to_cloud, 1.0));
+    let place = frame.world_eye + point * frame.world_scale;
+    let to_cloud = frame.light.xz * (CLOUD_BASE - place.y) / max(frame.light.y, 0.15);
+    let under_cloud = smoothstep(0.01, 0.12, cloudiness(place.xz + to_cloud, 1.0));
     return frame.light_color * land_shadow(point, normal, margin) * (1.0 - 0.55 * under_cloud);
 }

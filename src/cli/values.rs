@@ -39,8 +39,10 @@ pub fn column_position(text: &str) -> Result<ColumnPos, String> {
 pub fn eye_position(text: &str) -> Result<DVec3, String> {
     let [x, y, z] = numbers(text, &[','], "three numbers, such as -40,90.5,7")?;
     within_world([x, z])?;
-    let in_range = (0.0..=CEILING).contains(&y);
-    in_range.then_some(DVec3::new(x, y, z)).ok_or_else(|| format!("y runs from 0 to {CEILING}"))
+    let in_range = y.abs() <= CEILING;
+    in_range
+        .then_some(DVec3::new(x, y, z))
+        .ok_or_else(|| format!("y runs from 0 to {CEILING}, and inside a block as far down"))
 }
 
 /// `YAW,PITCH` in degrees.

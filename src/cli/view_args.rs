@@ -4,9 +4,12 @@ use bevy::math::{DVec3, UVec2, Vec2};
 
 use super::BadInput;
 use super::values::{eye_position, look_angles};
-use crate::camera::Pose;
+use blockpath_voxel::BlockPath;
+
+use crate::camera::{CEILING, Pose};
+use crate::inside::block_path;
 use crate::land::Land;
-use crate::photo::Shot;
+use crate::photo::{Caption, Shot};
 use crate::quality::Quality;
 use crate::render::{Hour, Weather};
 use crate::view::{VIEW_RADII, View};
@@ -50,6 +53,9 @@ pub struct PoseArgs {
     /// Where it looks, in degrees: yaw 0 is along -z and grows clockwise, pitch is positive upwards
     #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = look_angles)]
     pub look: Option<Vec2>,
+    /// Shrinks into this block, such as 0/3.3.17/5.30.1; --at then counts from its corner
+    #[arg(long, value_name = "PATH", value_parser = block_path)]
+    pub inside: Option<BlockPath>,
 }
 
 impl LightArgs {
@@ -89,6 +95,17 @@ impl LightArgs {
 }
 
 impl PoseArgs {
+    /// `land` at the depth that the flags ask for, or else at that of the opened picture.
+    pub fn enter(&self, land: &Land, opened: Option<&Caption>) -> anyhow::Result<Land> {
+        let path = self.inside.as_ref().or(opened.and_then(|opened| opened.inside.as_ref()));
+        if path.is_none() && self.at.is_some_and(|eye| eye.y < 0.0) {
+            return Err(
+                BadInput(format!("--at is under the world: y runs from 0 to {CEILING}")).into()
+            );
+        }
+        Ok(land.inside(path)?)
+    }
+
     /// `pose` as the flags move it. If they give no place, it goes to the spawn point of `spawn_in`.
     pub fn pose(&self, mut pose: Pose, spawn_in: Option<&Land>) -> Pose {
         if let Some(land) = spawn_in.filter(|_| self.at.is_none()) {

@@ -1,6 +1,6 @@
 //! `blockpath export`: a box of blocks as a file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use blockpath_voxel::BlockId;
 use blockpath_worldgen::boxes::BlockBox;
@@ -29,25 +29,26 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let format = match extension {
         "vox" => Format::Vox,
         "glb" => Format::Glb,
-        _ => return write_array(world, &args.output, bounds),
+        _ => return write_array(world, &args, bounds),
     };
-    let generator = world.land()?.generator;
-    let model = Model::new(bounds.size(), || bounds.blocks(&*generator));
+    let landscape = args.bounds.landscape(&world.land()?)?;
+    let model = Model::new(bounds.size(), || bounds.blocks(&*landscape));
     let model = model.map_err(|error| BadInput(error.to_string()))?;
     output::write_whole(&args.output, |file| Ok(model.write(format, file)?))
 }
 
-fn write_array(world: &WorldArgs, path: &Path, bounds: BlockBox) -> anyhow::Result<()> {
+fn write_array(world: &WorldArgs, args: &Args, bounds: BlockBox) -> anyhow::Result<()> {
+    let path = &args.output;
     let shape = bounds.size().map(|side| side as u64);
     let count: u64 = shape.iter().product();
     if count > MAX_BLOCKS {
         let limit = format!("a .npy holds at most {MAX_BLOCKS}, such as 1024 each way");
         return Err(BadInput(format!("the box has {count} blocks, but {limit}")).into());
     }
-    let generator = world.land()?.generator;
+    let landscape = args.bounds.landscape(&world.land()?)?;
     let bar = progress_bar("exporting", shape[0]);
     let slabs = bounds.slabs().inspect(|slab| bar.inc(slab.size()[0] as u64));
-    let blocks = slabs.flat_map(|slab| slab.blocks(&*generator));
+    let blocks = slabs.flat_map(|slab| slab.blocks(&*landscape));
     npy::write(path, &shape, blocks.map(|block| block.index() as u8))?;
     npy::write_names(path, BlockId::all().map(BlockId::name))
 }

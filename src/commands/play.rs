@@ -19,14 +19,15 @@ pub struct Args {
 }
 
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
-    let land = world.land()?;
+    let land = args.pose.enter(&world.land()?, world.open.as_ref())?;
     let adapter = prepare_window(world)?;
     let preferences = Preferences::load()?;
     let quality = preferences.quality.unwrap_or(Quality::suiting(adapter.device_type));
     let radius = preferences.view_radius.filter(|radius| VIEW_RADII.contains(radius));
     let opened = world.opened_shot();
     let mut view = args.light.view(opened, quality, radius)?;
-    view.pose = args.pose.pose(view.pose, opened.is_none().then_some(&land));
+    let is_placed = opened.is_some() && args.pose.inside.is_none();
+    view.pose = args.pose.pose(view.pose, (!is_placed).then_some(&land));
     ensure!(game::app(land, view, preferences).run().is_success(), "the game stopped on an error");
     Ok(())
 }

@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(short, long, value_name = "F.png")]
     output: PathBuf,
     /// Finds this biome and frames it
-    #[arg(long, value_name = "NAME", conflicts_with = "at")]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["at", "inside"])]
     biome: Option<String>,
     /// Where to look for the biome from [default: 0,0, or where the opened picture was taken]
     #[arg(long, value_name = "X,Z", value_parser = column_position, allow_hyphen_values = true, requires = "biome")]
@@ -40,6 +40,7 @@ pub struct Args {
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     extension_among(&args.output, &["png"])?;
     let (land, opened) = (world.land()?, world.opened_shot());
+    let land = args.pose.enter(&land, world.open.as_ref().filter(|_| args.biome.is_none()))?;
     let biome = args.biome.map(|name| land.generator.recipe().biome_named(&name)).transpose()?;
     let mut shot = args.picture.shot(args.light.picture_view(opened)?, opened)?;
     output::check_writable(&args.output)?;
@@ -51,7 +52,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
             framed => framed?,
         };
     }
-    let is_placed = biome.is_some() || opened.is_some();
+    let is_placed = biome.is_some() || opened.is_some() && args.pose.inside.is_none();
     shot.view.pose = args.pose.pose(shot.view.pose, (!is_placed).then_some(&land));
 
     let strip = args.sweep.map(|sweep| sweep.strip(&land, shot, args.steps)).transpose()?;

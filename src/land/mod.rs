@@ -14,13 +14,15 @@ use blockpath_voxel::{
     BlockId, BlockPath, BlockPos, Chunk, ChunkPos, ColumnPos, Footprint, Landscape, MAX_HEIGHT,
     Patch,
 };
+use blockpath_worldgen::framing::Camera;
 use blockpath_worldgen::generator::Generator;
+use blockpath_worldgen::inside::{Nest, NoInside, Probe};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
 use self::generated::{Edited, Generated, stack_footprint};
 pub use self::nearby::Nearby;
-use crate::camera::{EYE_HEIGHT, Pose};
+use crate::camera::{CEILING, EYE_HEIGHT, Pose};
 use crate::render::Dive;
 
 /// The world being shown. Replacing this resource redraws the world in place.
@@ -31,6 +33,8 @@ pub struct Land {
     /// What has been changed in it.
     pub edits: Edits,
     generated: Arc<Generated>,
+    /// The depth that the player is at. Positions of blocks and chunks count in it.
+    nest: Nest,
 }
 
 /// What a camera is in.
@@ -47,7 +51,34 @@ impl Land {
     pub fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
         let generator = Arc::new(Generator::new(seed, recipe));
         let generated = Arc::new(Generated::new(generator.clone()));
-        Self { generator, edits: Edits::default(), generated }
+        Self { nest: Nest::world(generator.clone()), generator, edits: Edits::default(), generated }
+    }
+
+    /// The same land for a player inside the block at `path`, or with none, at full size.
+    pub fn inside(&self, path: Option<&BlockPath>) -> Result<Self, NoInside> {
+        let world = self.edited_nest().top();
+        Ok(self.at_depth_of(path.map_or(Ok(world.clone()), |path| world.open(path))?))
+    }
+
+    /// The same land for a player in `nest`, which must come from [`Land::edited_nest`].
+    #[must_use]
+    pub fn at_depth_of(&self, nest: Nest) -> Self {
+        Self { nest, ..self.clone() }
+    }
+
+    /// How many times the player has shrunk.
+    pub fn depth(&self) -> usize {
+        self.nest.depth()
+    }
+
+    /// Where the player's depth lies. Its blocks may lack the latest edits.
+    pub fn nest(&self) -> &Nest {
+        &self.nest
+    }
+
+    /// The player's depth, with every edit.
+    pub fn edited_nest(&self) -> Nest {
+        self.nest.with_edits(&self.edits)
     }
 
     /// The same world with its blocks from `source`, as on a test's stage.
@@ -61,23 +92,26 @@ impl Land {
         WorldSeed(rand::random_range(0..1_000_000_000))
     }
 
-    /// The source of its voxels, with the edits made so far.
+    /// The source of the world's own voxels, at any depth, with the edits made so far.
     pub fn landscape(&self) -> Arc<dyn Landscape> {
         Arc::new(Edited { generated: self.generated.clone(), edits: self.edits.clone() })
     }
 
     /// The heights that hold blocks.
     pub fn heights(&self) -> Range<i64> {
-        0..MAX_HEIGHT
+        if self.depth() == 0 { 0..MAX_HEIGHT } else { -CEILING as i64..CEILING as i64 }
     }
 
     /// The path that a chunk's edits are kept under, unless it lies outside the world.
     pub fn path_of(&self, chunk: ChunkPos) -> Option<BlockPath> {
-        BlockPath::of_chunk(chunk)
+        self.nest.chunk_path(chunk)
     }
 
     /// A chunk as it was generated. This may take milliseconds: systems read [`Nearby`] instead.
     pub fn generated_chunk(&self, chunk: ChunkPos) -> Chunk {
+        if self.depth() > 0 {
+            return self.nest.generated(chunk);
+        }
         let min = chunk.min_block();
         if self.path_of(chunk).is_none() {
             return Chunk::Uniform(if min.y < 0 { BlockId::STONE } else { BlockId::AIR });
@@ -120,6 +154,10 @@ impl Land {
 
     /// A safe place to start, with a fine view.
     pub fn spawn(&self) -> Pose {
+        if self.depth() > 0 {
+            let Camera { eye, yaw, pitch } = Probe::new(&self.edited_nest()).vantage();
+            return Pose { eye, yaw, pitch, ..Pose::default() };
+        }
         let spawn = self.generator.spawn();
         let eye = I64Vec3::from(spawn.feet).as_dvec3() + DVec3::new(0.5, EYE_HEIGHT, 0.5);
         Pose { eye, yaw: spawn.yaw, pitch: spawn.pitch, ..Pose::default() }
@@ -131,7 +169,7 @@ impl Land {
         column.height.max(column.water.into()).into()
     }
 
-    /// What a camera at `eye` is in.
+    /// What a camera at `eye`, in the world's own coordinates, is in.
     pub fn surroundings(&self, eye: DVec3) -> Surroundings {
         let footprint = Footprint::of_blocks(BlockPos::containing(eye).column(), 1, 1);
         let column = self.generator.ground(footprint).columns[0];

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use bevy::math::UVec2;
+use blockpath_voxel::BlockPath;
 use blockpath_worldgen::GENERATOR_VERSION;
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::recipe::{self, Recipe};
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Lens, Shot};
 use crate::camera::Pose;
+use crate::inside::block_path;
 use crate::land::Land;
 use crate::quality::Quality;
 use crate::render::{Hour, Weather};
@@ -43,6 +45,8 @@ pub struct Caption {
     pub generator: u32,
     /// How it was taken. Maps and contact sheets have no one camera.
     pub shot: Option<Shot>,
+    /// The block that the camera had shrunk into, from whose corner its place counts.
+    pub inside: Option<BlockPath>,
     /// The biome that the camera was in.
     pub biome: Option<String>,
 }
@@ -98,15 +102,16 @@ struct Camera {
 impl Caption {
     /// The caption of a photograph of `land`.
     pub fn new(land: &Land, shot: Shot) -> Self {
-        let biome = land.generator.biome_at(shot.view.pose.block().column());
+        let biome = land.generator.biome_at(shot.view.in_world(land).pose.block().column());
         let biome = land.generator.recipe().biomes.name(biome.index()).to_owned();
-        Self { shot: Some(shot), biome: Some(biome), ..Self::of_world(&land.generator) }
+        let inside = land.nest().path();
+        Self { shot: Some(shot), inside, biome: Some(biome), ..Self::of_world(&land.generator) }
     }
 
     /// The caption of a picture that has no one camera.
     pub fn of_world(generator: &Generator) -> Self {
         let (seed, recipe) = (generator.seed(), generator.recipe().clone());
-        Self { seed, recipe, generator: GENERATOR_VERSION, shot: None, biome: None }
+        Self { seed, recipe, generator: GENERATOR_VERSION, shot: None, inside: None, biome: None }
     }
 
     /// What to tell whoever opens it, if its land may have changed since.
@@ -153,6 +158,7 @@ impl Caption {
             chunk("seed", self.seed.to_string()),
             recipe,
         ];
+        chunks.extend(self.inside.as_ref().map(|path| chunk("inside", path.to_string())));
         chunks.extend(self.biome.clone().map(|biome| chunk("biome", biome)));
         if let Some(shot) = self.shot {
             chunks.push(chunk("camera", ron::to_string(&Camera::from(shot))?));
@@ -247,6 +253,7 @@ impl Texts {
             recipe: self.parse("recipe", Recipe::from_ron)?.into(),
             generator,
             shot: self.get("camera").map(|_| self.parse("camera", camera)).transpose()?,
+            inside: self.get("inside").map(|_| self.parse("inside", block_path)).transpose()?,
             biome: self.get("biome").map(str::to_owned),
         })
     }

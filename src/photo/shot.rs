@@ -94,7 +94,7 @@ impl Shot {
         let View { pose, weather, radius, .. } = self.view;
         let (world, any) = (-WORLD_LIMIT as f64..=WORLD_LIMIT as f64, -1e9..=1e9);
         within("x", pose.eye.x, &world)?;
-        within("y", pose.eye.y, &(0.0..=CEILING))?;
+        within("y", pose.eye.y, &(-CEILING..=CEILING))?;
         within("z", pose.eye.z, &world)?;
         within("yaw", pose.yaw, &any)?;
         within("pitch", pose.pitch, &(-90.0..=90.0))?;

@@ -10,10 +10,12 @@ use image::{RgbImage, imageops};
 use super::isometric::Isometric;
 use super::tiles::{self, Tile};
 use super::{Cancelled, Caption, Lens, Shot, Watch};
+use crate::inside::Openings;
 use crate::land::{Land, Surroundings};
 use crate::quality::Quality;
 use crate::render::{Gpu, GpuStack, Renderer, Scene, Store};
 use crate::streaming::{Progress, Stream};
+use crate::view::View;
 
 /// Roughly the share of a picture's work that goes to loading.
 const LOADING_SHARE: f32 = 0.4;
@@ -24,6 +26,7 @@ pub struct Studio {
     land: Land,
     store: Store,
     stream: Stream<Arc<GpuStack>>,
+    openings: Openings,
     /// Draws the scenes that [`Studio::load`] gives.
     pub renderer: Renderer,
 }
@@ -35,12 +38,12 @@ impl Studio {
         let mut stream = Stream::default();
         stream.show(land.landscape(), quality);
         let renderer = Renderer::new(gpu.clone(), quality, Renderer::PHOTO_FORMAT);
-        Ok(Self { land, store: Store::new(gpu), stream, renderer })
+        Ok(Self { land, store: Store::new(gpu), stream, openings: Openings::default(), renderer })
     }
 
     /// Turns to another land.
     pub fn show(&mut self, land: Land) {
-        self.stream = Stream::default();
+        (self.stream, self.openings) = Default::default();
         self.stream.show(land.landscape(), self.renderer.quality());
         self.land = land;
     }
@@ -74,8 +77,11 @@ impl Studio {
 
     /// Waits until everything in a plain picture or a panorama is loaded.
     pub fn load(&mut self, shot: &Shot, watch: Watch) -> Result<Scene, Cancelled> {
-        let surroundings = self.land.surroundings(shot.view.pose.eye);
-        self.settle(shot, &shot.viewpoint(surroundings), surroundings, watch)
+        let (View { pose, quality, .. }, view) = (shot.view, shot.view.in_world(&self.land));
+        let (shot, surroundings) = (&Shot { view, ..*shot }, self.land.surroundings(view.pose.eye));
+        let scene = self.settle(shot, &shot.viewpoint(surroundings), surroundings, watch)?;
+        self.openings.settle(&self.land, pose.eye, quality, |built| self.store.upload(built));
+        Ok(self.openings.compose(scene, &self.land, pose))
     }
 
     fn expose(
@@ -106,6 +112,8 @@ impl Studio {
             }
             Lens::Panorama => (self.load(shot, watch)?, tiles::panorama(shot)),
             Lens::Isometric => {
+                // It shows the land from far above, however small the camera is.
+                let shot = &Shot { view: shot.view.in_world(&self.land), ..*shot };
                 let Isometric { view, viewpoint, projection, sight } =
                     Isometric::new(&self.land, shot);
                 let shot = &Shot { view, ..*shot };

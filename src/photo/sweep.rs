@@ -98,6 +98,7 @@ impl Sweep {
                 let change = Change { key: self.key.clone(), value: frame.value.clone() };
                 frame.land = Land::new(land.generator.seed(), Arc::new(recipe.with(&[change])?));
                 frame.land.edits = land.edits.clone();
+                frame.land = frame.land.inside(land.nest().path().as_ref())?;
             }
             Ok(frame)
         };
@@ -107,7 +108,10 @@ impl Sweep {
         let (eye, column) = (shot.view.pose.eye, shot.view.pose.block().column());
         let highest =
             frames.iter().map(|frame| frame.land.ground_height(column)).fold(0.0, f64::max);
-        if (land.ground_height(column)..highest + 1.0).contains(&eye.y) && dial.is_none() {
+        if (land.ground_height(column)..highest + 1.0).contains(&eye.y)
+            && dial.is_none()
+            && land.depth() == 0
+        {
             frames.iter_mut().for_each(|frame| frame.shot.view.pose.eye.y = highest + CLEARANCE);
         }
         Ok(Strip { key: self.key.clone(), frames })

@@ -84,6 +84,11 @@ pub(super) struct FrameUniform {
     hole_max: [f32; 4],
     /// The fourth is 0 for a picture in perspective.
     parallel_sight: [f32; 4],
+    /// The eye among the world's own blocks, whose clouds shade every layer.
+    world_eye: [f32; 3],
+    /// The size of one of the layer's blocks in the world's, and in the camera's units.
+    world_scale: f32,
+    scale: [f32; 4],
 }
 
 impl FrameUniform {
@@ -96,22 +101,25 @@ impl FrameUniform {
             .map(|corner| (corner - eye).as_vec3().extend(0.0).into());
         let weather = scene.weather;
         let daylight = Daylight::at(weather.hour);
-        let wrapped = eye.rem_euclid(DVec3::splat(MAP_PERIOD)).with_y(eye.y);
+        let wrap = |eye: DVec3| eye.rem_euclid(DVec3::splat(MAP_PERIOD)).with_y(eye.y).as_vec3();
+        // The insides of blocks are too small for haze, and have no ground to smooth.
+        let world = scene.layers.last().unwrap_or(layer);
+        let outdoors = f32::from(layer.scale == world.scale);
         let cascades = shadows.seen_from(scene.pose.eye + view.shift, layer.scale);
         Self {
             clip_from_point: view.clip_from(layer).to_cols_array(),
             ray_from_clip: view.ray_from_clip.to_cols_array(),
             shadow_from_point: cascades.map(|(matrix, _)| matrix.to_cols_array()),
             shadow_texel: cascades.map(|(_, texel)| texel),
-            eye: wrapped.as_vec3().into(),
+            eye: wrap(eye).into(),
             seconds: scene.seconds,
             sun: sun_direction(weather.hour).into(),
             exposure: daylight.exposure * weather.exposure.exp2(),
             light: Daylight::light_direction(weather.hour).into(),
             // A short view needs thicker haze, or its rim would show as a wall.
-            haze: weather.haze * (1.0 / VISIBILITY + 0.22 / scene.view_radius),
+            haze: outdoors * weather.haze * (1.0 / VISIBILITY + 0.22 / scene.view_radius),
             light_color: daylight.direct.into(),
-            view_radius: scene.view_radius,
+            view_radius: scene.view_radius * world.scale / layer.scale,
             zenith: daylight.zenith.into(),
             starlight: daylight.starlight(),
             horizon: daylight.horizon.into(),
@@ -125,10 +133,13 @@ impl FrameUniform {
                 .dive
                 .map_or(0.0, |dive| (dive.surface - scene.pose.eye.y as f32).max(0.01)),
             pixel_size: size.as_vec2().recip().into(),
-            smoothing: if quality == Quality::Low { 0.7 } else { 0.85 },
+            smoothing: outdoors * if quality == Quality::Low { 0.7 } else { 0.85 },
             cloud_cover: 0.15 + 0.55 * weather.clouds,
             hole_min,
             hole_max,
+            world_eye: wrap(view.eye_in(world)).into(),
+            world_scale: layer.scale / world.scale,
+            scale: [layer.scale; 4],
             parallel_sight: scene.parallel_sight.map_or([0.0; 4], |sight| sight.extend(1.0).into()),
         }
     }

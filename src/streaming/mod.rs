@@ -12,6 +12,7 @@ use bevy::window::PrimaryWindow;
 pub use self::stream::{Progress, Stream};
 pub use self::workers::start_workers;
 use crate::game::Step;
+use crate::inside::Openings;
 use crate::land::{Land, Surroundings};
 use crate::quality::Quality;
 use crate::render::{Gpu, GpuStack, Store};
@@ -28,6 +29,8 @@ pub fn plugin(app: &mut App) {
 pub struct Terrain {
     /// Its stacks.
     pub stream: Stream<Arc<GpuStack>>,
+    /// The blocks that are opened round a small player.
+    pub openings: Openings,
     /// Where they are on the GPU.
     pub store: Store,
     /// What the camera is in.
@@ -36,7 +39,12 @@ pub struct Terrain {
 
 fn open_terrain(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
     let store = Store::new(Gpu::of_window(&device, &queue));
-    commands.insert_resource(Terrain { stream: Stream::default(), store, surroundings: default() });
+    commands.insert_resource(Terrain {
+        stream: Stream::default(),
+        openings: default(),
+        store,
+        surroundings: default(),
+    });
 }
 
 fn follow_land(
@@ -56,7 +64,9 @@ fn stream_terrain(
     window: Single<&Window, With<PrimaryWindow>>,
     mut terrain: ResMut<Terrain>,
 ) {
-    let Terrain { stream, store, surroundings } = &mut *terrain;
+    let Terrain { stream, openings, store, surroundings } = &mut *terrain;
+    openings.update(&land, view.pose.eye, view.quality, |built| store.upload(built));
+    let view = view.in_world(&land);
     *surroundings = land.surroundings(view.pose.eye);
     let viewpoint = view.viewpoint(window.physical_size().max(UVec2::ONE), *surroundings);
     stream.update(&viewpoint, |built| store.upload(built));

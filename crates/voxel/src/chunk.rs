@@ -68,7 +68,11 @@ impl Chunk {
 
 impl PartialEq for Chunk {
     fn eq(&self, other: &Self) -> bool {
-        (0..SIDE).all(|z| (0..SIDE).all(|x| self.column(x, z) == other.column(x, z)))
+        match (self, other) {
+            (Self::Uniform(one), Self::Uniform(other)) => one == other,
+            (Self::Mixed(one), Self::Mixed(other)) if Arc::ptr_eq(one, other) => true,
+            _ => (0..SIDE).all(|z| (0..SIDE).all(|x| self.column(x, z) == other.column(x, z))),
+        }
     }
 }
 

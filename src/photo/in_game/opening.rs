@@ -103,6 +103,10 @@ impl Stage<'_> {
         if (generator.seed(), generator.recipe()) != (caption.seed, &caption.recipe) {
             *self.land = Land::new(caption.seed, caption.recipe.clone());
         }
+        if self.land.nest().path() != caption.inside {
+            *self.land =
+                self.land.inside(caption.inside.as_ref()).expect("captions hold blocks' paths");
+        }
         match caption.shot {
             Some(shot) => {
                 (self.view.pose, self.view.weather) = (shot.view.pose, shot.view.weather);

@@ -20,7 +20,7 @@ use crate::{BlockPath, Chunk, ChunkPos, Footprint, LocalPos, RegionPos};
 pub struct Edits(Arc<BTreeMap<BlockPath, Arc<Siblings>>>);
 
 /// The edited chunks whose paths differ only in the last step.
-type Siblings = BTreeMap<LocalPos, Arc<Stored>>;
+pub type Siblings = BTreeMap<LocalPos, Arc<Stored>>;
 
 /// An edited chunk. One from a file stays packed until it is changed again.
 #[derive(Clone, Debug)]
@@ -101,6 +101,11 @@ impl Edits {
         self.0.iter().flat_map(|(parent, siblings)| {
             siblings.iter().map(|(&step, chunk)| (parent.clone().child(step), &**chunk))
         })
+    }
+
+    /// Every path that has edited children, with those.
+    pub fn families(&self) -> impl Iterator<Item = (&BlockPath, &Arc<Siblings>)> {
+        self.0.iter()
     }
 
     /// The chunks that have been changed since `older` was cloned from this.

@@ -97,6 +97,27 @@ pub struct StackMesh {
     pub quads: Vec<Quad>,
 }
 
+impl StackMesh {
+    /// Drops every part of a node that `keep` refuses.
+    pub fn retain(&mut self, keep: impl Fn(NodeKey, Part) -> bool) {
+        let all = std::mem::take(&mut self.quads);
+        let sided = [Part::Opaque, Part::Seam].into_iter().flat_map(|part| Face::CUBE.map(part));
+        let parts = sided.chain([Part::Leaves, Part::Plants, Part::Water]);
+        self.nodes.retain_mut(|node| {
+            let mut starts = [self.quads.len() as u32; Part::COUNT + 1];
+            for part in parts.clone() {
+                let Range { start, end } = node.quads(part);
+                if start < end && keep(node.key, part) {
+                    self.quads.extend(&all[start as usize..end as usize]);
+                }
+                starts[part.index() + 1] = self.quads.len() as u32;
+            }
+            node.starts = starts;
+            starts[0] < starts[Part::COUNT]
+        });
+    }
+}
+
 /// Builds meshes. It holds a few hundred kilobytes of scratch space, so keep one per thread.
 pub struct Mesher {
     instructions: fearless_simd::Level,

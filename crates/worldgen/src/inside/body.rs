@@ -191,7 +191,7 @@ impl<'a> Body<'a> {
                 for (y, voxel) in column.iter_mut().enumerate() {
                     // Every fourth band, of eight to a block, is one of the strata.
                     let band = (y as f32 + 7.0 * warp + 5.0 * grain[y]) as usize / 2 % 16;
-                    *voxel = stratum(band / 4).filter(|_| band % 4 == 0).unwrap_or(bulk);
+                    *voxel = stratum(band / 4).filter(|_| band.is_multiple_of(4)).unwrap_or(bulk);
                 }
                 if let Some(ground) = ground {
                     let overhang = ramp(inside.wear + 2.0, 0.0, self.open.distance(point));

@@ -170,7 +170,9 @@ impl Plot<'_> {
                 self.insides.nature(block).is_some_and(|it| it.inside.filling == Filling::Wood);
             if is_wood {
                 brush.rod([hub, self.hub(next)], [1.8, 5.0], wood);
-            } else if block.kind() == BlockKind::Leaves && (next.y != 0 || shared % 3 != 0) {
+            } else if block.kind() == BlockKind::Leaves
+                && (next.y != 0 || !shared.is_multiple_of(3))
+            {
                 brush.rod([hub, self.hub(next)], [1.6; 2], wood);
             }
         }

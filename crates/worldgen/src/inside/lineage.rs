@@ -1,6 +1,6 @@
 //! All that a path passes on to its children, in a few hundred bytes at any depth.
 
-use blockpath_voxel::{Anchor, BlockPath, LocalPos, spiral_number};
+use blockpath_voxel::{Anchor, BlockPath, ChunkPos, LocalPos, spiral_number};
 
 use crate::seed::{Descent, Form, Seeds, mix};
 
@@ -8,12 +8,14 @@ use crate::seed::{Descent, Form, Seeds, mix};
 #[derive(Clone, Copy)]
 pub(super) struct Lineage {
     pub name: Anchor,
+    /// The name of its parent, and its last step.
+    pub origin: (Anchor, LocalPos),
     pub full: Descent,
     pub column: Descent,
 }
 
-/// The short name by which a [`Nest`](super::Nest) asks for the edited chunk at `path`.
-pub fn anchor_of(path: &BlockPath) -> Anchor {
+/// A short name for a path.
+pub(super) fn anchor_of(path: &BlockPath) -> Anchor {
     let region = Anchor(mix(Anchor::WORLD.0, spiral_number(path.region())));
     path.steps().iter().copied().fold(region, child_name)
 }
@@ -23,14 +25,20 @@ fn child_name(parent: Anchor, LocalPos { x, y, z }: LocalPos) -> Anchor {
 }
 
 impl Lineage {
-    pub fn of(path: &BlockPath, seeds: &Seeds) -> Self {
-        let [full, column] = [Form::Full, Form::Column].map(|form| seeds.descend(path, form));
-        Self { name: anchor_of(path), full, column }
+    /// The lineage of a chunk of the world, unless it lies outside.
+    pub fn of_chunk(chunk: ChunkPos, seeds: &Seeds) -> Option<Self> {
+        let mut region = BlockPath::of_chunk(chunk)?;
+        let step = region.pop()?;
+        let [full, column] = [Form::Full, Form::Column].map(|form| seeds.descend(&region, form));
+        Some(
+            Self { name: anchor_of(&region), origin: Default::default(), full, column }.child(step),
+        )
     }
 
     pub fn child(&self, step: LocalPos) -> Self {
         Self {
             name: child_name(self.name, step),
+            origin: (self.name, step),
             full: self.full.child(step),
             column: self.column.child(step),
         }

@@ -18,16 +18,17 @@ mod shapes;
 mod site;
 #[cfg(test)]
 mod tests;
+mod vantage;
 
 use blockpath_voxel::{BlockId, BlockKind, Chunk};
 
 use self::body::Body;
 use self::brush::{Voxels, Window};
-pub use self::lineage::anchor_of;
-pub use self::nest::{EditedChunks, MAX_DEPTH, Nest, NoInside, Unedited};
-pub use self::opening::Opening;
+pub use self::nest::{MAX_DEPTH, Nest, NoInside};
+pub use self::opening::{AnchorLand, Opening};
 pub use self::settings::{Filling, Growth, Hollows, Inside, Member, Relief, Root, Shape};
 use self::site::Site;
+pub use self::vantage::Probe;
 use crate::settings::Named;
 
 /// The recipe's insides, by block.

@@ -1,17 +1,19 @@
 //! One depth of the worlds inside blocks, around one path.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use blockpath_voxel::edit::{Edits, Siblings};
 use blockpath_voxel::{
-    Anchor, BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnPos, Footprint,
-    Landscape, LocalPos, MAX_HEIGHT, Underground,
+    Anchor, BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnLook, ColumnPos,
+    Footprint, Landscape, LocalPos, MAX_HEIGHT, Underground, WORLD_LIMIT,
 };
-use glam::{I64Vec3, IVec2, IVec3};
+use glam::{DVec3, I64Vec3, IVec2, IVec3};
 
 use super::Insides;
 use super::brush::Window;
 use super::cache::Cache;
-use super::lineage::Lineage;
+use super::lineage::{Lineage, anchor_of};
 use super::site::{Site, cells, index};
 use crate::generator::Generator;
 use crate::seed::{PathSeed, Seeds, Stage};
@@ -21,25 +23,12 @@ pub const MAX_DEPTH: usize = 100_000;
 /// A nest remembers its parent's blocks this far round its anchor. That is enough to open the
 /// anchor's neighbours, and so to give its own child the same, without asking any further up.
 const KEPT: i32 = 2;
+/// How many levels up a roof still darkens a place.
+const SHADING_LEVELS: usize = 3;
 /// How many insides are cached, at 32 KB or less each.
 const CACHED_INSIDES: usize = 1536;
 /// How many stacks of the world's own chunks are cached.
 const CACHED_STACKS: usize = 16;
-
-/// Chunks that replace generated ones, at any depth.
-pub trait EditedChunks: Send + Sync {
-    /// The chunk that a player made of the path with this [`anchor_of`](super::anchor_of).
-    fn edited(&self, name: Anchor) -> Option<Chunk>;
-}
-
-/// No edits at all.
-pub struct Unedited;
-
-impl EditedChunks for Unedited {
-    fn edited(&self, _: Anchor) -> Option<Chunk> {
-        None
-    }
-}
 
 /// Why a path cannot be gone into.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,16 +57,18 @@ pub enum NoInside {
 /// use blockpath_voxel::BlockPos;
 ///
 /// let generator = Arc::new(Generator::new(WorldSeed(1), Arc::default()));
-/// let world = Nest::world(generator, Arc::new(Unedited));
+/// let world = Nest::world(generator);
 /// let bedrock = world.enter(BlockPos::new(5, 0, 7))?;
 /// assert_eq!(bedrock.path().unwrap().to_string(), "0/0.0.0/5.0.7");
-/// assert_eq!(bedrock.enter(BlockPos::new(-1, 2, 3))?.path().unwrap().to_string(), "0/0.0.0/4.0.7/31.2.3");
+/// let deeper = bedrock.enter(BlockPos::new(-1, 2, 3))?;
+/// assert_eq!(deeper.path().unwrap().to_string(), "0/0.0.0/4.0.7/31.2.3");
 /// # Ok::<(), NoInside>(())
 /// ```
 #[derive(Clone)]
 pub struct Nest {
     source: Arc<Source>,
-    edits: Arc<dyn EditedChunks>,
+    /// By the name of their parent, so that finding one never reads a path.
+    edits: Arc<HashMap<Anchor, Arc<Siblings>>>,
     link: Option<Arc<Link>>,
 }
 
@@ -94,6 +85,9 @@ struct Source {
 struct Link {
     parent: Option<Arc<Link>>,
     depth: usize,
+    name: Anchor,
+    /// Roughly where the anchor's corner is in the world, and the size there of a block in it.
+    placement: (DVec3, f64),
     /// In the parent's coordinates. Unless that is the world, it lies in the chunk at the origin.
     anchor: BlockPos,
     /// The parent's blocks within [`KEPT`] of the anchor.
@@ -118,7 +112,7 @@ fn shifted(block: BlockPos, by: IVec3) -> BlockPos {
 
 impl Nest {
     /// The world itself, at depth 0.
-    pub fn world(generator: Arc<Generator>, edits: Arc<dyn EditedChunks>) -> Self {
+    pub fn world(generator: Arc<Generator>) -> Self {
         let source = Source {
             seeds: Seeds::new(generator.seed(), &generator.recipe().seeds, Stage::Land),
             insides: Insides::new(&generator.recipe().insides),
@@ -126,13 +120,14 @@ impl Nest {
             stacks: Cache::new(CACHED_STACKS),
             generator,
         };
-        Self { source: Arc::new(source), edits, link: None }
+        Self { source: Arc::new(source), edits: Arc::default(), link: None }
     }
 
     /// The same place with other edits. They must differ only at this depth or further down.
     #[must_use]
-    pub fn with_edits(&self, edits: Arc<dyn EditedChunks>) -> Self {
-        Self { edits, ..self.clone() }
+    pub fn with_edits(&self, edits: &Edits) -> Self {
+        let named = edits.families().map(|(parent, chunks)| (anchor_of(parent), chunks.clone()));
+        Self { edits: Arc::new(named.collect()), ..self.clone() }
     }
 
     /// The generator of its world.
@@ -173,9 +168,35 @@ impl Nest {
         }
     }
 
-    /// The [`anchor_of`](super::anchor_of) that path, at the same cost at any depth.
-    pub fn chunk_name(&self, chunk: ChunkPos) -> Option<Anchor> {
-        self.lineage(chunk).map(|lineage| lineage.name)
+    /// Where a point is in the world's own coordinates, as nearly as they can say.
+    pub fn in_world(&self, point: DVec3) -> DVec3 {
+        let (corner, size) = self.placement();
+        corner + point * size
+    }
+
+    fn placement(&self) -> (DVec3, f64) {
+        self.link.as_ref().map_or((DVec3::ZERO, 1.0), |link| link.placement)
+    }
+
+    /// The chunk of this nest that is the anchor of `other`, if that is as deep and in range.
+    pub fn offset_to(&self, other: &Self) -> Option<I64Vec3> {
+        let (mut own, mut other) = (self.link.as_deref(), other.link.as_deref());
+        let mut gaps = Vec::new();
+        while own.map(|link| link.name) != other.map(|link| link.name) {
+            let (near, far) = own.zip(other)?;
+            gaps.push(I64Vec3::from(far.anchor) - I64Vec3::from(near.anchor));
+            (own, other) = (near.parent.as_deref(), far.parent.as_deref());
+        }
+        gaps.into_iter().rev().try_fold(I64Vec3::ZERO, |offset, gap| {
+            Some(offset * CHUNK_SIDE + gap).filter(|it| it.abs().max_element() <= WORLD_LIMIT)
+        })
+    }
+
+    /// The colours of grass and water where it is in the world.
+    pub fn look(&self) -> ColumnLook {
+        let column = BlockPos::containing(self.placement().0).column();
+        let look = self.generator().ground(Footprint::of_blocks(column, 1, 1)).columns[0].look();
+        ColumnLook { ground: 0.0, water: 0, ..look }
     }
 
     /// Whether a path names a block that can be gone into.
@@ -230,7 +251,11 @@ impl Nest {
         chunks.dedup();
         let lineages = chunks.into_iter().map(|chunk| (chunk, self.lineage(chunk))).collect();
         let (parent, depth) = (self.link.clone(), self.depth() + 1);
-        let link = Link { parent, depth, anchor, blocks: blocks.into(), lineages };
+        let name = self.lineage(anchor.chunk()).map(|chunk| chunk.child(anchor.local()).name);
+        let corner = self.in_world(I64Vec3::from(anchor).as_dvec3());
+        let placement = (corner, self.placement().1 / CHUNK_SIDE as f64);
+        let name = name.unwrap_or_default();
+        let link = Link { parent, depth, name, placement, anchor, blocks: blocks.into(), lineages };
         Self { link: Some(Arc::new(link)), ..self.clone() }
     }
 
@@ -249,23 +274,55 @@ impl Nest {
         Some(self.blocks_around(self.link.as_ref()?, chunk, 0)[0])
     }
 
+    /// One chunk as it is generated, whether or not it has been edited itself.
+    pub fn generated(&self, chunk: ChunkPos) -> Chunk {
+        self.generate(chunk, Window::WHOLE, None)
+    }
+
+    /// [`Nest::chunk`], for a caller that has the blocks round the chunk's outside at hand.
+    pub(super) fn opened(&self, chunk: ChunkPos, around: [BlockId; 27]) -> Chunk {
+        self.edited(chunk).unwrap_or_else(|| self.generate(chunk, Window::WHOLE, Some(around)))
+    }
+
     /// A chunk that is right at least in the columns of `window`.
     fn part(&self, chunk: ChunkPos, window: Window) -> Chunk {
-        let Some(name) = self.chunk_name(chunk) else { return Chunk::Uniform(BlockId::AIR) };
-        if let Some(edited) = self.edits.edited(name) {
-            return edited;
-        }
+        self.edited(chunk).unwrap_or_else(|| self.generate(chunk, window, None))
+    }
+
+    fn edited(&self, chunk: ChunkPos) -> Option<Chunk> {
+        let (parent, step) = self.lineage(chunk)?.origin;
+        Some(self.edits.get(&parent)?.get(&step)?.open()?.blocks().clone())
+    }
+
+    fn generate(&self, chunk: ChunkPos, window: Window, around: Option<[BlockId; 27]>) -> Chunk {
+        let Some(lineage) = self.lineage(chunk) else { return Chunk::Uniform(BlockId::AIR) };
         let Some(link) = &self.link else { return self.source.world_chunk(chunk) };
-        let blocks = self.blocks_around(link, chunk, 1).try_into().expect("three cubed is 27");
+        let fetch = || self.blocks_around(link, chunk, 1).try_into().expect("three cubed is 27");
+        let key @ (_, blocks) = (lineage.name, around.unwrap_or_else(fetch));
         if blocks == [BlockId::AIR; 27] {
             return Chunk::Uniform(BlockId::AIR);
         }
         let generate = || self.source.insides.generate(&self.site(chunk, blocks), window);
         if window == Window::WHOLE {
-            self.source.opened.get_or_make((name, blocks), generate)
+            self.source.opened.get_or_make(key, generate)
         } else {
-            self.source.opened.get((name, blocks)).unwrap_or_else(generate)
+            self.source.opened.get(key).unwrap_or_else(generate)
         }
+    }
+
+    /// Whether something solid keeps the sky from a block, at this depth or the next few up.
+    pub(super) fn is_covered(&self, block: BlockPos) -> bool {
+        let up = |(nest, at): &(Self, BlockPos)| {
+            let ((parent, anchor), ChunkPos { x, y, z }) = (nest.parent()?, at.chunk());
+            Some((parent, anchor.offset(x, y, z)))
+        };
+        let mut levels =
+            std::iter::successors(Some((self.clone(), block)), up).take(SHADING_LEVELS);
+        levels.any(|(nest, at)| {
+            let LocalPos { x, y, z } = at.local();
+            let column = |up| nest.chunk(at.chunk().offset(0, up, 0)).column(x.into(), z.into());
+            (0..2).flat_map(column).skip(usize::from(y) + 1).any(BlockId::is_opaque)
+        })
     }
 
     pub(super) fn site(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Site {
@@ -294,10 +351,15 @@ impl Nest {
             return cells(reach).map(kept).collect();
         }
         let parent = Self { link: link.parent.clone(), ..self.clone() };
-        parent.read(link.anchor.offset(x, y, z), reach, |chunk| parent.chunk(chunk))
+        parent.cube(link.anchor.offset(x, y, z), reach)
     }
 
-    /// The blocks within `reach` of `centre`, fetching each chunk once.
+    /// The blocks within `reach` of `centre`.
+    pub(super) fn cube(&self, centre: BlockPos, reach: i32) -> Vec<BlockId> {
+        self.read(centre, reach, |chunk| self.chunk(chunk))
+    }
+
+    /// The same, fetching each chunk once.
     fn read(
         &self,
         centre: BlockPos,
@@ -323,7 +385,7 @@ impl Nest {
 impl Source {
     fn lineage(&self, link: Option<&Link>, chunk: ChunkPos) -> Option<Lineage> {
         let Some(link) = link else {
-            return Some(Lineage::of(&BlockPath::of_chunk(chunk)?, &self.seeds));
+            return Lineage::of_chunk(chunk, &self.seeds);
         };
         let block = link.anchor.offset(chunk.x, chunk.y, chunk.z);
         let parent = match link.lineages.iter().find(|(at, _)| *at == block.chunk()) {

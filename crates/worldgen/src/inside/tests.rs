@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use blockpath_voxel::{Anchor, BlockId, BlockKind, BlockPath, BlockPos, Chunk, ChunkPos, LocalPos};
+use blockpath_voxel::edit::Edits;
+use blockpath_voxel::{BlockId, BlockKind, BlockPath, BlockPos, Chunk, ChunkPos, LocalPos};
 use glam::{IVec2, IVec3, Vec2};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -16,7 +16,7 @@ use crate::seed::{Form, PathSeed, Seeds, Stage, WorldSeed, mix};
 const ORIGIN: ChunkPos = ChunkPos::new(0, 0, 0);
 
 fn world() -> Nest {
-    Nest::world(Arc::new(Generator::new(WorldSeed(7), Arc::default())), Arc::new(Unedited))
+    Nest::world(Arc::new(Generator::new(WorldSeed(7), Arc::default())))
 }
 
 fn named(name: &str) -> BlockId {
@@ -108,6 +108,7 @@ fn seeds_and_blocks_join_up_over_a_carry_of_five_hundred_levels() {
     let path: BlockPath = format!("0/3.0.3/31.20.4{}", "/31.9.0".repeat(500)).parse().unwrap();
     let next = path.nearby(1, 0, -1).unwrap();
     let (here, there) = (world.open(&path).unwrap(), self::world().open(&next).unwrap());
+    assert_eq!(here.offset_to(&there), Some(glam::I64Vec3::new(1, 0, -1)));
     for (x, y) in [(0, 0), (1, 0), (-4, 1), (40, -2)] {
         assert_eq!(here.chunk(ChunkPos::new(x + 1, y, -1)), there.chunk(ChunkPos::new(x, y, 0)));
     }
@@ -146,19 +147,14 @@ fn what_a_nest_keeps_of_its_parent_is_what_the_parent_holds() {
     }
 }
 
-impl EditedChunks for BTreeMap<Anchor, Chunk> {
-    fn edited(&self, name: Anchor) -> Option<Chunk> {
-        self.get(&name).cloned()
-    }
-}
-
 #[test]
 fn an_edited_inside_outlasts_changes_around_it_and_opens_like_any_other() {
     let path: BlockPath = "0/3.0.3/4.20.4/1.2.3".parse().unwrap();
     let gold = Chunk::Uniform(named("gold"));
-    let mut edits = BTreeMap::from([(anchor_of(&path), gold.clone())]);
-    edits.insert(anchor_of(&"0/3.0.3".parse().unwrap()), Chunk::Uniform(BlockId::AIR));
-    let nest = world().with_edits(Arc::new(edits)).open(&path).unwrap();
+    let mut edits = Edits::default();
+    edits.change(path.clone(), || gold.clone(), |_| ());
+    edits.change("0/3.0.3".parse().unwrap(), || Chunk::Uniform(BlockId::AIR), |_| ());
+    let nest = world().with_edits(&edits).open(&path).unwrap();
     assert_eq!(nest.chunk(ORIGIN), gold);
     assert_eq!(nest.chunk(ChunkPos::new(1, 0, 0)), Chunk::Uniform(BlockId::AIR));
     let deeper = nest.enter(BlockPos::new(9, 9, 9)).unwrap();
@@ -172,8 +168,10 @@ fn ten_thousand_levels_open_and_close_on_a_small_stack() {
         let nest = world().open(&path).unwrap();
         assert_eq!((nest.depth(), nest.path()), (10_000, Some(path.clone())));
         let far = ChunkPos::new(1 << 40, 3, -(1 << 40));
-        assert_eq!(nest.chunk_name(far), nest.chunk_path(far).as_ref().map(anchor_of));
-        nest.chunk(far);
+        let mut edits = Edits::default();
+        edits.change(nest.chunk_path(far).unwrap(), || Chunk::Uniform(BlockId::LAVA), |_| ());
+        assert_ne!(nest.chunk(far), Chunk::Uniform(BlockId::LAVA));
+        assert_eq!(nest.with_edits(&edits).chunk(far), Chunk::Uniform(BlockId::LAVA));
     };
     std::thread::Builder::new().stack_size(512 << 10).spawn(descend).unwrap().join().unwrap();
 }

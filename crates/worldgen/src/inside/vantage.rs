@@ -1,0 +1,150 @@
+//! Finds places for a player in a nest: a fine view, a landing, and room to stand.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use blockpath_voxel::{BlockId, BlockKind, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, raycast};
+use glam::{DVec3, I64Vec3};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::site::cells;
+use super::{Nest, NoInside};
+use crate::framing::Camera;
+
+/// How many views are compared.
+const CANDIDATES: usize = 400;
+/// How far a view is judged, in blocks.
+const SIGHT: f64 = 56.0;
+/// A landing stops this far short of what was aimed at, in blocks.
+const STANDOFF: f64 = 11.0;
+/// How far to the side, and how far up, room to stand is looked for, in blocks.
+const ROOM_REACH: (i32, i64) = (3, 96);
+
+/// Reads the blocks of a nest, fetching each chunk once.
+pub struct Probe<'a> {
+    nest: &'a Nest,
+    chunks: BTreeMap<ChunkPos, Chunk>,
+}
+
+/// Whether a player cannot be in it.
+fn obstructs(block: BlockId) -> bool {
+    block.kind() >= BlockKind::Leaves
+}
+
+impl<'a> Probe<'a> {
+    /// A probe that has read nothing yet.
+    pub fn new(nest: &'a Nest) -> Self {
+        Self { nest, chunks: BTreeMap::new() }
+    }
+
+    /// One block.
+    pub fn block(&mut self, at: BlockPos) -> BlockId {
+        self.chunks.entry(at.chunk()).or_insert_with(|| self.nest.chunk(at.chunk())).get(at.local())
+    }
+
+    /// The first block on a ray that passes a test, and how far off it is.
+    pub fn hit(
+        &mut self,
+        from: DVec3,
+        way: DVec3,
+        reach: f64,
+        test: impl Fn(BlockId) -> bool,
+    ) -> Option<(BlockPos, f64)> {
+        let crossing =
+            raycast(from, way, reach).find(|crossing| test(self.block(crossing.block)))?;
+        Some((crossing.block, crossing.distance))
+    }
+
+    /// The lowest of `height` clear blocks, one on another, at or near `feet`.
+    pub fn clear_near(&mut self, feet: BlockPos, height: i64) -> Option<BlockPos> {
+        let (sideways, upwards) = ROOM_REACH;
+        let around = cells(sideways).map(|step| step.as_i64vec3());
+        let mut steps: Vec<_> = around.chain((0..upwards).map(|y| I64Vec3::Y * y)).collect();
+        steps.sort_by_key(|step| 2 * step.length_squared() - step.y);
+        let mut places = steps.into_iter().map(|step| feet.offset(step.x, step.y, step.z));
+        places.find(|at| (0..height).all(|up| !obstructs(self.block(at.offset(0, up, 0)))))
+    }
+
+    /// Where a glide from `from`, which enters the anchor after `distance`, should end.
+    pub fn landing(&mut self, from: DVec3, way: DVec3, distance: f64) -> DVec3 {
+        let (side, entry) = (CHUNK_SIDE as f64, from + way * distance);
+        // Trees and crystals stand out of their block.
+        let start = entry - way * distance.min(side);
+        let hit = self.hit(start, way, 2.0 * side, obstructs);
+        start + way * (hit.map_or(1.5 * side, |(_, distance)| distance - STANDOFF)).max(0.0)
+    }
+
+    /// A fine view of the anchor's inside, from in it or just outside.
+    pub fn vantage(&mut self) -> Camera {
+        let side = CHUNK_SIDE as f64;
+        let mut random = Pcg64Mcg::new(1);
+        let fallback = Camera { eye: DVec3::splat(side / 2.0), yaw: 0.0, pitch: 0.0 };
+        let mut best = (f64::MIN, fallback);
+        for _ in 0..CANDIDATES {
+            let [eye, aim] = [(-8.0, side + 12.0), (8.0, side - 6.0)]
+                .map(|(low, high)| DVec3::from([(); 3].map(|()| random.random_range(low..high))));
+            let (eye, level) = (eye.floor() + 0.5, (aim - eye).with_y(0.0));
+            let slope = ((aim.y - eye.y) / level.length()).clamp(-0.4, 0.15);
+            let at = BlockPos::containing(eye);
+            if level.length() < 1.0 || (-1..=1).any(|up| obstructs(self.block(at.offset(0, up, 0))))
+            {
+                continue;
+            }
+            let score = self.score(eye, level.normalize(), slope);
+            if score > best.0 {
+                let angles = [libm::atan2(level.x, -level.z), libm::atan(slope)];
+                let [yaw, pitch] = angles.map(|angle| angle.to_degrees().round() as f32);
+                best = (score, Camera { eye, yaw: yaw.rem_euclid(360.0), pitch });
+            }
+        }
+        best.1
+    }
+
+    /// Favours many kinds of block, the anchor's own, and nothing right before the lens.
+    fn score(&mut self, eye: DVec3, ahead: DVec3, slope: f64) -> f64 {
+        let (mut score, mut kinds) = (0.0, BTreeSet::new());
+        for (across, up) in
+            (-3..=3).flat_map(|x| (-2..=2).map(move |y| (f64::from(x), f64::from(y))))
+        {
+            let way = ahead + ahead.cross(DVec3::Y) * across * 0.3 + DVec3::Y * (slope + up * 0.26);
+            score += match self.hit(eye, way.normalize(), SIGHT, obstructs) {
+                Some((at, distance)) => {
+                    kinds.insert(self.block(at));
+                    let own = if at.chunk() == ChunkPos::default() { 1.3 } else { 1.0 };
+                    own * (distance / 8.0 - 1.0).min(1.0)
+                }
+                None => 0.8,
+            };
+        }
+        score + 0.8 * kinds.len() as f64
+    }
+}
+
+impl Nest {
+    /// Goes down `levels` more, each time into an exposed top like the anchor's own.
+    pub fn descend(&self, levels: usize) -> Result<Self, NoInside> {
+        (0..levels).try_fold(self.clone(), |nest, _| nest.enter(nest.way_down()))
+    }
+
+    /// The top block, near the middle of the anchor, with the most of the anchor's kind round it.
+    fn way_down(&self) -> BlockPos {
+        let (origin, mut probe) = (ChunkPos::default(), Probe::new(self));
+        let mut top = |x, z| {
+            let mut column = (0..CHUNK_SIDE + 16).rev().map(|y| BlockPos::new(x, y, z));
+            column.find_map(|at| {
+                Some((at, probe.block(at))).filter(|(_, block)| block.kind() >= BlockKind::Water)
+            })
+        };
+        let tops: Vec<_> =
+            (0..14 * 14).filter_map(|at| top(3 + at % 14 * 2, 3 + at / 14 * 2)).collect();
+        let own = self.outside_of(origin);
+        let openness = |&&(at, block): &&(BlockPos, BlockId)| {
+            let is_alike = |(other, kind): &&(BlockPos, BlockId)| {
+                (I64Vec3::from(*other) - I64Vec3::from(at)).abs().cmple(I64Vec3::new(4, 1, 4)).all()
+                    && *kind == block
+            };
+            (Some(block) == own, tops.iter().filter(is_alike).count())
+        };
+        tops.iter().max_by_key(openness).map_or(BlockPos::new(16, 16, 16), |(at, _)| *at)
+    }
+}
