@@ -135,7 +135,7 @@ impl BlockId {
     pub(crate) const FIRST_WATER: u8 = 22;
     pub(crate) const FIRST_LEAVES: u8 = 23;
     pub(crate) const FIRST_SOLID: u8 = 36;
-    pub(crate) const FIRST_GLOWING: u8 = 93;
+    pub(crate) const FIRST_GLOWING: u8 = 94;
 
     /// Every kind of block, in the order of their numbers.
     pub fn all() -> impl ExactSizeIterator<Item = Self> {

@@ -12,9 +12,11 @@ use crate::curves::{ease, lerp, nearest, ramp};
 /// The height of open water in its block, where the level above draws its surface.
 pub(super) const WATERLINE: f32 = 28.0;
 /// Ponds fill the deepest valleys up to this share of their depth from the top.
-const POND_DEPTH: f32 = 0.62;
+const POND_DEPTH: f32 = 0.68;
 /// The radius of the largest hall.
 const HALL_RADIUS: f32 = 14.5;
+/// The core of an ore lines its hall.
+const CORE_RADIUS: f32 = HALL_RADIUS + 1.5;
 /// Noise through space is sampled this many voxels apart.
 const STRIDE: usize = 4;
 const SAMPLES: usize = 32 / STRIDE + 1;
@@ -184,7 +186,12 @@ impl<'a> Body<'a> {
                 column.fill(ring.unwrap_or(block));
             }
             Filling::Ore => {
-                *column = grain.map(|grain| if grain < 0.33 { accent } else { block });
+                for (y, voxel) in column.iter_mut().enumerate() {
+                    let in_core =
+                        self.centre().distance(point.extend(y as f32 + 0.5).xzy()) < CORE_RADIUS;
+                    let rock = stratum(y / 4).filter(|_| in_core).unwrap_or(block);
+                    *voxel = if grain[y] < 0.33 { accent } else { rock };
+                }
             }
             Filling::Rock | Filling::Soil | Filling::Open => {
                 let bulk = if inside.filling == Filling::Soil { accent } else { block };
@@ -229,7 +236,7 @@ impl<'a> Body<'a> {
         let (site, inside) = (self.site, self.nature.inside);
         let spike = share(bits);
         let (threshold, taper) = match inside.hollows {
-            Hollows::Caverns => (self.cavern_threshold() + 0.09 * ramp(0.93, 1.0, spike), 0.25),
+            Hollows::Caverns => (self.cavern_threshold() + 0.07 * ramp(0.972, 1.0, spike), 0.25),
             Hollows::Tunnels => (1.0 - 0.11 * inside.room, 0.11),
             Hollows::Hall => (0.0, 0.0),
         };
@@ -253,9 +260,10 @@ impl<'a> Body<'a> {
             match (column[y - 1].is_opaque(), column[y].is_opaque()) {
                 (true, false) if let Some(carpet) = inside.carpet => {
                     column[y - 1] = carpet;
-                    column[y] = self.herb(luck * 1.5, bits).unwrap_or(BlockId::AIR);
+                    let lamp = inside.lamps.filter(|_| luck > 0.994);
+                    column[y] = lamp.or(self.herb(luck * 1.5, bits)).unwrap_or(BlockId::AIR);
                 }
-                (false, true) if let Some(lamp) = inside.lamps.filter(|_| spike > 0.988) => {
+                (false, true) if let Some(lamp) = inside.lamps.filter(|_| spike > 0.984) => {
                     column[y] = lamp;
                 }
                 _ => {}

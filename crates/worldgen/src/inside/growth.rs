@@ -112,8 +112,8 @@ impl Plot<'_> {
                     return None;
                 }
                 let is_tree = matches!(growth.shape, Shape::Tree | Shape::Pine);
-                let wooded = ramp(0.35, 0.7, site.flat_noise(WOODS, 1, point.xz()));
-                if is_tree && random.random::<f32>() > wooded + 0.04 {
+                let wooded = ramp(0.3, 0.62, site.flat_noise(WOODS, 1, point.xz()));
+                if is_tree && random.random::<f32>() > wooded + 0.06 {
                     return None;
                 }
                 let height = ground.ground(point.xz());

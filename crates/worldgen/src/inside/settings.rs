@@ -11,7 +11,7 @@ choice! {
         Rock,
         /// A skin of the block over its accent and its strata.
         Soil,
-        /// The block itself, with nuggets of its accent.
+        /// A crust of the block and nuggets of its accent, round a core of its strata.
         Ore,
         /// Bark round growth rings of its strata.
         Wood,

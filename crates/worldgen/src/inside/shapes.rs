@@ -53,7 +53,7 @@ impl Sprout<'_> {
             Shape::Shelf => self.shelf(),
             Shape::Cottage => self.cottage(),
             Shape::Coral => self.fork(self.root - self.up, self.up, self.size * 0.4, 2),
-            Shape::Blade => _ = self.stalk(0.5, [1.5, THREAD], self.crown),
+            Shape::Blade => _ = self.stalk(0.6, [1.3, THREAD], self.crown),
             Shape::Flower => self.flower(),
             Shape::Bough => self.bough(),
             Shape::Shoal => self.shoal(),

@@ -12,7 +12,7 @@ use super::{Nest, NoInside};
 use crate::framing::Camera;
 
 /// How many views are compared.
-const CANDIDATES: usize = 400;
+const CANDIDATES: usize = 700;
 /// How far a view is judged, in blocks.
 const SIGHT: f64 = 56.0;
 /// A landing stops this far short of what was aimed at, in blocks.
@@ -77,17 +77,18 @@ impl<'a> Probe<'a> {
     /// A fine view of the anchor's inside, from in it or just outside.
     pub fn vantage(&mut self) -> Camera {
         let side = CHUNK_SIDE as f64;
+        let is_wet = self.nest.outside_of(ChunkPos::default()).is_some_and(BlockId::is_wet);
         let mut random = Pcg64Mcg::new(1);
         let fallback = Camera { eye: DVec3::splat(side / 2.0), yaw: 0.0, pitch: 0.0 };
         let mut best = (f64::MIN, fallback);
         for _ in 0..CANDIDATES {
-            let [eye, aim] = [(-8.0, side + 12.0), (8.0, side - 6.0)]
+            let [eye, aim] = [(-12.0, side + 16.0), (8.0, side - 6.0)]
                 .map(|(low, high)| DVec3::from([(); 3].map(|()| random.random_range(low..high))));
             let (eye, level) = (eye.floor() + 0.5, (aim - eye).with_y(0.0));
-            let slope = ((aim.y - eye.y) / level.length()).clamp(-0.4, 0.15);
+            let slope = ((aim.y - eye.y) / level.length()).clamp(-0.26, 0.15);
             let at = BlockPos::containing(eye);
-            if level.length() < 1.0 || (-1..=1).any(|up| obstructs(self.block(at.offset(0, up, 0))))
-            {
+            let has_room = (-1..=1).all(|up| !obstructs(self.block(at.offset(0, up, 0))));
+            if level.length() < 1.0 || !has_room || is_wet && !self.block(at).is_wet() {
                 continue;
             }
             let score = self.score(eye, level.normalize(), slope);
@@ -100,7 +101,8 @@ impl<'a> Probe<'a> {
         best.1
     }
 
-    /// Favours many kinds of block, the anchor's own, and nothing right before the lens.
+    /// Favours the anchor's own blocks, many kinds of block, lamps, an open top of the picture,
+    /// and nothing right before the lens.
     fn score(&mut self, eye: DVec3, ahead: DVec3, slope: f64) -> f64 {
         let (mut score, mut kinds) = (0.0, BTreeSet::new());
         for (across, up) in
@@ -110,13 +112,14 @@ impl<'a> Probe<'a> {
             score += match self.hit(eye, way.normalize(), SIGHT, obstructs) {
                 Some((at, distance)) => {
                     kinds.insert(self.block(at));
-                    let own = if at.chunk() == ChunkPos::default() { 1.3 } else { 1.0 };
-                    own * (distance / 8.0 - 1.0).min(1.0)
+                    let own = if at.chunk() == ChunkPos::default() { 0.4 } else { 0.0 };
+                    own + (distance / 9.0 - 1.0).min(0.8)
                 }
-                None => 0.8,
+                None => 0.7 + 0.3 * up,
             };
         }
-        score + 0.8 * kinds.len() as f64
+        let lamps = kinds.iter().filter(|block| block.kind() == BlockKind::Glowing);
+        score + (kinds.len() + 2 * lamps.count()) as f64
     }
 }
 
