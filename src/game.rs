@@ -1,14 +1,17 @@
 //! The window, and the order of the plugins' systems.
 
+use std::time::Duration;
+
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::window::WindowResolution;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
-use crate::building;
 use crate::land::{self, Land};
 use crate::preferences::{self, Preferences};
 use crate::view::{self, View};
+use crate::{building, nature, physics};
 use crate::{panel, photo, player, render, streaming};
 
 /// The window's size at start, in points.
@@ -28,8 +31,10 @@ pub enum Step {
     Move,
     /// The block in the crosshair is found.
     Aim,
-    /// The player and nature change blocks.
+    /// The player changes blocks.
     Edit,
+    /// Nature changes blocks.
+    Live,
     /// The land loads around the camera.
     Stream,
     /// The scene is handed to the renderer.
@@ -50,35 +55,43 @@ pub fn app(land: Land, view: View, preferences: Preferences) -> App {
     // The panel has a handful of textures, and software drivers lack arrays of them.
     let egui = EguiPlugin { bindless_mode_array_size: None };
 
+    let mut app = simulation(land, view, preferences);
+    app.add_plugins((engine, egui)).init_schedule(EguiPrimaryContextPass).add_plugins((
+        preferences::plugin,
+        player::window_plugin,
+        building::window_plugin,
+        streaming::plugin,
+        view::plugin,
+        render::plugin,
+        photo::plugin,
+        panel::plugin,
+    ));
+    app
+}
+
+/// The game with no window. It moves as [`player::Intent`] says, by one `frame` each update.
+pub fn headless(land: Land, view: View, frame: Duration) -> App {
+    streaming::start_workers(rayon::current_num_threads());
+    let mut app = simulation(land, view, Preferences::default());
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+    app
+}
+
+/// Whatever happens in the world, whether or not anyone sees it.
+fn simulation(land: Land, view: View, preferences: Preferences) -> App {
+    use Step::*;
     let mut app = App::new();
     app.insert_resource(land)
         .insert_resource(view)
         .insert_resource(preferences)
-        .configure_sets(
-            Update,
-            (
-                Step::Load,
-                Step::Input,
-                Step::Move,
-                Step::Aim,
-                Step::Edit,
-                Step::Stream,
-                Step::Compose,
-            )
-                .chain(),
-        )
-        .add_plugins((engine, egui))
-        .init_schedule(EguiPrimaryContextPass)
+        .configure_sets(Update, (Load, Input, Move, Aim, Edit, Live, Stream, Compose).chain())
         .add_plugins((
-            preferences::plugin,
             land::nearby::plugin,
+            physics::plugin,
             player::plugin,
             building::plugin,
-            streaming::plugin,
-            view::plugin,
-            render::plugin,
-            photo::plugin,
-            panel::plugin,
+            nature::plugin,
         ));
     app
 }

@@ -8,6 +8,8 @@
 //! | [`player`] | turns keys and mouse into movement |
 //! | [`building`] | breaks, places and picks blocks |
 //! | [`inside`] | shrinks the player into blocks, and opens those nearby |
+//! | [`physics`] | colliders near bodies, and thrown blocks |
+//! | [`nature`] | spreads liquids, weathers soil, grows trees and drops sand |
 //! | [`streaming`] | loads the land around the camera, in async tasks |
 //! | [`view`] | the camera, the hour and the quality, and the scene that they give |
 //! | [`render`] | draws a scene |
@@ -24,10 +26,12 @@ pub mod game;
 pub mod inside;
 pub mod land;
 mod lettering;
+pub mod nature;
 mod npy;
 mod output;
 pub mod panel;
 pub mod photo;
+pub mod physics;
 pub mod player;
 pub mod preferences;
 pub mod quality;

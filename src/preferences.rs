@@ -9,6 +9,7 @@ use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 
 use crate::output;
+use crate::player::Controls;
 use crate::quality::Quality;
 
 /// Writes [`Preferences`] whenever they come to differ from those on disk.
@@ -26,6 +27,8 @@ pub struct Preferences {
     pub view_radius: Option<u32>,
     /// Whether the help card has been dismissed.
     pub help_seen: bool,
+    /// The choices of the pause menu.
+    pub controls: Controls,
 }
 
 /// This platform's folders for the game's settings and data.
@@ -40,9 +43,14 @@ impl Preferences {
         let context = || format!("cannot read {}; mend or delete it", path.display());
         match std::fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            text => ron::from_str(text.with_context(context)?.trim_start_matches('\u{feff}'))
-                .with_context(context),
+            text => Self::from_ron(&text.with_context(context)?).with_context(context),
         }
+    }
+
+    fn from_ron(text: &str) -> anyhow::Result<Self> {
+        let preferences: Self = ron::from_str(text.trim_start_matches('\u{feff}'))?;
+        preferences.controls.check()?;
+        Ok(preferences)
     }
 
     fn save(&self) -> anyhow::Result<()> {

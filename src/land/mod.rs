@@ -11,8 +11,8 @@ use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::Resource;
 use blockpath_voxel::edit::{Author, EditedChunk, Edits};
 use blockpath_voxel::{
-    BlockId, BlockPath, BlockPos, Chunk, ChunkPos, ColumnPos, Footprint, Landscape, MAX_HEIGHT,
-    Patch,
+    BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnPos, Footprint, Landscape,
+    MAX_HEIGHT, Patch,
 };
 use blockpath_worldgen::framing::Camera;
 use blockpath_worldgen::generator::Generator;
@@ -179,6 +179,20 @@ impl Land {
             color: column.water_color,
         };
         let submerged = !underground && eye.y < f64::from(dive.surface);
-        Surroundings { underground, dive: submerged.then_some(dive) }
+        let block = BlockPos::containing(eye);
+        let dive = match self.edited_chunk(block.chunk()) {
+            None => submerged.then_some(dive),
+            Some(chunk) => chunk.blocks().get(block.local()).is_wet().then(|| {
+                let above = (block.y..).take_while(|y| y.div_euclid(CHUNK_SIDE) == block.chunk().y);
+                let wet = above
+                    .take_while(|&y| chunk.blocks().get(block.column().at(y).local()).is_wet());
+                let surface = (block.y + wet.count() as i64) as f32 - Dive::SURFACE_DROP;
+                Dive {
+                    surface: if submerged { dive.surface.max(surface) } else { surface },
+                    ..dive
+                }
+            }),
+        };
+        Surroundings { underground, dive: dive.filter(|dive| eye.y < f64::from(dive.surface)) }
     }
 }

@@ -42,6 +42,9 @@ struct Loaded {
 }
 
 impl Nearby {
+    /// How far down a block's shade reaches, in blocks.
+    pub const SHADE_REACH: i64 = 48;
+
     /// A chunk, if it is loaded.
     pub fn chunk(&self, position: ChunkPos) -> Option<&Chunk> {
         Some(&self.chunks.get(&position)?.chunk)
@@ -55,9 +58,14 @@ impl Nearby {
     /// Asks for every block within `radius` of `center`, and tells whether all are loaded. Keep
     /// asking for as long as they are needed.
     pub fn want(&mut self, center: BlockPos, radius: i64) -> bool {
-        let [first, last] = [-radius, radius].map(|by| center.offset(by, by, by).chunk());
+        let [first, last] = [-radius, radius].map(|by| center.offset(by, by, by));
+        self.want_between(first, last)
+    }
+
+    /// Does the same for the box from `first` to `last`.
+    pub fn want_between(&mut self, first: BlockPos, last: BlockPos) -> bool {
         let mut loaded = true;
-        for position in ChunkPos::between(first, last) {
+        for position in ChunkPos::between(first.chunk(), last.chunk()) {
             match self.chunks.get_mut(&position) {
                 Some(chunk) => chunk.last_wanted = self.frame,
                 None => {
@@ -71,11 +79,11 @@ impl Nearby {
 
     /// Whether any chunk is on its way.
     pub fn is_loading(&self) -> bool {
-        !self.loading.is_empty()
+        !self.loading.is_empty() || !self.wanted.is_empty()
     }
 
     /// Follows an edit of [`Land`].
-    pub fn set(&mut self, position: BlockPos, block: BlockId) {
+    pub(crate) fn set(&mut self, position: BlockPos, block: BlockId) {
         if let Some(loaded) = self.chunks.get_mut(&position.chunk()) {
             loaded.chunk.set(position.local(), block);
         }
@@ -85,6 +93,10 @@ impl Nearby {
 impl rules::Blocks for Nearby {
     fn block(&self, position: BlockPos) -> BlockId {
         self.get(position).unwrap_or(BlockId::STONE)
+    }
+
+    fn is_shaded(&self, position: BlockPos) -> bool {
+        (1..=Self::SHADE_REACH).any(|up| self.block(position.offset(0, up, 0)).is_opaque())
     }
 }
 

@@ -1,31 +1,59 @@
-//! Takes the mouse on a click in the view, and gives it back on Esc or when focus is lost.
+//! Takes the mouse on a click in the view, and gives it back for a menu or when focus is lost.
 
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 use bevy_egui::input::EguiWantsInput;
 
-use crate::game::Step;
+use super::{Action, Intent};
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, grab_or_release.in_set(Step::Input));
+/// The menu that is open. Opening one frees the mouse.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Menu {
+    /// None is.
+    #[default]
+    Closed,
+    /// The pause menu, which stops time.
+    Pause,
+    /// The palette of all blocks.
+    Palette,
 }
 
 /// Whether the mouse turns the camera. This holds even where the system refused the grab.
-pub(super) fn is_grabbed(cursor: &CursorOptions) -> bool {
+pub fn is_grabbed(cursor: &CursorOptions) -> bool {
     !cursor.visible
 }
 
-fn grab_or_release(
+/// Takes the mouse or gives it back.
+pub fn grab(cursor: &mut CursorOptions, grabbed: bool) {
+    // Bevy falls back to confining the cursor where it cannot be locked.
+    cursor.grab_mode = if grabbed { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    cursor.visible = !grabbed;
+}
+
+pub(super) fn grab_or_release(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
     buttons: Res<ButtonInput<MouseButton>>,
     keys: Res<ButtonInput<KeyCode>>,
     panel: Res<EguiWantsInput>,
+    intent: Res<Intent>,
+    mut menu: ResMut<Menu>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    if is_grabbed(&cursor) && (keys.just_pressed(KeyCode::Escape) || !window.focused) {
-        (cursor.grab_mode, cursor.visible) = (CursorGrabMode::None, true);
-    } else if buttons.just_pressed(MouseButton::Left) && !panel.wants_any_pointer_input() {
-        // Bevy falls back to confining the cursor where it cannot be locked.
-        (cursor.grab_mode, cursor.visible) = (CursorGrabMode::Locked, false);
+    let escape = keys.just_pressed(KeyCode::Escape) && !panel.wants_any_keyboard_input();
+    let palette = intent.begins(Action::Palette);
+    let click = buttons.just_pressed(MouseButton::Left) && !panel.wants_any_pointer_input();
+    let (next, grabbed) = match *menu {
+        _ if is_grabbed(&cursor) && !window.focused => (*menu, false),
+        Menu::Closed if escape => (Menu::Pause, false),
+        Menu::Closed if palette => (Menu::Palette, false),
+        Menu::Palette if escape || palette => (Menu::Closed, true),
+        // The mouse stays free for the panel.
+        Menu::Pause if escape => (Menu::Closed, false),
+        _ if click => (Menu::Closed, true),
+        _ => return,
+    };
+    menu.set_if_neq(next);
+    if grabbed != is_grabbed(&cursor) {
+        grab(&mut cursor, grabbed);
     }
 }

@@ -5,17 +5,12 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 
 use super::Intent;
-use crate::game::Step;
 use crate::view::View;
 
 /// How much one notch of the wheel multiplies the speed by.
 const SPEED_STEP: f32 = 1.3;
 /// The time that most of a change of velocity takes, in seconds.
 const EASING: f32 = 0.12;
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<FlightSpeed>().add_systems(Update, (turn, fly).chain().in_set(Step::Move));
-}
 
 /// How fast the player flies, in blocks a second.
 #[derive(Resource, Clone, Copy, Debug)]
@@ -32,12 +27,12 @@ impl Default for FlightSpeed {
     }
 }
 
-fn turn(intent: Res<Intent>, mut view: ResMut<View>) {
+pub(super) fn turn(intent: Res<Intent>, mut view: ResMut<View>) {
     view.pose.yaw = (view.pose.yaw + intent.turn.x).rem_euclid(360.0);
     view.pose.pitch = (view.pose.pitch + intent.turn.y).clamp(-90.0, 90.0);
 }
 
-fn fly(
+pub(super) fn fly(
     time: Res<Time>,
     intent: Res<Intent>,
     mut speed: ResMut<FlightSpeed>,

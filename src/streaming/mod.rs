@@ -3,6 +3,7 @@
 mod stream;
 mod workers;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -11,6 +12,7 @@ use bevy::window::PrimaryWindow;
 
 pub use self::stream::{Progress, Stream};
 pub use self::workers::start_workers;
+use crate::building::BlockChanged;
 use crate::game::Step;
 use crate::inside::Openings;
 use crate::land::{Land, Surroundings};
@@ -20,8 +22,10 @@ use crate::view::View;
 
 /// Keeps [`Terrain`] loaded for the window.
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, open_terrain)
-        .add_systems(Update, (follow_land, stream_terrain).chain().in_set(Step::Stream));
+    app.add_systems(PreStartup, open_terrain).add_systems(
+        Update,
+        (follow_land, follow_edits, stream_terrain).chain().in_set(Step::Stream),
+    );
 }
 
 /// The land that is loaded for the window.
@@ -55,6 +59,17 @@ fn follow_land(
 ) {
     if meshed_for.replace(view.quality) != Some(view.quality) || land.is_changed() {
         terrain.stream.show(land.landscape(), view.quality);
+    }
+}
+
+fn follow_edits(
+    land: Res<Land>,
+    mut changes: MessageReader<BlockChanged>,
+    mut terrain: ResMut<Terrain>,
+) {
+    let columns: BTreeSet<_> = changes.read().map(|change| change.at.column()).collect();
+    if !columns.is_empty() {
+        terrain.stream.refresh(land.landscape(), &Vec::from_iter(columns));
     }
 }
 

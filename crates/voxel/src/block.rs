@@ -193,6 +193,32 @@ impl BlockId {
     pub const fn is_wet(self) -> bool {
         matches!(self.kind(), BlockKind::SeaPlant | BlockKind::Water)
     }
+
+    /// Whether a body swims in it.
+    pub const fn is_liquid(self) -> bool {
+        self.is_wet() || self.0 == Self::LAVA.0
+    }
+
+    /// Whether a body can stand on it.
+    #[inline]
+    pub const fn is_firm(self) -> bool {
+        self.0 >= Self::FIRST_LEAVES && self.0 != Self::LAVA.0
+    }
+
+    /// What is left when it is taken away: water round a sea plant, and otherwise air.
+    pub const fn when_removed(self) -> Self {
+        if matches!(self.kind(), BlockKind::SeaPlant) { Self::WATER } else { Self::AIR }
+    }
+
+    /// Whether it is a torch, which is drawn as a plant but needs no soil.
+    pub fn is_torch(self) -> bool {
+        self.name() == "torch"
+    }
+
+    /// Whether it can grow into a tree.
+    pub fn is_sapling(self) -> bool {
+        self.name() == "sapling"
+    }
 }
 
 /// A name that no block has.

@@ -48,6 +48,17 @@ pub enum Landing {
     Barren,
 }
 
+/// What holds a block up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// It rests on something, or needs to rest on nothing.
+    Stands,
+    /// It is loose, and has nothing under it.
+    Falls,
+    /// It is a plant that has lost its ground.
+    Withers,
+}
+
 /// What the water or lava at `position` does to its neighbours in one step.
 ///
 /// A liquid fills the open blocks below and beside it without thinning, and never rises. Where it
@@ -86,13 +97,32 @@ pub fn weather(world: &impl Blocks, position: BlockPos) -> Option<BlockId> {
 
 /// Drops a sapling from `position` until it meets something.
 pub fn drop_sapling(world: &impl Blocks, position: BlockPos) -> Landing {
-    let mut below = (0..position.y).rev().map(|y| position.column().at(y));
+    let mut below = (1..=MAX_HEIGHT).map(|down| position.offset(0, -down, 0));
     let Some(floor) = below.find(|&at| !is_open(world.block(at))) else { return Landing::Barren };
     // The floor counts as what it is about to become.
     if weather(world, floor).unwrap_or_else(|| world.block(floor)) == SOILS.grass {
         Landing::Rooted(floor.offset(0, 1, 0))
     } else {
         Landing::Barren
+    }
+}
+
+/// Whether it falls when nothing is under it: sand of any colour, gravel and saplings do.
+pub fn is_loose(block: BlockId) -> bool {
+    block.name().ends_with("sand") || block.name() == "gravel" || block.is_sapling()
+}
+
+/// Whether the block at `position` stays there.
+pub fn footing(world: &impl Blocks, position: BlockPos) -> Footing {
+    let (block, below) = (world.block(position), world.block(position.offset(0, -1, 0)));
+    match block.kind() {
+        _ if below.is_firm() => Footing::Stands,
+        _ if is_loose(block) => Footing::Falls,
+        // Reeds and kelp stand on more of themselves.
+        BlockKind::Plant | BlockKind::SeaPlant if below != block && !block.is_torch() => {
+            Footing::Withers
+        }
+        _ => Footing::Stands,
     }
 }
 

@@ -1,0 +1,144 @@
+//! What the player can do, and the keys that do it.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy::reflect::Typed;
+use bevy::reflect::enums::DynamicEnum;
+use serde::{Deserialize, Serialize};
+
+/// Declares [`Action`] from rows of name, usual key and description.
+macro_rules! actions {
+    ($($name:ident $kind:ident($usual:expr) $title:literal,)+) => {
+        /// Something that a key or a mouse button does.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        pub enum Action {
+            $(#[doc = $title] $name,)+
+        }
+
+        impl Action {
+            /// Every action, in the order of the menu.
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+
+            /// Its name for people.
+            pub fn title(self) -> &'static str {
+                match self { $(Self::$name => $title),+ }
+            }
+
+            fn usual(self) -> Binding {
+                match self { $(Self::$name => Binding::$kind($usual)),+ }
+            }
+        }
+    };
+}
+
+actions! {
+    Forward Key(KeyCode::KeyW) "Forward",
+    Left Key(KeyCode::KeyA) "Left",
+    Back Key(KeyCode::KeyS) "Back",
+    Right Key(KeyCode::KeyD) "Right",
+    Up Key(KeyCode::Space) "Jump, or fly up",
+    Down Key(KeyCode::ShiftLeft) "Sneak, or fly down",
+    Sprint Key(KeyCode::ControlLeft) "Sprint",
+    Walk Key(KeyCode::KeyF) "Walk or fly",
+    Break Mouse(MouseButton::Left) "Break",
+    Place Mouse(MouseButton::Right) "Place",
+    Pick Mouse(MouseButton::Middle) "Pick",
+    Throw Key(KeyCode::KeyQ) "Throw",
+    Undo Key(KeyCode::KeyZ) "Undo, with Ctrl",
+    Palette Key(KeyCode::KeyE) "All blocks",
+}
+
+/// A key by its position on the keyboard, whatever is printed on it, or a mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Binding {
+    /// A key, named as on a US keyboard.
+    Key(KeyCode),
+    /// A mouse button.
+    Mouse(MouseButton),
+}
+
+/// The keys that the player has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Bindings(BTreeMap<Action, Binding>);
+
+impl Action {
+    /// Whether it needs Ctrl too, and so may share a key with an action that does not.
+    pub fn needs_control(self) -> bool {
+        self == Self::Undo
+    }
+}
+
+impl Bindings {
+    /// The key of an action.
+    pub fn of(&self, action: Action) -> Binding {
+        self.0.get(&action).copied().unwrap_or(action.usual())
+    }
+
+    /// Gives `action` a key. An action that had this key takes the old one, so none is left without.
+    pub fn bind(&mut self, action: Action, binding: Binding) {
+        let old = self.of(action);
+        for &other in Action::ALL {
+            if self.of(other) == binding && other.needs_control() == action.needs_control() {
+                self.0.insert(other, old);
+            }
+        }
+        self.0.insert(action, binding);
+        self.0.retain(|action, binding| action.usual() != *binding);
+    }
+}
+
+impl Binding {
+    /// Its name for people.
+    pub fn title(self) -> String {
+        let name = String::from(self);
+        let name = name.trim_start_matches("Key").trim_start_matches("Digit");
+        crate::panel::widgets::title(name).replace("Control", "Ctrl")
+    }
+}
+
+impl From<Binding> for String {
+    fn from(binding: Binding) -> Self {
+        match binding {
+            Binding::Key(key) => format!("{key:?}"),
+            Binding::Mouse(button) => format!("Mouse{button:?}"),
+        }
+    }
+}
+
+impl TryFrom<String> for Binding {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let binding = match name.strip_prefix("Mouse") {
+            Some(button) => variant(button).map(Self::Mouse),
+            None => variant(&name).map(Self::Key),
+        };
+        binding
+            .ok_or_else(|| format!("`{name}` is no key; names are like KeyW, Space or MouseLeft"))
+    }
+}
+
+/// The variant of an enum that has this name and no fields.
+fn variant<T: FromReflect + Typed>(name: &str) -> Option<T> {
+    T::type_info().as_enum().ok()?.variant(name)?.as_unit_variant().ok()?;
+    T::from_reflect(&DynamicEnum::new(name, ()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_taken_key_is_swapped_and_bindings_survive_a_file() {
+        let mut bindings = Bindings::default();
+        bindings.bind(Action::Throw, Binding::Mouse(MouseButton::Middle));
+        assert_eq!(bindings.of(Action::Pick), Binding::Key(KeyCode::KeyQ));
+        assert_eq!(ron::from_str(&ron::to_string(&bindings).unwrap()), Ok(bindings));
+        for name in ["Key", "Unidentified", "MouseOther"] {
+            assert!(Binding::try_from(name.to_owned()).is_err());
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The pause menu.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy_egui::egui::{Align2, Area, Button, Id, Order, ScrollArea, Ui, vec2};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+
+use super::{Action, Binding, Bindings, Controls, Menu, grab};
+use crate::game::Step;
+use crate::panel::theme;
+use crate::panel::widgets::{hint, row, segments, slider, wide};
+use crate::preferences::Preferences;
+
+/// In points.
+const WIDTH: f32 = 290.0;
+/// The cap when it is first switched on, in frames a second.
+const USUAL_CAP: u32 = 60;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Open>()
+        .init_resource::<KeyCaps>()
+        .add_systems(Update, (stop_time, read_key_caps, capture_key).before(Step::Input))
+        .add_systems(EguiPrimaryContextPass, show.run_if(resource_equals(Menu::Pause)));
+}
+
+/// What is printed on the letter keys that have been pressed, which is how the layout is learnt.
+#[derive(Resource, Default)]
+pub struct KeyCaps(HashMap<KeyCode, String>);
+
+impl KeyCaps {
+    /// The name of a binding on this keyboard.
+    pub fn title(&self, binding: Binding) -> String {
+        let printed = if let Binding::Key(key) = binding { self.0.get(&key) } else { None };
+        printed.cloned().unwrap_or_else(|| binding.title())
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Folded,
+    Options,
+    Keys,
+}
+
+#[derive(Resource, Default)]
+struct Open {
+    page: Page,
+    /// The action that the next key will be bound to.
+    capturing: Option<Action>,
+    /// Whether the latest click bound its own button, and so must not press anything.
+    bound_by_click: bool,
+}
+
+fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<Open>) {
+    if *menu == Menu::Pause {
+        time.pause();
+    } else if menu.is_changed() {
+        time.unpause();
+        *open = Open::default();
+    }
+}
+
+fn read_key_caps(mut presses: MessageReader<KeyboardInput>, mut caps: ResMut<KeyCaps>) {
+    for press in presses.read() {
+        if let Key::Character(text) = &press.logical_key
+            && text.chars().all(char::is_alphabetic)
+        {
+            caps.0.entry(press.key_code).or_insert_with(|| text.to_uppercase());
+        }
+    }
+}
+
+fn capture_key(
+    mut keys: ResMut<ButtonInput<KeyCode>>,
+    mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut open: ResMut<Open>,
+    mut preferences: ResMut<Preferences>,
+) {
+    if buttons.just_pressed(MouseButton::Left) {
+        open.bound_by_click = open.capturing.is_some();
+    }
+    let Some(action) = open.capturing else { return };
+    let pressed = keys.get_just_pressed().copied().map(Binding::Key);
+    let pressed = pressed.chain(buttons.get_just_pressed().copied().map(Binding::Mouse));
+    // A key that has no name could not be remembered.
+    let mut named = pressed.filter(|&binding| Binding::try_from(String::from(binding)).is_ok());
+    let Some(binding) = named.next() else { return };
+    drop(named);
+    if binding != Binding::Key(KeyCode::Escape) {
+        preferences.controls.keys.bind(action, binding);
+    }
+    open.capturing = None;
+    keys.clear();
+    buttons.clear();
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    mut menu: ResMut<Menu>,
+    mut open: ResMut<Open>,
+    mut preferences: ResMut<Preferences>,
+    mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
+    caps: Res<KeyCaps>,
+    mut exit: MessageWriter<AppExit>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let height = context.content_rect().height();
+    let mut controls = preferences.controls.clone();
+    let area = Area::new(Id::new("pause")).order(Order::Foreground);
+    let shown = area.anchor(Align2::CENTER_TOP, vec2(0.0, height / 8.0)).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.vertical_centered(|ui| ui.heading("Paused"));
+            if wide(ui, Button::new("Back to the game")).clicked() {
+                *menu = Menu::Closed;
+                grab(&mut cursor, true);
+            }
+            segments(ui, &mut open.page, &[(Page::Options, "Options"), (Page::Keys, "Keys")]);
+            let page =
+                ScrollArea::vertical().max_height(height * 0.6).min_scrolled_height(height * 0.6);
+            page.show(ui, |ui| match open.page {
+                Page::Folded => {}
+                Page::Options => options(ui, &mut controls),
+                Page::Keys => keys(ui, &mut controls.keys, &mut open, &caps),
+            });
+            if wide(ui, Button::new("Save and quit")).clicked() {
+                exit.write(AppExit::Success);
+            }
+        });
+    });
+    // Whoever turns to the panel wants to see the land.
+    let pressed_at =
+        context.input(|it| it.pointer.press_origin().filter(|_| it.pointer.any_pressed()));
+    if pressed_at.is_some_and(|at| !shown.response.rect.contains(at)) && open.page != Page::Keys {
+        *menu = Menu::Closed;
+    }
+    if controls != preferences.controls {
+        preferences.controls = controls;
+    }
+    Ok(())
+}
+
+fn options(ui: &mut Ui, controls: &mut Controls) {
+    let reading = format!("{:.2}×", controls.sensitivity);
+    slider(ui, "Mouse sensitivity", &mut controls.sensitivity, Controls::SENSITIVITIES, reading);
+    let reading = format!("{:.0}°", controls.field_of_view);
+    slider(ui, "Field of view", &mut controls.field_of_view, Controls::FIELDS_OF_VIEW, reading);
+    let (reach, reading) = (&mut controls.liquid_reach, |it| format!("{it} blocks"));
+    slider(ui, "Water and lava spread", reach, Controls::LIQUID_REACHES, reading(*reach));
+    ui.checkbox(&mut controls.inverted_look, "Invert looking up and down");
+    ui.checkbox(&mut controls.auto_step, "Step up blocks without jumping");
+    ui.checkbox(&mut controls.full_screen, "Full screen");
+    let mut capped = controls.frame_cap.is_some();
+    if ui.checkbox(&mut capped, "Cap the frame rate").changed() {
+        controls.frame_cap = capped.then_some(USUAL_CAP);
+    }
+    if let Some(cap) = &mut controls.frame_cap {
+        slider(ui, "At most", cap, Controls::FRAME_CAPS, format!("{cap} frames a second"));
+    }
+}
+
+fn keys(ui: &mut Ui, keys: &mut Bindings, open: &mut Open, caps: &KeyCaps) {
+    hint(ui, "Click a key, then press its replacement. Esc keeps it.");
+    for &action in Action::ALL {
+        let waiting = open.capturing == Some(action);
+        let name = if waiting { "Press a key".to_owned() } else { caps.title(keys.of(action)) };
+        let button = Button::new(name).selected(waiting).min_size(vec2(110.0, 0.0));
+        if row(ui, action.title(), |ui| ui.add(button)).inner.clicked() && !open.bound_by_click {
+            open.capturing = Some(action);
+        }
+    }
+    if ui.add_enabled(*keys != Bindings::default(), Button::new("Use the usual keys")).clicked() {
+        *keys = Bindings::default();
+    }
+}
