@@ -10,6 +10,7 @@
 //! | [`inside`] | shrinks the player into blocks, and opens those nearby |
 //! | [`physics`] | colliders near bodies, and thrown blocks |
 //! | [`nature`] | spreads liquids, weathers soil, grows trees and drops sand |
+//! | [`saves`] | keeps each world and its edits in a file |
 //! | [`streaming`] | loads the land around the camera, in async tasks |
 //! | [`view`] | the camera, the hour and the quality, and the scene that they give |
 //! | [`render`] | draws a scene |
@@ -36,5 +37,6 @@ pub mod player;
 pub mod preferences;
 pub mod quality;
 pub mod render;
+pub mod saves;
 pub mod streaming;
 pub mod view;

@@ -13,6 +13,7 @@ use blockpath_voxel::{BlockId, BlockKind};
 use super::Hotbar;
 use crate::panel::theme::{self, ACCENT, FAINT, GAP, INK, RAISED};
 use crate::panel::widgets::{hint, title};
+use crate::photo::PhotoMode;
 use crate::player::{Menu, is_grabbed};
 use crate::render::block_icon;
 
@@ -29,11 +30,12 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(SystemParam)]
 pub(super) struct Hud<'w, 's> {
     cursor: Single<'w, 's, &'static CursorOptions, With<PrimaryWindow>>,
+    photo: Res<'w, PhotoMode>,
 }
 
 impl Hud<'_, '_> {
     pub fn aims(&self) -> bool {
-        is_grabbed(&self.cursor)
+        is_grabbed(&self.cursor) && !self.photo.is_on()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line: the flags that commands share, and how failures end.
 
 mod box_args;
+mod opened;
 mod shot_args;
 mod values;
 mod view_args;

@@ -7,6 +7,8 @@ use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::BadInput;
+use super::opened::Opened;
 use crate::land::Land;
 use crate::photo::{Caption, Shot};
 
@@ -22,9 +24,9 @@ pub struct WorldArgs {
     /// Changes one setting of the recipe; `blockpath recipe` lists them
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     pub set: Vec<Change>,
-    /// Takes the world and the view from a picture; other flags override them
-    #[arg(long, global = true, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(|path| Caption::open(&path)))]
-    pub open: Option<Caption>,
+    /// Takes the world and the view from a picture, or from a saved world with its edits
+    #[arg(long, global = true, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Opened::read))]
+    pub open: Option<Opened>,
     /// How many threads generate [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -34,25 +36,56 @@ impl WorldArgs {
     /// The recipe in force.
     pub fn recipe(&self) -> anyhow::Result<Recipe> {
         let base = self.recipe.as_ref().map(Recipe::open).transpose()?;
-        let opened = || self.open.as_ref().map(|opened| Recipe::clone(&opened.recipe));
+        let opened = || self.caption().map(|opened| Recipe::clone(&opened.recipe));
+        if let Some(Opened { caption, save: Some(_) }) = &self.open {
+            self.agree_with(caption.seed, &caption.recipe)?;
+        }
         Ok(base.or_else(opened).unwrap_or_default().with(&self.set)?)
+    }
+
+    /// Refuses flags that contradict a saved world, whose edits belong to its seed and recipe.
+    pub fn agree_with(&self, seed: WorldSeed, recipe: &Recipe) -> anyhow::Result<()> {
+        if let Some(given) =
+            self.seed.or(self.caption().map(|it| it.seed)).filter(|&given| given != seed)
+        {
+            let advice = "leave that out, or start a world with another name";
+            Err(BadInput(format!("this world has seed {seed}, not {given}; {advice}")))?;
+        }
+        let base = self.recipe.as_ref().map(Recipe::open).transpose()?;
+        let base = base.as_ref().or(self.caption().map(|it| &*it.recipe)).unwrap_or(recipe);
+        if base.with(&self.set)? != *recipe {
+            let advice = "leave out --recipe and --set, or start a world with another name";
+            Err(BadInput(format!("this world has another recipe; {advice}")))?;
+        }
+        Ok(())
+    }
+
+    /// The world and the camera of the opened file.
+    pub fn caption(&self) -> Option<&Caption> {
+        self.open.as_ref().map(|opened| &opened.caption)
     }
 
     /// How the opened picture was taken.
     pub fn opened_shot(&self) -> Option<Shot> {
-        self.open.as_ref()?.shot
+        self.caption()?.shot
     }
 
     /// The world that the flags choose. With no seed given, one is drawn and shown.
     pub fn land(&self) -> anyhow::Result<Land> {
         let recipe = Arc::new(self.recipe()?);
-        self.open.iter().filter_map(Caption::warning).for_each(|warning| eprintln!("{warning}"));
-        let seed =
-            self.seed.or(self.open.as_ref().map(|opened| opened.seed)).unwrap_or_else(|| {
-                let seed = Land::random_seed();
-                eprintln!("seed: {seed}");
-                seed
-            });
-        Ok(Land::new(seed, recipe))
+        self.caption()
+            .and_then(Caption::warning)
+            .into_iter()
+            .for_each(|warning| eprintln!("{warning}"));
+        let seed = self.seed.or(self.caption().map(|opened| opened.seed)).unwrap_or_else(|| {
+            let seed = Land::random_seed();
+            eprintln!("seed: {seed}");
+            seed
+        });
+        let mut land = Land::new(seed, recipe);
+        if let Some(Opened { save: Some((_, edits)), .. }) = &self.open {
+            land.edits = edits.clone();
+        }
+        Ok(land)
     }
 }

@@ -4,14 +4,20 @@ use anyhow::ensure;
 
 use crate::cli::{LightArgs, PoseArgs, WorldArgs};
 use crate::game;
+use crate::panel::Notice;
+use crate::player::Gait;
 use crate::preferences::Preferences;
 use crate::quality::Quality;
 use crate::render::Gpu;
+use crate::saves::{self, SavedPlayer, WorldName};
 use crate::streaming::start_workers;
 use crate::view::VIEW_RADII;
 
 #[derive(clap::Args, Debug, Default, PartialEq)]
 pub struct Args {
+    /// Continues the saved world of this name, or makes it [default: the last one played]
+    #[arg(long = "world", value_name = "NAME")]
+    name: Option<WorldName>,
     #[command(flatten)]
     pose: PoseArgs,
     #[command(flatten)]
@@ -19,16 +25,34 @@ pub struct Args {
 }
 
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
-    let land = args.pose.enter(&world.land()?, world.open.as_ref())?;
+    let (mut saves, trouble) = saves::start(world, args.name.as_ref())?;
+    trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
+    let land = args.pose.enter(saves.land(), world.caption())?;
     let adapter = prepare_window(world)?;
     let preferences = Preferences::load()?;
     let quality = preferences.quality.unwrap_or(Quality::suiting(adapter.device_type));
     let radius = preferences.view_radius.filter(|radius| VIEW_RADII.contains(radius));
     let opened = world.opened_shot();
     let mut view = args.light.view(opened, quality, radius)?;
-    let is_placed = opened.is_some() && args.pose.inside.is_none();
+    let player = saves.player().filter(|_| opened.is_none());
+    if let Some(player) = player {
+        player.place(&mut view);
+        view.weather.hour = args.light.time.unwrap_or(player.hour);
+    }
+    let is_placed = (opened.is_some() || player.is_some()) && args.pose.inside.is_none();
     view.pose = args.pose.pose(view.pose, (!is_placed).then_some(&land));
-    ensure!(game::app(land, view, preferences).run().is_success(), "the game stopped on an error");
+    if let Some(name) = args.name.filter(|_| saves.path().is_none()) {
+        saves.keep_as(name, SavedPlayer::at(&view))?;
+    }
+
+    let mut app = game::app(land, view, preferences);
+    saves.install(&mut app);
+    app.world_mut().write_message_batch(trouble.map(Notice::trouble));
+    if args.pose.at.is_some() || world.open.as_ref().is_some_and(|opened| opened.save.is_none()) {
+        // A camera that was put somewhere stays there.
+        app.insert_resource(Gait::Flying);
+    }
+    ensure!(app.run().is_success(), "the game stopped on an error");
     Ok(())
 }
 

@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     extension_among(&args.output, &["png"])?;
     let (land, opened) = (world.land()?, world.opened_shot());
-    let land = args.pose.enter(&land, world.open.as_ref().filter(|_| args.biome.is_none()))?;
+    let land = args.pose.enter(&land, world.caption().filter(|_| args.biome.is_none()))?;
     let biome = args.biome.map(|name| land.generator.recipe().biome_named(&name)).transpose()?;
     let mut shot = args.picture.shot(args.light.picture_view(opened)?, opened)?;
     output::check_writable(&args.output)?;

@@ -87,6 +87,22 @@ impl Land {
         Self { generated: Arc::new(Generated::new(source)), ..self }
     }
 
+    /// The same world as it was generated.
+    #[must_use]
+    pub fn unedited(&self) -> Self {
+        Self { edits: Edits::default(), ..self.clone() }
+    }
+
+    /// Whether it is the world of this seed and recipe.
+    pub fn is_from(&self, seed: WorldSeed, recipe: &Recipe) -> bool {
+        self.generator.seed() == seed && **self.generator.recipe() == *recipe
+    }
+
+    /// Whether both have one seed and one recipe, and so can have the same edits.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.is_from(other.generator.seed(), other.generator.recipe())
+    }
+
     /// A seed drawn at random, short enough to read out.
     pub fn random_seed() -> WorldSeed {
         WorldSeed(rand::random_range(0..1_000_000_000))

@@ -25,12 +25,12 @@ pub(super) fn notice(
         let makes_room = change.after == BlockId::AIR;
         let woken = &AROUND[..if makes_room { AROUND.len() } else { 1 }];
         for at in woken.iter().map(|&[x, y, z]| change.at.offset(x, y, z)) {
-            match nearby.get(at) {
+            match nearby.get(at).or((at == change.at).then_some(change.after)) {
                 // Liquids never rise, so what lies below is none the wiser.
                 _ if at.y < change.at.y => {}
                 Some(BlockId::LAVA) => nature.lava.push(at, cause),
-                Some(block) if block.is_wet() => nature.water.push(at, cause),
-                _ => {}
+                Some(block) if !block.is_wet() => {}
+                _ => nature.water.push(at, cause),
             }
         }
     }

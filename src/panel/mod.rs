@@ -18,6 +18,7 @@ pub use self::notices::Notice;
 const TABS: &[Tab] = &[
     Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, view_tab::show) },
     Tab { icon: "📷", name: "Photo", show: |world, ui| draw(world, ui, crate::photo::show_tab) },
+    Tab { icon: "💾", name: "Worlds", show: |world, ui| draw(world, ui, crate::saves::show_tab) },
 ];
 
 /// Adds the interface.

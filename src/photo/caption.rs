@@ -118,7 +118,9 @@ impl Caption {
     pub fn warning(&self) -> Option<String> {
         let older = self.generator;
         (older < GENERATOR_VERSION).then(|| {
-            format!("This picture is from generator {older}, not {GENERATOR_VERSION}, so the land may differ.")
+            format!(
+                "This is from generator {older}, not {GENERATOR_VERSION}, so the land may differ."
+            )
         })
     }
 

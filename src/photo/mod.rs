@@ -16,7 +16,7 @@ mod watch;
 
 pub use self::album::Album;
 pub use self::caption::{Caption, Unreadable};
-pub use self::in_game::{OpenPicture, PhotoMode, plugin, show_tab};
+pub use self::in_game::{OpenPicture, PhotoMode, is_photographing, plugin, show_tab};
 pub use self::shot::{Lens, Shot};
 pub use self::studio::Studio;
 pub use self::sweep::{Strip, Sweep};

@@ -28,6 +28,9 @@ pub const GRAVITY: f32 = 28.0;
 pub const TOP_SPEED: f32 = 60.0;
 /// The gap that a sliding box keeps from what it meets, in blocks.
 pub const SKIN: f32 = 0.01;
+/// A cast that starts in touch with something can miss it, so a sliding box is shortened by this
+/// many blocks and sent as much further.
+const RUN_UP: f32 = 0.05;
 /// The origin moves once the camera is this many blocks from it.
 const ORIGIN_SLACK: i64 = 64;
 /// A body waits unless the ground this many blocks round it is ready: its size and a tick's fall.
@@ -93,6 +96,9 @@ impl Physics {
 
     /// Moves a box along one axis, and returns where its middle ends and whether it was stopped.
     pub fn slide(&self, middle: Vec3, half: Vec3, axis: usize, distance: f32) -> (Vec3, bool) {
+        if distance == 0.0 {
+            return (middle, false);
+        }
         let controller = KinematicCharacterController {
             offset: CharacterLength::Absolute(SKIN),
             slide: false,
@@ -102,12 +108,14 @@ impl Physics {
         };
         // A little thinner across its way, it clears the floor and the walls that it runs along.
         let along = Vec3::AXES[axis];
-        let shape = Cuboid::new(half - (1.0 - along) * 0.8 * SKIN);
+        let shape = Cuboid::new(half - along * RUN_UP - (1.0 - along) * 0.8 * SKIN);
+        let run_up = RUN_UP.copysign(distance);
         let queries = self.world.query_pipeline_with_filter(QueryFilter::exclude_dynamic());
-        let (start, mut stopped) = (Pose::from_translation(middle), false);
-        let moved = controller
-            .move_shape(TICK, &queries, &shape, &start, along * distance, |_| stopped = true);
-        (middle + along * moved.translation[axis], stopped)
+        let (start, way) = (Pose::from_translation(middle), along * (distance + run_up));
+        let mut stopped = false;
+        let moved = controller.move_shape(TICK, &queries, &shape, &start, way, |_| stopped = true);
+        let distance = if stopped { moved.translation[axis] - run_up } else { distance };
+        (middle + along * distance, stopped)
     }
 
     /// How many colliders the ground has.

@@ -1,9 +1,13 @@
 //! The game, tested from outside. It is one binary because each would link Bevy again.
 
+mod building;
 mod commands;
 mod drawing;
 mod photographs;
+mod save_files;
+mod saving;
 mod streaming;
 mod support;
+mod walking;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,6 +3,7 @@
 mod frames;
 mod generating;
 mod photographing;
+mod playing;
 mod viewing;
 
 use std::io::Write;
@@ -34,6 +35,9 @@ const ROWS: &[(&str, &str, Measure)] = &[
     ("tweak", "ms", viewing::tweak),
     ("shot", "ms", photographing::shot),
     ("gallery", "ms", photographing::gallery),
+    ("edit", "ms", playing::edit),
+    ("physics", "ms", playing::physics),
+    ("open_world", "ms", playing::open_world),
     ("software_fps", "fps", frames::software_fps),
     ("gpu_fps", "fps", frames::gpu_fps),
 ];

@@ -11,7 +11,7 @@ mod viewfinder;
 
 use bevy::prelude::*;
 
-pub use self::mode::PhotoMode;
+pub use self::mode::{PhotoMode, is_photographing};
 pub use self::opening::OpenPicture;
 pub use self::tab::show_tab;
 

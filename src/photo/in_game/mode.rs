@@ -68,6 +68,11 @@ impl PhotoMode {
     }
 }
 
+/// Whether photo mode has the camera.
+pub fn is_photographing(mode: Option<Res<PhotoMode>>) -> bool {
+    mode.is_some_and(|mode| mode.is_on())
+}
+
 fn switch_on_p(
     keys: Res<ButtonInput<KeyCode>>,
     panel: Res<EguiWantsInput>,

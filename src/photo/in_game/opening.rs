@@ -99,8 +99,7 @@ impl Stage<'_> {
     /// The quality and the view distance stay, since they suit this machine.
     fn enter(&mut self, caption: &Caption) {
         self.mode.abandon(&mut self.panel);
-        let generator = &self.land.generator;
-        if (generator.seed(), generator.recipe()) != (caption.seed, &caption.recipe) {
+        if !self.land.is_from(caption.seed, &caption.recipe) {
             *self.land = Land::new(caption.seed, caption.recipe.clone());
         }
         if self.land.nest().path() != caption.inside {

@@ -2,11 +2,25 @@
 
 #[cfg(target_os = "linux")]
 pub mod screen;
+pub mod stage;
 
 use std::path::Path;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use image::RgbaImage;
+
+/// Only a hang should ever take this long.
+const GIVE_UP: Duration = Duration::from_secs(60);
+
+/// Waits until `condition` holds, and fails with `what` if it never does.
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < GIVE_UP, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
 
 /// The program, run in `home` by a user who lives there and has no display.
 pub fn blockpath(home: &Path) -> Command {

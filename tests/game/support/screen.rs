@@ -5,19 +5,16 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use image::{Rgba, RgbaImage, imageops};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
+pub use super::wait_until;
 use super::{blockpath, share_differing};
 
 const WIDTH: u16 = 1280;
 const HEIGHT: u16 = 720;
-/// Only a hang should ever take this long.
-const GIVE_UP: Duration = Duration::from_secs(60);
 
 /// A window drawn in software wants every core, so they take turns.
 static TURN: Mutex<()> = Mutex::new(());
@@ -29,15 +26,6 @@ pub struct Screen {
     display: String,
     log: PathBuf,
     _turn: MutexGuard<'static, ()>,
-}
-
-/// Waits until `condition` holds, and fails with `what` if it never does.
-pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < GIVE_UP, "gave up waiting until {what}");
-        sleep(Duration::from_millis(100));
-    }
 }
 
 impl Screen {

@@ -1,0 +1,175 @@
+//! A world that is being played, and its autosaves.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use anyhow::Context;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task, block_on};
+use blockpath_voxel::BlockPos;
+use blockpath_voxel::edit::Edits;
+use blockpath_worldgen::GENERATOR_VERSION;
+
+use super::thumbnail::thumbnail;
+use super::{Entry, Library, SaveError, SaveFile, SavedPlayer, Snapshot, Summary, WorldName};
+use crate::land::Land;
+
+/// The seconds from an edit to its save, and how long that waits at most for falling blocks.
+const EDIT_DELAY: f32 = 1.0;
+const LONGEST_DELAY: f32 = 3.0;
+/// The seconds between saves while the player only moves.
+const MOVE_DELAY: f32 = 20.0;
+
+/// A world in memory, and its file once it has one.
+pub(super) struct OpenWorld {
+    /// As it was at the end of the last frame.
+    pub land: Land,
+    pub player: SavedPlayer,
+    pub path: Option<PathBuf>,
+    /// Why the latest save failed.
+    pub trouble: Option<String>,
+    file: Arc<Mutex<Option<SaveFile>>>,
+    /// What the file holds, and what is on its way there.
+    saved: (Edits, SavedPlayer),
+    saving: Option<(Task<Result<Entry, SaveError>>, Edits, SavedPlayer)>,
+    /// The seconds for which the edits, and the player, have differed from the file.
+    unsaved_for: (f32, f32),
+}
+
+impl OpenWorld {
+    /// A world that gets a file at its first edit.
+    pub fn unnamed(land: Land, player: SavedPlayer) -> Self {
+        let saved = (Edits::default(), player.clone());
+        let (path, trouble, file, saving, unsaved_for) = Default::default();
+        Self { land, player, path, trouble, file, saved, saving, unsaved_for }
+    }
+
+    /// The world in a file.
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let (file, world) =
+            SaveFile::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let mut opened = Self::unnamed(world.land(), world.summary.player);
+        (opened.path, opened.saved.0) = (Some(path.to_owned()), world.edits);
+        opened.file = Arc::new(Mutex::new(Some(file)));
+        Ok(opened)
+    }
+
+    pub fn name(&self) -> Option<WorldName> {
+        self.path.as_deref().map(WorldName::of_file)
+    }
+
+    /// Whether the file lacks nothing. A world that was only looked at needs no file.
+    pub fn is_saved(&self) -> bool {
+        let has_moved = self.path.is_some() && self.player != self.saved.1;
+        self.saving.is_none() && self.land.edits.is_same(&self.saved.0) && !has_moved
+    }
+
+    /// Lets time pass, starts a save when one is due, and returns the outcome of one that ends.
+    pub fn autosave(
+        &mut self,
+        seconds: f32,
+        at_rest: bool,
+        library: &Library,
+    ) -> Option<anyhow::Result<Entry>> {
+        let (edited, moved) = &mut self.unsaved_for;
+        let sent = self.saving.as_ref().map_or(&self.saved.0, |saving| &saving.1);
+        *edited = if self.land.edits.is_same(sent) { 0.0 } else { *edited + seconds };
+        *moved += seconds;
+        let delay = if at_rest && self.trouble.is_none() { EDIT_DELAY } else { LONGEST_DELAY };
+        if *edited >= delay || *moved >= MOVE_DELAY {
+            self.start_saving(library);
+        }
+        let outcome = check_ready(&mut self.saving.as_mut()?.0)?;
+        Some(self.finish(outcome))
+    }
+
+    /// Starts a save, unless one is under way or none is needed.
+    pub fn start_saving(&mut self, library: &Library) {
+        if self.saving.is_none() && !self.is_saved() {
+            let work = self.save(library, None);
+            let task = IoTaskPool::get().spawn(async { work() });
+            self.saving = Some((task, self.land.edits.clone(), self.player.clone()));
+            self.unsaved_for = (0.0, 0.0);
+        }
+    }
+
+    /// Saves at once: under `name` if it has no file yet, and otherwise only if that is needed.
+    pub fn save_now(&mut self, library: &Library, name: Option<WorldName>) -> anyhow::Result<()> {
+        if let Some((task, ..)) = &mut self.saving {
+            let outcome = block_on(task);
+            _ = self.finish(outcome);
+        }
+        if !self.is_saved() || name.is_some() {
+            let outcome = self.save(library, name)();
+            if outcome.is_ok() {
+                self.saved = (self.land.edits.clone(), self.player.clone());
+            }
+            self.finish(outcome)?;
+        }
+        Ok(())
+    }
+
+    /// Moves its file.
+    pub fn rename(&mut self, path: &Path) -> Result<(), SaveError> {
+        if let Some(file) = &mut *self.file.lock().unwrap() {
+            file.rename(path)?;
+            self.path = Some(path.to_owned());
+        }
+        Ok(())
+    }
+
+    /// The work of one save, for any thread.
+    fn save(
+        &self,
+        library: &Library,
+        name: Option<WorldName>,
+    ) -> impl FnOnce() -> Result<Entry, SaveError> + use<> {
+        let (land, player) = (self.land.clone(), self.player.clone());
+        let (file, library) = (self.file.clone(), library.clone());
+        let after_seed =
+            || format!("Seed {}", land.generator.seed()).parse().expect("it is a name");
+        let name = name.or(self.name()).unwrap_or_else(after_seed);
+        move || {
+            let picture = thumbnail(&land, BlockPos::containing(player.at.into()));
+            let snapshot = Snapshot { land, player, thumbnail: Some(picture) };
+            let mut file = file.lock().unwrap();
+            let path = match file
+                .as_mut()
+                .map(|file| file.save(&snapshot).map(|()| file.path().to_owned()))
+            {
+                Some(Err(SaveError::File(error))) if error.kind() != ErrorKind::NotFound => {
+                    Err(error)?
+                }
+                Some(Ok(path)) => path,
+                // It has no file, or that is gone, damaged or someone else's now.
+                _ => file.insert(library.add(&name, &snapshot)?).path().to_owned(),
+            };
+            Ok(Entry { path, played: SystemTime::now(), summary: Ok(summary(snapshot)) })
+        }
+    }
+
+    fn finish(&mut self, outcome: Result<Entry, SaveError>) -> anyhow::Result<Entry> {
+        let sent = self.saving.take();
+        self.trouble = outcome.as_ref().err().map(SaveError::to_string);
+        let name = || self.name().map_or("this world".to_owned(), |name| format!("“{name}”"));
+        let entry = outcome.with_context(|| format!("cannot save {}", name()))?;
+        if let Some((_, edits, player)) = sent {
+            self.saved = (edits, player);
+        }
+        self.path = Some(entry.path.clone());
+        Ok(entry)
+    }
+}
+
+fn summary(Snapshot { land, player, thumbnail }: Snapshot) -> Summary {
+    Summary {
+        seed: land.generator.seed(),
+        recipe: land.generator.recipe().clone(),
+        generator: GENERATOR_VERSION,
+        player,
+        chunks: land.edits.len() as u64,
+        thumbnail: thumbnail.unwrap_or_default(),
+    }
+}

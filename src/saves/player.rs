@@ -1,0 +1,71 @@
+//! The player, as a save holds them.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use blockpath_voxel::BlockPath;
+use serde::{Deserialize, Serialize};
+
+use crate::building::Hotbar;
+use crate::camera::Pose;
+use crate::player::Gait;
+use crate::render::Hour;
+use crate::view::View;
+
+/// The player and the hour. Unknown fields are skipped, and missing ones take their defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedPlayer {
+    /// Where the eye is.
+    pub at: [f64; 3],
+    /// The path that `at` is measured from, while the player is inside a block.
+    pub anchor: Option<BlockPath>,
+    /// In degrees.
+    pub yaw: f32,
+    /// In degrees.
+    pub pitch: f32,
+    /// The time of day.
+    pub hour: Hour,
+    /// Whether they walk or fly.
+    pub gait: Gait,
+    /// The blocks at hand.
+    pub hotbar: Hotbar,
+}
+
+/// The player in the running game.
+#[derive(SystemParam)]
+pub(super) struct Player<'w> {
+    view: ResMut<'w, View>,
+    gait: ResMut<'w, Gait>,
+    hotbar: ResMut<'w, Hotbar>,
+}
+
+impl SavedPlayer {
+    /// A player who flies at `view`, with the usual blocks at hand.
+    pub fn at(view: &View) -> Self {
+        let Pose { eye, yaw, pitch, .. } = view.pose;
+        Self { at: eye.into(), yaw, pitch, hour: view.weather.hour, ..default() }
+    }
+
+    /// Puts the camera where they were, at their hour.
+    pub fn place(&self, view: &mut View) {
+        view.pose.move_to(self.at.into());
+        (view.pose.yaw, view.pose.pitch) = (self.yaw, self.pitch.clamp(-90.0, 90.0));
+        view.weather.hour = self.hour;
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        let mut numbers = self.at.into_iter().chain([self.yaw, self.pitch].map(f64::from));
+        numbers.all(f64::is_finite) && self.hotbar.chosen < Hotbar::SLOTS
+    }
+}
+
+impl Player<'_> {
+    pub fn saved(&self) -> SavedPlayer {
+        SavedPlayer { gait: *self.gait, hotbar: self.hotbar.clone(), ..SavedPlayer::at(&self.view) }
+    }
+
+    pub fn restore(&mut self, saved: &SavedPlayer) {
+        saved.place(&mut self.view);
+        (*self.gait, *self.hotbar) = (saved.gait, saved.hotbar.clone());
+    }
+}

@@ -1,0 +1,118 @@
+//! Building and the living world, stepped with no window.
+
+use blockpath::building::Hotbar;
+use blockpath::land::Land;
+use blockpath::nature::Nature;
+use blockpath::player::Action::{Break, Pick, Place, Undo};
+use blockpath_voxel::{BlockId, BlockKind};
+
+use crate::support::stage::{SHORE, Stage, at, block, land};
+
+#[test]
+fn clicks_break_place_pick_and_undo_across_borders_in_every_quadrant_and_far_out() {
+    for (x, z) in [(-1, -1), (31, -32), (-33, 32), (99_999_999_999, 0)] {
+        let mut stage = Stage::new(at(x, 0, z)).walking();
+        let ahead = |y| at(x + 2, y, z);
+        stage.look(90.0, -40.0);
+        stage.press(Pick);
+        assert_eq!(stage.get::<Hotbar>().held(), block("grass"));
+        stage.take("bricks");
+        stage.press(Place);
+        assert_eq!(stage.changed_to("bricks"), [ahead(0)]);
+        stage.press(Break);
+        stage.press(Break);
+        assert_eq!([0, -1].map(|y| stage.block(ahead(y))), [BlockId::AIR; 2]);
+        stage.press(Undo);
+        stage.press(Undo);
+        assert_eq!([0, -1].map(|y| stage.block(ahead(y)).name()), ["bricks", "grass"]);
+
+        stage.look(90.0, -90.0);
+        stage.press(Place);
+        assert_eq!(stage.block(at(x, 0, z)), BlockId::AIR, "the player stands there");
+    }
+}
+
+#[test]
+fn water_outruns_lava_stops_at_its_reach_and_is_undone_whole() {
+    let mut stage = Stage::new(at(0, 9, 0));
+    stage.set(at(40, 0, 0), "lava");
+    stage.set(at(0, 0, 0), "water");
+    stage.wait(3.0);
+    let (water, lava) = (stage.changed_to("water"), stage.changed_to("lava"));
+    let disc = (-8..=8).flat_map(|x| (-8..=8).map(move |z| x * x + z * z)).filter(|&it| it <= 64);
+    assert_eq!(water.len(), disc.count());
+    assert!((5..40).contains(&lava.len()), "{}", lava.len());
+    assert_eq!(stage.block(at(0, -1, 0)), block("sand"));
+
+    stage.press(Undo);
+    stage.press(Undo);
+    stage.wait(4.0);
+    assert_eq!(["water", "lava", "sand"].map(|name| stage.changed_to(name).len()), [0; 3]);
+    assert_eq!(stage.get::<Nature>().waiting(), 0);
+}
+
+#[test]
+fn the_sea_fills_a_long_canal_and_no_more_and_meets_lava_as_stone() {
+    let mut stage = Stage::new(at(SHORE, 5, 0));
+    stage.fill(at(SHORE + 1, -3, 0), at(SHORE + 30, -3, 0), "air");
+    stage.set(at(SHORE + 31, -4, 0), "lava");
+    stage.set(at(SHORE + 30, -4, 0), "air");
+    stage.wait(0.5);
+    assert_eq!(stage.changed_to("water"), []);
+    stage.set(at(SHORE, -3, 0), "air");
+    stage.wait(9.0);
+    assert_eq!(stage.changed_to("water").len(), 31);
+    assert_eq!(stage.changed_to("stone"), [at(SHORE + 30, -4, 0)]);
+    assert_eq!(stage.get::<Nature>().waiting(), 0);
+}
+
+#[test]
+fn soil_follows_the_light_and_plants_need_ground_and_air() {
+    let mut stage = Stage::new(at(0, 9, 0));
+    stage.set(at(0, 0, 0), "dirt");
+    stage.set(at(4, 6, 0), "planks");
+    stage.set(at(8, 0, 0), "poppy");
+    stage.set(at(8, -1, 0), "air");
+    stage.set(at(-15, 0, 0), "poppy");
+    stage.set(at(-15, 1, 0), "water");
+    stage.wait(3.5);
+    let seen = [at(0, 0, 0), at(0, -1, 0), at(4, -1, 0), at(5, -1, 0), at(8, 0, 0), at(-15, 0, 0)];
+    let expected = ["grass", "dirt", "dirt", "grass", "air", "water"];
+    assert_eq!(seen.map(|it| stage.block(it).name()), expected);
+}
+
+#[test]
+fn a_column_of_sand_and_gravel_falls_in_order_and_loses_nothing() {
+    let mut stage = Stage::new(at(3, 9, 0));
+    stage.set(at(0, 20, 0), "stone");
+    stage.fill(at(0, 21, 0), at(0, 23, 0), "sand");
+    stage.set(at(0, 24, 0), "gravel");
+    stage.wait(0.5);
+    assert_eq!(stage.block(at(0, 21, 0)), block("sand"));
+    stage.set(at(0, 20, 0), "air");
+    stage.wait(2.5);
+    assert_eq!(stage.changed_to("sand"), [0, 1, 2].map(|y| at(0, y, 0)));
+    assert_eq!(stage.changed_to("gravel"), [at(0, 3, 0)]);
+}
+
+#[test]
+fn a_sapling_falls_and_grows_on_grass_alone() {
+    let mut stage = Stage::new(at(0, 30, 0));
+    stage.set(at(30, -1, 0), "stone");
+    stage.set(at(30, 4, 0), "sapling");
+    stage.set(at(0, 4, 0), "sapling");
+    stage.wait(5.0);
+    assert_eq!(stage.changed_to("sapling"), [at(30, 0, 0)]);
+    let leaves = BlockId::all().filter(|block| block.kind() == BlockKind::Leaves);
+    assert!(leaves.flat_map(|block| stage.changed_to(block.name())).count() > 10);
+}
+
+#[test]
+fn generated_land_does_nothing_until_it_is_touched() {
+    let land = land(7);
+    let feet = land.spawn().block().offset(0, -1, 0);
+    let mut stage = Stage::on(land, feet, 20).walking();
+    stage.hold(&[blockpath::player::Action::Forward], 5.0);
+    assert!(stage.get::<Land>().edits.is_empty());
+    assert_eq!(stage.get::<Nature>().waiting(), 0);
+}

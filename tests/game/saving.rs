@@ -1,0 +1,163 @@
+//! Saved worlds in the running game, and on the command line.
+
+use std::path::Path;
+
+use bevy::app::AppExit;
+use blockpath::land::Land;
+use blockpath::player::Gait;
+use blockpath::saves::{Library, Order, SavedWorld, Saves, WorldName};
+use blockpath_voxel::{BlockPos, ColumnPos};
+use tempfile::tempdir;
+
+use crate::support::blockpath;
+use crate::support::stage::{Stage, block, land};
+
+/// High above any land.
+const SKY: BlockPos = BlockPos::new(-3, 900, 5);
+
+fn play(saves: Saves) -> Stage {
+    let mut stage = Stage::on(saves.land().clone(), SKY.offset(0, 0, 4), 10);
+    saves.install(&mut stage.app);
+    stage
+}
+
+fn play_new(folder: &Path) -> Stage {
+    play(Saves::unnamed(Library(folder.to_owned()), land(1)))
+}
+
+fn names(folder: &Path) -> Vec<String> {
+    let files = Library(folder.to_owned()).files();
+    let mut names: Vec<_> = files.iter().map(|it| WorldName::of_file(&it.1).to_string()).collect();
+    names.sort();
+    names
+}
+
+/// Gives saves their due time, and then waits for the disk alone.
+fn let_save(stage: &mut Stage) {
+    stage.wait(5.0);
+    crate::support::wait_until("the save is done", || {
+        stage.app.update();
+        stage.get::<Saves>().are_up_to_date()
+    });
+}
+
+fn order(stage: &mut Stage, order: Order) {
+    stage.app.world_mut().write_message(order);
+    stage.wait(0.2);
+}
+
+#[test]
+fn a_world_is_saved_from_its_first_edit_and_on_exit_and_is_found_as_it_was_left() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("Seed 1.blockpath");
+    let mut stage = play_new(folder.path());
+    let_save(&mut stage);
+    assert!(names(folder.path()).is_empty());
+
+    stage.set(SKY, "bricks");
+    let_save(&mut stage);
+    assert_eq!(SavedWorld::read(&path).unwrap().land().block(SKY), block("bricks"));
+
+    stage.set(SKY.offset(0, 50, 0), "sand");
+    stage.app.insert_resource(Gait::Walking);
+    stage.wait(0.3);
+    stage.app.world_mut().write_message(AppExit::Success);
+    stage.app.update();
+    let eye = stage.view().pose.eye;
+    drop(stage);
+
+    let saves = Saves::open(Library(folder.path().to_owned()), &path).unwrap();
+    assert_eq!(saves.player().unwrap().at, eye.to_array());
+    let stage = play(saves);
+    assert_eq!(*stage.get::<Gait>(), Gait::Walking);
+    assert_eq!(stage.changed_to("sand"), [SKY.offset(0, 1, 0)], "it was falling");
+    let unvisited = BlockPos::new(70_000, 90, 0).chunk();
+    assert_eq!(stage.get::<Land>().chunk(unvisited), land(1).chunk(unvisited));
+}
+
+#[test]
+fn edits_stay_with_their_seed_come_back_with_it_and_can_be_carried_over() {
+    let folder = tempdir().unwrap();
+    let mut stage = play_new(folder.path());
+    stage.set(SKY, "bricks");
+    for saved_between in [false, true] {
+        stage.app.insert_resource(land(2));
+        if saved_between {
+            let_save(&mut stage)
+        } else {
+            stage.app.update()
+        }
+        assert!(stage.get::<Land>().edits.is_empty());
+        stage.app.insert_resource(land(1)).update();
+        assert_eq!(stage.changed_to("bricks"), [SKY]);
+    }
+
+    stage.app.insert_resource(land(2)).update();
+    order(&mut stage, Order::CarryOver);
+    let_save(&mut stage);
+    let ground = |seed| land(seed).ground_height(ColumnPos::new(SKY.x, SKY.z)).round() as i64;
+    assert_eq!(stage.changed_to("bricks"), [SKY.offset(0, ground(2) - ground(1), 0)]);
+    assert_eq!(names(folder.path()), ["Seed 1", "Seed 2"]);
+}
+
+#[test]
+fn worlds_are_copied_renamed_continued_and_deleted_and_none_is_overwritten() {
+    let folder = tempdir().unwrap();
+    let name = |text: &str| text.parse::<WorldName>().unwrap();
+    let path = |text| folder.path().join(name(text).file_name());
+    let mut stage = play_new(folder.path());
+    order(&mut stage, Order::Keep(name("a/b")));
+    stage.set(SKY, "bricks");
+    order(&mut stage, Order::Copy(path("a/b")));
+    order(&mut stage, Order::Rename(path("a/b"), name("a/b 2")));
+    assert_eq!(names(folder.path()), ["a/b", "a/b 2"]);
+
+    order(&mut stage, Order::Rename(path("a/b"), name("Île")));
+    stage.set(SKY, "planks");
+    order(&mut stage, Order::Continue(path("a/b 2")));
+    assert_eq!(stage.block(SKY), block("bricks"));
+    order(&mut stage, Order::Delete(path("a/b 2")));
+    let_save(&mut stage);
+    assert_eq!(names(folder.path()), ["Île"]);
+    assert_eq!(SavedWorld::read(&path("Île")).unwrap().land().block(SKY), block("planks"));
+}
+
+#[test]
+fn the_command_line_reads_a_world_in_play_and_refuses_another_seed_and_a_second_player() {
+    let home = tempdir().unwrap();
+    let library = home.path().join(".local/share/blockpath/worlds");
+    let mut stage = play_new(&library);
+    stage.set(SKY, "bricks");
+    let_save(&mut stage);
+    std::fs::hard_link(library.join("Seed 1.blockpath"), home.path().join("w.blockpath")).unwrap();
+    let run = |line: &str| {
+        let output = blockpath(home.path()).args(shlex::split(line).unwrap()).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+
+    let digest = |world, y| run(&format!("digest --from -9,{y},0 --to 9,{},9 {world}", y + 200));
+    assert_eq!(digest("--open w.blockpath", 0), digest("--seed 1", 0));
+    assert_ne!(digest("--open w.blockpath", 800), digest("--seed 1", 800));
+    assert_eq!(run("export -o b.npy --from -3,900,5 --to -3,900,5 --open w.blockpath").0, Some(0));
+    let exported = std::fs::read(home.path().join("b.npy")).unwrap();
+    assert_eq!(exported.last().map(|&it| it.into()), Some(block("bricks").index()));
+    let shot = |world| {
+        let flags = "--at -2.5,900.5,8 --look 0,0 --size 32x32 --view 64 --quality low";
+        assert_eq!(run(&format!("shot -o s.png {flags} {world}")).0, Some(0));
+        *image::open(home.path().join("s.png")).unwrap().into_rgb8().get_pixel(16, 16)
+    };
+    assert_ne!(shot("--open w.blockpath"), shot("--seed 1"));
+
+    let mut refusals = vec![
+        ("recipe --open w.blockpath --set sea_level=50", 2, "recipe"),
+        ("digest --from 0,0,0 --to 0,0,0 --open w.blockpath --seed 2", 2, "seed 1"),
+    ];
+    if cfg!(target_os = "linux") {
+        refusals.push(("play --world 'Seed 1' --seed 2", 2, "seed 1"));
+        refusals.push(("play --world 'Seed 1'", 1, "another copy of the game"));
+    }
+    for (line, status, words) in refusals {
+        let (found, text) = run(line);
+        assert!(found == Some(status) && text.contains(words), "{line}: {text}");
+    }
+}
