@@ -19,8 +19,9 @@ use crate::view::View;
 /// In points.
 const CARD_WIDTH: f32 = 256.0;
 /// Over what lies outside the frame.
-const MASK: Color32 = Color32::from_black_alpha(215);
-const THIRDS: Color32 = Color32::from_rgba_premultiplied(90, 90, 90, 90);
+const MASK: Color32 = Color32::from_black_alpha(240);
+/// A light line on a dark one shows against sky and forest alike.
+const THIRDS: [(f32, Color32); 2] = [(3.0, Color32::from_black_alpha(70)), (1.0, Color32::WHITE)];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show.run_if(|mode: Res<PhotoMode>| mode.is_on()));
@@ -66,8 +67,10 @@ fn paint_frame(context: &Context, share: Vec2, thirds: bool) {
     let margin = (window.size() - frame.size()).max_elem() / 2.0;
     painter.rect_stroke(frame, 0.0, (margin, MASK), StrokeKind::Outside);
     for third in [1.0 / 3.0, 2.0 / 3.0].into_iter().filter(|_| thirds) {
-        painter.vline(lerp(frame.x_range(), third), frame.y_range(), (1.0, THIRDS));
-        painter.hline(frame.x_range(), lerp(frame.y_range(), third), (1.0, THIRDS));
+        for stroke in THIRDS {
+        painter.vline(lerp(frame.x_range(), third), frame.y_range(), stroke);
+        painter.hline(frame.x_range(), lerp(frame.y_range(), third), stroke);
+        }
     }
 }
 
