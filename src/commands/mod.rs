@@ -80,8 +80,11 @@ fn with_progress<T>(what: &'static str, work: impl FnOnce(Watch) -> T) -> T {
     const TICKS: u64 = 1000;
     let bar = progress_bar(what, TICKS);
     work(Watch::new(&|subject, share| {
-        bar.set_message(subject.to_owned());
-        bar.set_position(bar.position().max((share * TICKS as f32) as u64));
+        let position = (share * TICKS as f32) as u64;
+        if position > bar.position() {
+            bar.set_message(subject.to_owned());
+            bar.set_position(position);
+        }
         ControlFlow::Continue(())
     }))
 }

@@ -17,7 +17,8 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    /// `report` is told what is being worked on and the share that is done. It may break off.
+    /// `report` is told what is being worked on and the share that is done, which may step back
+    /// as more work comes to light. It may break off.
     pub fn new(report: &'a (dyn Fn(&str, f32) -> ControlFlow<()> + Sync)) -> Self {
         Self { report, subject: "", bounds: [0.0, 1.0] }
     }

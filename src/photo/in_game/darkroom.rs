@@ -73,7 +73,9 @@ impl Running {
         let shared = status.clone();
         let report = move |subject: &str, share: f32| {
             let mut status = shared.lock().unwrap();
-            (status.subject, status.share) = (subject.to_owned(), share.max(status.share));
+            if share >= status.share {
+                (status.subject, status.share) = (subject.to_owned(), share);
+            }
             if status.cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         Self { title, status, thread: std::thread::spawn(move || order.fill(Watch::new(&report))) }

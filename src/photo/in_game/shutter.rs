@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
+use blockpath_voxel::BlockPos;
 
 use super::PhotoMode;
 use super::darkroom::Darkroom;
@@ -51,7 +52,12 @@ impl Shutter<'_, '_> {
 
     /// A picture of each biome with the kit.
     pub fn album(&mut self) {
-        self.order(Work::Album(self.with_kit(), self.view.pose.block().column()));
+        self.order(Work::Album(self.with_kit(), self.place().column()));
+    }
+
+    /// The block of the world that the camera is in, however small it has become.
+    pub fn place(&self) -> BlockPos {
+        self.view.in_world(&self.land).pose.block()
     }
 
     pub fn order(&mut self, work: Work) {

@@ -50,7 +50,7 @@ pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab) {
     section(ui, "Export the land around you");
     let side = tab.model_side.get_or_insert(128);
     segments(ui, side, &[(64, "64 blocks"), (128, "128 blocks"), (256, "256 blocks")]);
-    let (side, middle) = (*side, tab.shutter.view.pose.block());
+    let (side, middle) = (*side, tab.shutter.place());
     ui.columns_const(|[left, right]| {
         if pressed(left, "MagicaVoxel .vox", "Every block, as a voxel of its colour.") {
             tab.shutter.order(Work::Model(middle, side, Format::Vox));

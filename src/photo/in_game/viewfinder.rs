@@ -68,8 +68,8 @@ fn paint_frame(context: &Context, share: Vec2, thirds: bool) {
     painter.rect_stroke(frame, 0.0, (margin, MASK), StrokeKind::Outside);
     for third in [1.0 / 3.0, 2.0 / 3.0].into_iter().filter(|_| thirds) {
         for stroke in THIRDS {
-        painter.vline(lerp(frame.x_range(), third), frame.y_range(), stroke);
-        painter.hline(frame.x_range(), lerp(frame.y_range(), third), stroke);
+            painter.vline(lerp(frame.x_range(), third), frame.y_range(), stroke);
+            painter.hline(frame.x_range(), lerp(frame.y_range(), third), stroke);
         }
     }
 }
