@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -68,6 +69,14 @@ impl WorldArgs {
     /// How the opened picture was taken.
     pub fn opened_shot(&self) -> Option<Shot> {
         self.caption()?.shot
+    }
+
+    /// Where in `land` the opened picture was taken, or else 0,0.
+    pub fn opened_place(&self, land: &Land) -> anyhow::Result<ColumnPos> {
+        let Some(Caption { shot: Some(shot), inside, .. }) = self.caption() else {
+            return Ok(ColumnPos::default());
+        };
+        Ok(shot.view.in_world(&land.inside(inside.as_ref())?).pose.block().column())
     }
 
     /// The world that the flags choose. With no seed given, one is drawn and shown.

@@ -26,7 +26,8 @@ pub struct Args {
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let opened = world.opened_shot();
     let like = args.picture.shot(args.light.picture_view(opened)?, opened)?;
-    let (land, near) = (world.land()?, args.near.unwrap_or(like.view.pose.block().column()));
+    let land = world.land()?;
+    let near = args.near.map_or_else(|| world.opened_place(&land), Ok)?;
     let album = with_progress("photographing", |watch| {
         Album::take(&land, like, near, &args.output, watch)
     })?;

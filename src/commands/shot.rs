@@ -46,7 +46,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     output::check_writable(&args.output)?;
 
     if let Some(biome) = biome {
-        let near = args.near.unwrap_or(shot.view.pose.block().column());
+        let near = args.near.map_or_else(|| world.opened_place(&land), Ok)?;
         shot = match shot.framing(&land, biome, near) {
             Err(unused @ NotFound::Unused(..)) => Err(BadInput(unused.to_string()))?,
             framed => framed?,

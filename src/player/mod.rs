@@ -20,18 +20,16 @@ pub use self::input::Intent;
 pub use self::pause::KeyCaps;
 pub use self::walk::Gait;
 use crate::game::Step;
-use crate::photo::is_photographing;
 
 /// Moves the camera as [`Intent`] says.
 pub fn plugin(app: &mut App) {
     let fly = flight::fly.run_if(resource_equals(Gait::Flying));
-    let walk = walk::walk.run_if(not(is_photographing));
     app.init_resource::<Intent>()
         .init_resource::<FlightSpeed>()
         .init_resource::<Gait>()
         .add_systems(
             Update,
-            (flight::turn, walk::switch_gait, fly, walk).chain().in_set(Step::Move),
+            (flight::turn, walk::switch_gait, fly, walk::walk).chain().in_set(Step::Move),
         );
 }
 

@@ -8,7 +8,7 @@ use bevy_egui::input::EguiWantsInput;
 use crate::camera::Pose;
 use crate::game::Step;
 use crate::panel::PanelHidden;
-use crate::player::Intent;
+use crate::player::{Intent, Menu};
 use crate::view::View;
 
 /// The fields of view that the wheel and the slider reach, in degrees.
@@ -21,9 +21,11 @@ const EASING: (f32, f32) = (0.45, 0.18);
 const FULL_TURN_VIEW: f32 = 140.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps = (switch_on_p, enter_or_leave, glide, level_out).chain();
+    let steps =
+        (switch_on_p, enter_or_leave, close_menus.run_if(is_photographing), glide, level_out)
+            .chain();
     app.init_resource::<PhotoMode>()
-        .configure_sets(Update, Step::Move.run_if(|mode: Res<PhotoMode>| !mode.is_on()))
+        .configure_sets(Update, Step::Move.run_if(not(is_photographing)))
         .add_systems(Update, steps.after(Step::Input).before(Step::Move));
 }
 
@@ -101,6 +103,11 @@ fn enter_or_leave(
         (Some(_), true) => mode.shows_card ^= !std::mem::replace(&mut panel.0, true),
         (None, false) => {}
     }
+}
+
+/// Esc then only frees the mouse for the card.
+fn close_menus(mut menu: ResMut<Menu>) {
+    menu.set_if_neq(Menu::Closed);
 }
 
 fn glide(

@@ -13,6 +13,7 @@ use crate::game::Step;
 use crate::land::Land;
 use crate::panel::{Notice, PanelHidden};
 use crate::photo::Caption;
+use crate::player::Gait;
 use crate::view::{DayLength, View};
 
 pub(super) fn plugin(app: &mut App) {
@@ -75,6 +76,7 @@ struct Stage<'w> {
     land: ResMut<'w, Land>,
     view: ResMut<'w, View>,
     day: ResMut<'w, DayLength>,
+    gait: ResMut<'w, Gait>,
     mode: ResMut<'w, PhotoMode>,
     panel: ResMut<'w, PanelHidden>,
 }
@@ -109,9 +111,61 @@ impl Stage<'_> {
         match caption.shot {
             Some(shot) => {
                 (self.view.pose, self.view.weather) = (shot.view.pose, shot.view.weather);
-                self.day.0 = None;
+                // The sun stands still and the camera floats, so that the view stays as it was taken.
+                (self.day.0, *self.gait) = (None, Gait::Flying);
             }
             None => self.view.pose = self.land.spawn(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use blockpath_worldgen::recipe::Recipe;
+    use blockpath_worldgen::seed::WorldSeed;
+    use image::RgbImage;
+
+    use super::*;
+    use crate::camera::Pose;
+    use crate::photo::Shot;
+    use crate::quality::Quality;
+    use crate::render::Weather;
+
+    #[test]
+    fn a_dropped_picture_brings_its_world_and_view_and_any_other_file_only_a_notice() {
+        let weather = Weather::default();
+        let here = View { pose: Pose::default(), weather, quality: Quality::Low, radius: 512 };
+        let mut app = App::new();
+        app.insert_resource(Land::new(WorldSeed(1), default()))
+            .insert_resource(here)
+            .insert_resource(DayLength(Some(20.0)))
+            .insert_resource(Gait::Walking)
+            .init_resource::<PhotoMode>()
+            .init_resource::<PanelHidden>()
+            .add_message::<Notice>()
+            .add_message::<FileDragAndDrop>()
+            .add_plugins(plugin);
+        let mut drop_file = |bytes: &[u8]| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, bytes).unwrap();
+            let (window, path_buf) = (Entity::PLACEHOLDER, file.path().to_owned());
+            app.world_mut().write_message(FileDragAndDrop::DroppedFile { window, path_buf });
+            app.update();
+            let notice = app.world_mut().resource_mut::<Messages<Notice>>().drain().last();
+            let (land, view) = (app.world().resource::<Land>(), app.world().resource::<View>());
+            (Caption::new(land, Shot::new(*view, UVec2::ONE)), notice.unwrap().is_trouble)
+        };
+
+        let (unchanged, is_trouble) = drop_file(b"a letter");
+        assert!(is_trouble && unchanged.seed.0 == 1 && unchanged.shot.unwrap().view == here);
+
+        let land = Land::new(WorldSeed(2), Recipe::preset("islands").unwrap().into());
+        let pose = Pose { roll: 12.0, field_of_view: 30.0, ..land.spawn() };
+        let there = View { pose, weather: Weather { haze: 3.0, ..weather }, ..here };
+        let (caption, mut png) = (Caption::new(&land, Shot::new(there, UVec2::ONE)), Vec::new());
+        caption.write(&RgbImage::new(1, 1), &mut png).unwrap();
+        assert!(drop_file(&png) == (caption, false));
+        assert_eq!(app.world().resource::<DayLength>().0, None);
+        assert_eq!(*app.world().resource::<Gait>(), Gait::Flying);
     }
 }

@@ -1,6 +1,6 @@
 //! What photo mode draws over the land: the frame, the thirds and a card of controls.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, ResMut, Result};
+use bevy::prelude::{App, IntoScheduleConfigs, Local, ResMut, Result};
 use bevy_egui::egui::{
     Align2, Area, Button, Color32, Context, Id, LayerId, Rect, ScrollArea, StrokeKind, Ui, Vec2,
     lerp, vec2,
@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::PhotoMode;
-use super::mode::FIELDS_OF_VIEW;
+use super::mode::{FIELDS_OF_VIEW, is_photographing};
 use super::shutter::Shutter;
 use crate::panel::theme::{self, GAP};
 use crate::panel::widgets::{hint, icon, row, segments, slider, wide};
@@ -24,7 +24,7 @@ const MASK: Color32 = Color32::from_black_alpha(240);
 const THIRDS: [(f32, Color32); 2] = [(3.0, Color32::from_black_alpha(70)), (1.0, Color32::WHITE)];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.run_if(|mode: Res<PhotoMode>| mode.is_on()));
+    app.add_systems(EguiPrimaryContextPass, show.run_if(is_photographing));
 }
 
 /// The pages of the card.
