@@ -1,7 +1,7 @@
 //! How much work a picture may take.
 
 use blockpath_voxel::Level;
-use blockpath_voxel::mesh::MeshStyle;
+use blockpath_voxel::mesh::{MeshStyle, Occlusion};
 use serde::{Deserialize, Serialize};
 
 /// How much work a picture may take.
@@ -35,16 +35,30 @@ impl Quality {
     /// See [`blockpath_voxel::stream::Viewpoint::detail`].
     pub fn detail(self) -> f64 {
         match self {
-            Self::Low => 1.5,
+            Self::Low => 1.25,
             Self::Medium => 3.5,
             Self::High => 6.0,
         }
     }
 
+    /// See [`blockpath_voxel::stream::Viewpoint::stand_off`].
+    pub fn stand_off(self) -> f64 {
+        if self == Self::Low { 44.0 } else { 0.0 }
+    }
+
+    /// How far the pictures of blocks show, in blocks. Beyond it each is one colour.
+    pub fn texture_reach(self) -> f32 {
+        if self == Self::Low { 40.0 } else { 600.0 }
+    }
+
     /// How stacks of one level are meshed.
     pub fn mesh_style(self, level: Level) -> MeshStyle {
         MeshStyle {
-            occlusion: self > Self::Low || level == Level::BLOCKS,
+            occlusion: match (self, level) {
+                (Self::Low, Level::BLOCKS) => Occlusion::Solids,
+                (Self::Low, _) => Occlusion::Off,
+                _ => Occlusion::Cubes,
+            },
             cut_out_leaves: self > Self::Low && level == Level::BLOCKS,
         }
     }

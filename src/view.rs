@@ -54,6 +54,8 @@ impl View {
             half_angle: self.pose.half_angle(size).into(),
             radius: self.radius.into(),
             detail: self.quality.detail(),
+            // Coarse levels have no caves.
+            stand_off: if surroundings.underground { 0.0 } else { self.quality.stand_off() },
             underground: surroundings.underground,
             fixed: false,
         }

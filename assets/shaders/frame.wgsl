@@ -46,6 +46,7 @@ struct Frame {
     world_eye: vec3f,
     world_scale: f32,
     scale: f32,
+    outdoors: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

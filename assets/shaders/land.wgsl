@@ -18,7 +18,7 @@ fn surface_at(point: vec3f, normal: vec3f, material: u32, is_side: bool) -> Surf
     let block = blocks[material];
     var out: Surface;
     out.clip = frame.clip_from_point * vec4f(point, 1.0);
-    out.point = vec4f(point, smoothstep(40.0, 420.0, length(sight_to(point))));
+    out.point = vec4f(point, sqrt(smoothstep(24.0, 380.0, length(sight_to(point)))));
     out.color = vec4f(block.color, block.tint);
     out.normal = vec4f(normal, f32(material * 2u + u32(is_side)));
     out.traits = vec3f(block.leafy, block.glow, 0.0);
@@ -44,6 +44,10 @@ fn quad_surface(index: u32, node: Node) -> Surface {
     // A coarse step stands for a grassy slope, not for a bank of bare soil.
     var out = surface_at(vertex.point, vertex.normal, vertex.material, !level && !(coarse && block.tint > 0.0));
     out.places = vec4f(picture / PICTURE_BLOCKS, map_place(vertex, node));
+    if !TEXTURED {
+        // Stands in for the picture's grain.
+        out.color *= vec4f(vec3f(1.0 + vertex.speckle * (0.06 + 0.24 * block.leafy)), 1.0);
+    }
     out.light = vertex.light;
     out.traits.z = select(0.0, node.voxel_size.y * 0.8, coarse);
     return out;

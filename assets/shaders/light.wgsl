@@ -1,7 +1,13 @@
-// How much of the sun, or the moon, reaches a point.
+// How much light from the sky, and from the sun or the moon, reaches a point.
 
 @group(2) @binding(0) var shadow_maps: texture_depth_2d_array;
 @group(2) @binding(1) var shadow_sampler: sampler_comparison;
+
+// The share of the sky's light at a vertex's level of it. `far` is 1 where caves are not loaded.
+fn skylight(level: f32, far: f32) -> f32 {
+    // It floods only a few blocks, so from outside the shade of an arch is kept from going black.
+    return mix(frame.outdoors * (0.3 + 0.6 * far), 1.0, level * level);
+}
 
 // `margin` is how far the drawn surface may lie from the true one, in blocks.
 fn land_shadow(point: vec3f, normal: vec3f, margin: f32) -> f32 {

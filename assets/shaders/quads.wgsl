@@ -27,6 +27,8 @@ struct QuadVertex {
     light: vec3f,
     face: u32,
     material: u32,
+    // From -0.5 to 0.5, different for each quad.
+    speckle: f32,
 }
 
 struct Axes {
@@ -73,6 +75,7 @@ fn unpack(index: u32, node: Node, overlap: f32) -> QuadVertex {
     let away = axes.width * (out.corner.x * 2.0 - 1.0) + axes.height * (out.corner.y * 2.0 - 1.0);
     out.point += away * overlap * length(out.point);
     out.light = vec3f((vec3u(light) >> vec3u(0u, 2u, 5u)) & vec3u(3u, 7u, 3u)) / vec3f(3.0, 7.0, 3.0);
+    out.speckle = f32((quad.x * 0x9e3779b1u) >> 24u) / 255.0 - 0.5;
     out.face = face;
     out.material = quad.x >> 25u;
     return out;

@@ -7,7 +7,7 @@ override CUT_OUT: bool;
 
 // The grass colour that the block pictures are painted for, in sRGB.
 const PLAIN_GRASS = vec3f(104.0, 152.0, 62.0) / 255.0;
-const GLOW = vec3f(2.1, 0.95, 0.32);
+const GLOW = vec3f(3.4, 1.45, 0.45);
 const HEADLAMP = vec3f(0.62, 0.54, 0.43);
 
 // Mirrors `BlockLook` in textures.rs.
@@ -67,13 +67,17 @@ fn light_on(surface: Surface) -> vec3f {
     let ground = column_at(surface.places.zw, 1u).xyz * 2.0 - 1.0;
     let normal = normalize(mix(surface.normal.xyz, ground, far * frame.smoothing * (1.0 - 0.4 * leafy)));
 
-    let sky = surface.light.y * surface.light.y;
-    let open = mix(0.4 + 0.6 * surface.light.x, 1.0, far * 0.55 * (1.0 - leafy));
+    let sky = skylight(surface.light.y, far);
+    let open = mix(0.4 + 0.6 * surface.light.x, 1.0, far * 0.8 * (1.0 - leafy));
     // Light passes through leaves, so they never turn fully away from it.
     let facing = saturate((dot(normal, frame.light) + 0.45 * leafy) / (1.0 + 0.45 * leafy));
     var direct = vec3f(0.0);
-    if facing * sky > 0.0 {
-        direct = sunlight(point, surface.normal.xyz, surface.traits.z) * facing * sky * (0.55 + 0.45 * open);
+    // Where there are shadow maps, they know better than sky light how far the sun shines in.
+    let reached = select(sky * sky, max(sky, frame.outdoors), RICH);
+    // Far steps cast no shadows on each other, which would show as stripes.
+    let margin = max(surface.traits.z, far * 1.2 * (1.0 - leafy));
+    if facing * reached > 0.0 {
+        direct = sunlight(point, surface.normal.xyz, margin) * facing * reached * (0.55 + 0.45 * open);
     }
     // Walls see half of the sky, and sunlit ground in the other half.
     let bounce = frame.light_color * vec3f(0.2, 0.185, 0.13) * saturate(frame.light.y * 2.0 + 0.2);
@@ -92,12 +96,12 @@ fn light_on(surface: Surface) -> vec3f {
     let lamp_falloff = 1.0 / (1.0 + dot(point, point) * 0.006);
     let lamp = HEADLAMP * (0.05 + lamp_falloff * (0.72 + 0.28 * normal.y + 0.12 * normal.x));
     let glow = GLOW * surface.light.z * surface.light.z * (1.0 - saturate(daylight.g));
-    let indoors = lamp * (1.0 - surface.light.y) + glow;
-    return mix(daylight + indoors * open / frame.exposure, vec3f(2.2 / frame.exposure), surface.traits.y);
+    let indoors = lamp * (1.0 - surface.light.y) * (1.0 - 0.6 * frame.outdoors) + glow;
+    return mix(daylight + indoors * open / frame.exposure, vec3f(1.5 / frame.exposure), surface.traits.y);
 }
 
 // Caves have no daylight to scatter.
 fn haze_on(surface: Surface) -> Haze {
     let haze = haze_to(sight_to(surface.point.xyz));
-    return Haze(haze.clarity, haze.veil * max(surface.light.y, surface.point.w));
+    return Haze(haze.clarity, haze.veil * max(surface.light.y, surface.point.w * frame.outdoors));
 }

@@ -53,7 +53,7 @@ fn water_fragment(in: WaterVertex) -> @location(0) vec4f {
     let column = textureSampleLevel(column_maps, smooth_sampler, in.column.xy, 2, 0.0);
     let depth = column.a * column.a * 64.0;
     let slope = wave_slope(in.point);
-    let sky = in.column.z * in.column.z;
+    let sky = skylight(in.column.z, 0.8);
     var haze = Haze(vec3f(in.column.w), in.veil);
     if RICH {
         haze = haze_to(sight);
@@ -89,7 +89,7 @@ fn water_fragment(in: WaterVertex) -> @location(0) vec4f {
     bounced.y = abs(bounced.y);
     let grazing = 1.0 - abs(dot(ray, normal));
     let grazing2 = grazing * grazing;
-    let fresnel = (0.03 + 0.72 * grazing2 * grazing2 * grazing) * sky * max(in.normal.y, 0.0);
+    let fresnel = (0.012 + 0.74 * grazing2 * grazing2 * grazing) * sky * max(in.normal.y, 0.0);
     // Waves too far off to see still spread the glint.
     let spread = 0.0006 + 0.012 * saturate(distance / 1500.0);
     let near_sun = spread / (1.0 + spread - dot(bounced, frame.light));

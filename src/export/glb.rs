@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use bevy::color::{ColorToComponents, LinearRgba, Srgba};
 use bevy::math::Vec3;
-use blockpath_voxel::mesh::{Face, MeshStyle, Mesher, Part, Quad};
+use blockpath_voxel::mesh::{Face, MeshStyle, Mesher, Occlusion, Part, Quad};
 use blockpath_voxel::{
     Anchor, BlockId, BlockKind, CHUNK_SIDE, ColumnLook, ColumnPos, Level, NodeKey, Patch, Volume,
 };
@@ -64,7 +64,7 @@ pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
 
 /// The faces that show, merged by the game's own mesher.
 fn surfaces(model: &Model) -> BTreeMap<Look, Surface> {
-    let style = MeshStyle { occlusion: false, cut_out_leaves: false };
+    let style = MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false };
     let parts = Face::CUBE.map(Part::Opaque).into_iter().chain([Part::Plants, Part::Water]);
     let (mut mesher, mut surfaces) = (Mesher::new(), BTreeMap::<Look, Surface>::new());
     let starts = |axis: usize| (0..model.size[axis] as i64).step_by(CHUNK_SIDE as usize);

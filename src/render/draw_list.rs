@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bevy::math::{DVec3, Mat4, Vec3, Vec3A, Vec4};
+use blockpath_voxel::CHUNK_SIDE;
 use blockpath_voxel::mesh::{Face, Part};
 use blockpath_voxel::stream::Drawn;
-use blockpath_voxel::{CHUNK_SIDE, Level};
 use bytemuck::{Pod, Zeroable};
 
 use super::store::Page;
@@ -15,8 +15,6 @@ use super::{GpuStack, Layer};
 
 /// The most quads that one call can draw with 16-bit indices.
 pub(super) const QUADS_PER_DRAW: u32 = 1 << 14;
-/// Coarser voxels than these are so far off that block pictures would be a single colour.
-const COARSEST_TEXTURED: Level = Level(1);
 
 /// Mirrors `Node` in quads.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,6 +30,7 @@ pub(super) struct NodeInstance {
 pub(super) enum Purpose {
     Picture {
         plant_reach: f32,
+        texture_reach: f32,
         /// See `Scene::parallel_sight`.
         sight: Option<Vec3>,
     },
@@ -91,8 +90,6 @@ impl<'a> DrawList<'a> {
         let stack = &*drawn.content;
         let voxel_size = drawn.key.voxel_size().as_vec3a();
         let size = voxel_size * CHUNK_SIDE as f32;
-        let solid =
-            if drawn.key.level <= COARSEST_TEXTURED { &mut self.textured } else { &mut self.plain };
         for node in &stack.nodes {
             let min = node.key.min_corner_from(eye).as_vec3a();
             if !frustum.touches(min, size) {
@@ -116,6 +113,16 @@ impl<'a> DrawList<'a> {
                     Purpose::Shadow { light, .. } => normal.dot(light.into()) > 0.0,
                 }
             };
+            let distance = match purpose {
+                Purpose::Picture { sight: Some(sight), .. } => sight.length(),
+                _ => Vec3A::ZERO.clamp(min, min + size).length(),
+            };
+            let solid = match purpose {
+                Purpose::Picture { texture_reach, .. } if distance < texture_reach => {
+                    &mut self.textured
+                }
+                _ => &mut self.plain,
+            };
             let open_sides = Face::WALLS.into_iter().zip(drawn.seams).filter(|side| side.1);
             let seams = open_sides.map(|side| side.0).filter(can_show).map(Part::Seam);
             let faces = Face::CUBE.into_iter().filter(can_show).map(Part::Opaque);
@@ -125,10 +132,9 @@ impl<'a> DrawList<'a> {
                 // Holes smaller than a texel would only make noise.
                 Purpose::Shadow { texel, .. } if texel > 0.1 => solid.push(call(Part::Leaves)),
                 Purpose::Shadow { .. } => self.cut_out.push(call(Part::Leaves)),
-                Purpose::Picture { plant_reach, sight } => {
+                Purpose::Picture { plant_reach, .. } => {
                     self.cut_out.push(call(Part::Leaves));
-                    let nearest = Vec3A::ZERO.clamp(min, min + size).into();
-                    if sight.unwrap_or(nearest).length() < plant_reach {
+                    if distance < plant_reach {
                         self.cut_out.push(call(Part::Plants));
                     }
                     self.water.push(call(Part::Water));

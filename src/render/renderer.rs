@@ -152,7 +152,6 @@ impl Renderer {
             let list = DrawList::new(layer, shadow.view, purpose);
             self.bind(&mut pass, picture, shadow.view, layer, &list.instances);
             let conditions = Conditions { hollow: layer.hole.is_some(), ..Conditions::default() };
-            list.textured.draw(&mut pass, || self.pipelines.get(Kind::SolidShadow, conditions));
             list.plain.draw(&mut pass, || self.pipelines.get(Kind::SolidShadow, conditions));
             list.cut_out.draw(&mut pass, || self.pipelines.get(Kind::LeafShadow, conditions));
         }
@@ -169,7 +168,11 @@ impl Renderer {
         let scene = picture.scene;
         pass.set_bind_group(2, &self.shadow_group, &[]);
         let draw_layer = |layer| {
-            let purpose = Purpose::Picture { plant_reach, sight: scene.parallel_sight };
+            let purpose = Purpose::Picture {
+                plant_reach,
+                texture_reach: self.quality.texture_reach(),
+                sight: scene.parallel_sight,
+            };
             let list = DrawList::new(layer, view, purpose);
             self.bind(pass, picture, view, layer, &list.instances);
             if self.quality > Quality::Low {

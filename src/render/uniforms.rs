@@ -88,7 +88,10 @@ pub(super) struct FrameUniform {
     world_eye: [f32; 3],
     /// The size of one of the layer's blocks in the world's, and in the camera's units.
     world_scale: f32,
-    scale: [f32; 4],
+    scale: f32,
+    /// 1 while the eye is above the ground, and 0 under it.
+    outdoors: f32,
+    padding: [f32; 2],
 }
 
 impl FrameUniform {
@@ -133,13 +136,15 @@ impl FrameUniform {
                 .dive
                 .map_or(0.0, |dive| (dive.surface - scene.pose.eye.y as f32).max(0.01)),
             pixel_size: size.as_vec2().recip().into(),
-            smoothing: outdoors * if quality == Quality::Low { 0.7 } else { 0.85 },
+            smoothing: outdoors * if quality == Quality::Low { 0.7 } else { 0.93 },
             cloud_cover: 0.15 + 0.55 * weather.clouds,
             hole_min,
             hole_max,
             world_eye: wrap(view.eye_in(world)).into(),
             world_scale: layer.scale / world.scale,
-            scale: [layer.scale; 4],
+            scale: layer.scale,
+            outdoors: (!scene.underground).into(),
+            padding: [0.0; 2],
             parallel_sight: scene.parallel_sight.map_or([0.0; 4], |sight| sight.extend(1.0).into()),
         }
     }

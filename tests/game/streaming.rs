@@ -19,6 +19,7 @@ const VIEWPOINT: Viewpoint = Viewpoint {
     half_angle: 2.0,
     radius: 512.0,
     detail: 1.5,
+    stand_off: 0.0,
     underground: false,
     fixed: true,
 };

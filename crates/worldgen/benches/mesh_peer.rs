@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use block_mesh::ndshape::{ConstShape, ConstShape3u32};
 use block_mesh::{MergeVoxel, RIGHT_HANDED_Y_UP_CONFIG, Voxel, VoxelVisibility};
 use block_mesh_bgm::{BinaryGreedyQuadsBuffer, binary_greedy_quads_ao_safe};
-use blockpath_voxel::mesh::{MeshStyle, Mesher};
+use blockpath_voxel::mesh::{MeshStyle, Mesher, Occlusion};
 use blockpath_voxel::{
     Anchor, BlockId, BlockKind, ColumnPos, Landscape, Level, NodeKey, Patch, Underground,
 };
@@ -20,7 +20,7 @@ use blockpath_worldgen::seed::WorldSeed;
 
 type Padded = ConstShape3u32<34, 34, 34>;
 
-const STYLE: MeshStyle = MeshStyle { occlusion: true, cut_out_leaves: true };
+const STYLE: MeshStyle = MeshStyle { occlusion: Occlusion::Cubes, cut_out_leaves: true };
 
 #[derive(Clone, Copy)]
 struct PeerVoxel(BlockId);

@@ -3,8 +3,11 @@
 use std::sync::mpsc;
 
 use anyhow::Context;
+use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
 use bevy::window::{PresentMode, WindowResolution};
+use blockpath_voxel::ColumnPos;
+use blockpath_worldgen::find::find;
 
 use super::{Bench, Outcome, percentile};
 use crate::camera::Pose;
@@ -18,7 +21,9 @@ use crate::streaming::Terrain;
 use crate::view::View;
 
 /// The camera turns once round in this time, in each world.
-const SECONDS_PER_WORLD: f32 = 2.5;
+const SECONDS_PER_WORLD: f32 = 4.0;
+/// How far above the ground it is, in blocks.
+const ABOVE_FOREST: f64 = 32.0;
 
 pub fn software_fps(bench: &Bench) -> anyhow::Result<Outcome> {
     frames_per_second(bench, Quality::Low, UVec2::new(1280, 720))
@@ -37,7 +42,11 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
         return Ok(Outcome::Skipped(format!("the adapter is {}", adapter.name)));
     }
 
-    let mut worlds: Vec<_> = bench.lands().map(|land| (over_forest(&land), land)).collect();
+    let worlds = bench.lands().map(|land| Ok((over_forest(&land)?, land)));
+    let mut worlds = match worlds.collect::<anyhow::Result<Vec<_>>>() {
+        Ok(worlds) => worlds,
+        Err(error) => return Ok(Outcome::Skipped(error.to_string())),
+    };
     // The first world is turned through twice. Drivers finish compiling shaders the first time.
     let (pose, land) = worlds.last().context("there are no worlds to measure")?.clone();
     let view = View { pose, weather: Weather::default(), quality, radius: quality.view_radius() };
@@ -74,9 +83,10 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
     Ok(Outcome::Measured(percentile(rates, 50)))
 }
 
-/// Just above the treetops of the nearest forest, looking at the horizon.
-fn over_forest(land: &Land) -> Pose {
-    let mut pose = land.spawn();
-    pose.eye.y += 30.0;
-    Pose { pitch: -8.0, ..pose }
+/// Over the nearest temperate forest, looking at the horizon.
+fn over_forest(land: &Land) -> anyhow::Result<Pose> {
+    let forest = land.generator.recipe().biome_named("temperate_forest")?;
+    let place = find(&land.generator, forest, ColumnPos::default())?;
+    let eye = I64Vec3::from(place).as_dvec3() + DVec3::Y * ABOVE_FOREST;
+    Ok(Pose { eye, pitch: -8.0, ..Pose::default() })
 }

@@ -2,8 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::MeshStyle;
 use super::grid::{self, EMPTY, Masks, SIDE, X, Z};
+use super::{MeshStyle, Occlusion};
 use crate::volume::WINDOW;
 use crate::{BlockId, Patch};
 
@@ -18,6 +18,8 @@ pub struct Classes {
     pub cube: Masks,
     /// Voxels that hide the face of a solid beside them.
     pub hiding: Masks,
+    /// Voxels that darken the corners beside them.
+    pub occluding: Masks,
     /// Water and what grows in it.
     pub wet: Masks,
     /// Plants, wet or dry.
@@ -38,8 +40,14 @@ fn load<S: Simd>(simd: S, window: &[u8]) -> u8x64<S> {
 }
 
 impl Classes {
-    pub const EMPTY: Self =
-        Self { cube: EMPTY, hiding: EMPTY, wet: EMPTY, plant: EMPTY, same: [EMPTY; 3] };
+    pub const EMPTY: Self = Self {
+        cube: EMPTY,
+        hiding: EMPTY,
+        occluding: EMPTY,
+        wet: EMPTY,
+        plant: EMPTY,
+        same: [EMPTY; 3],
+    };
 
     /// Reads one node of `patch`, whose grid begins `inset` columns in from the patch's edge.
     #[inline(always)]
@@ -54,6 +62,11 @@ impl Classes {
         let footprint = patch.volume.footprint();
         let first_hiding =
             if style.cut_out_leaves { BlockId::FIRST_SOLID } else { BlockId::FIRST_LEAVES };
+        let first_occluding = match style.occlusion {
+            Occlusion::Off => u8::MAX,
+            Occlusion::Solids => BlockId::FIRST_SOLID,
+            Occlusion::Cubes => BlockId::FIRST_LEAVES,
+        };
         // Sea plants count as water. So do air and land plants, which have no faces to merge.
         let water = u8x64::splat(simd, BlockId::FIRST_WATER);
         for z in 0..SIDE {
@@ -63,6 +76,7 @@ impl Classes {
                 let cube = at_least(simd, window, BlockId::FIRST_LEAVES);
                 self.cube[column] = cube;
                 self.hiding[column] = at_least(simd, window, first_hiding);
+                self.occluding[column] = at_least(simd, window, first_occluding);
                 self.wet[column] = at_least(simd, window, BlockId::FIRST_SEA_PLANT) & !cube;
                 self.plant[column] =
                     at_least(simd, window, 1) & !at_least(simd, window, BlockId::FIRST_WATER);

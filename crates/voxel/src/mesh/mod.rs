@@ -27,15 +27,30 @@ pub use self::quad::{Corner, Face, Quad};
 use self::shade::{Creases, Shade};
 use crate::{BlockId, BlockKind, Footprint, Level, NodeKey, Patch};
 
-const DAYLIT: u32 = Corner::pack([Corner::DAYLIT; 4]);
+const UNLIT: Corner = Corner { sky: 0, ..Corner::DAYLIT };
+/// The corners of a seam that lies deep, where only a cave can show it.
+const BURIED: u32 = Corner::pack([UNLIT; 4]);
+/// The corners of a seam that comes up to the surface.
+const SURFACING: u32 = Corner::pack([UNLIT, UNLIT, Corner::DAYLIT, Corner::DAYLIT]);
 
 /// What to spend quads on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MeshStyle {
-    /// Whether corners darken beside other voxels. Without it, far more faces merge.
-    pub occlusion: bool,
+    /// What darkens the corners beside it. The less does, the more faces merge.
+    pub occlusion: Occlusion,
     /// Whether leaves can be seen through, or are solid.
     pub cut_out_leaves: bool,
+}
+
+/// The voxels that darken the corners beside them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occlusion {
+    /// None do.
+    Off,
+    /// Solids do.
+    Solids,
+    /// Solids and leaves do.
+    Cubes,
 }
 
 /// A set of a node's quads that is drawn, or skipped, as one.
@@ -187,8 +202,7 @@ impl Mesher {
         if node.inset > 0 {
             self.light.flood(simd, &node.patch.volume, node.layer);
         }
-        let occluders = if node.style.occlusion { &self.classes.cube } else { &grid::EMPTY };
-        self.creases.find(Shade { occluders, light: &self.light });
+        self.creases.find(Shade { occluders: &self.classes.occluding, light: &self.light });
         // Spelt out, so that each direction compiles to its own straight loop.
         self.creases.face(Face::West);
         self.mesh_faces(node, Face::West, |masks, column| masks[column - X]);
@@ -223,8 +237,7 @@ impl Mesher {
             grid::fill(&mut faces.joins[side], |column| same[column] & !in_front(ends, column));
         }
 
-        let occluders = if node.style.occlusion { &classes.cube } else { &grid::EMPTY };
-        let shade = Shade { occluders, light };
+        let shade = Shade { occluders: &classes.occluding, light };
         let normal = face.normal();
         let ahead = normal.x as isize + normal.z as isize * Z as isize;
         faces.merge(
@@ -265,7 +278,9 @@ impl Mesher {
                 let height = (solids >> bit).trailing_ones();
                 solids &= u64::MAX << (bit + height);
                 let (size, top) = ([width as u32, height], node.block(x, bit + height - 1, z));
-                let quad = Quad::new(face, voxel(x, bit, z), size, top.0, DAYLIT);
+                let over = !self.classes.cube[grid::index(x, z)] & grid::ALL;
+                let light = if over >> (bit + height) == 0 { BURIED } else { SURFACING };
+                let quad = Quad::new(face, voxel(x, bit, z), size, top.0, light);
                 self.parts[Part::Seam(face).index()].push(quad);
             }
             along += width;
@@ -296,7 +311,7 @@ impl Mesher {
     fn mesh_buried_node(&mut self) {
         for face in Face::WALLS {
             let voxel = face.normal().max(glam::IVec3::ZERO).as_uvec3() * (NODE as u32 - 1);
-            let quad = Quad::new(face, voxel, [NODE as u32; 2], BlockId::STONE.0, DAYLIT);
+            let quad = Quad::new(face, voxel, [NODE as u32; 2], BlockId::STONE.0, BURIED);
             self.parts[Part::Seam(face).index()].push(quad);
         }
     }

@@ -9,8 +9,9 @@ use rand_pcg::Pcg64Mcg;
 use super::*;
 use crate::{Anchor, ColumnLook, ColumnPos, Volume};
 
-const FINE: MeshStyle = MeshStyle { occlusion: true, cut_out_leaves: true };
-const PLAIN: MeshStyle = MeshStyle { occlusion: false, cut_out_leaves: false };
+const FINE: MeshStyle = MeshStyle { occlusion: Occlusion::Cubes, cut_out_leaves: true };
+const PLAIN: MeshStyle = MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false };
+const QUICK: MeshStyle = MeshStyle { occlusion: Occlusion::Solids, ..PLAIN };
 const TOP: i32 = 70;
 
 /// What one face shows: its part, its block unless it is water, and its corners.
@@ -89,12 +90,16 @@ impl Naive<'_> {
         let sky = self.distances(|at| lit && under_sky(at));
         let glow = self.distances(|at| lit && self.block(at).gives_light());
         let is_cube = |block: BlockId| block.kind() >= BlockKind::Leaves;
-        let corners = |front: IVec3, face: Face, occlusion: bool| {
+        let corners = |front: IVec3, face: Face, occlusion: Occlusion| {
             let [width, height] = face.axes();
             [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|(u, v)| {
                 let around = [width * u, height * v, width * u + height * v, IVec3::ZERO]
                     .map(|step| front + step);
-                let [a, b, c, _] = around.map(|at| u8::from(occlusion && is_cube(self.block(at))));
+                let [a, b, c, _] = around.map(|at| match occlusion {
+                    Occlusion::Off => 0,
+                    Occlusion::Solids => u8::from(self.block(at).is_opaque()),
+                    Occlusion::Cubes => u8::from(is_cube(self.block(at))),
+                });
                 let nearest = |steps: &HashMap<IVec3, u8>| {
                     around.iter().filter_map(|at| steps.get(at).copied()).min()
                 };
@@ -124,7 +129,7 @@ impl Naive<'_> {
                 shown.insert((at, face), (part, material, corners));
             }
             if matches!(block.kind(), BlockKind::Plant | BlockKind::SeaPlant) {
-                let half = (Part::Plants, Some(block), corners(at, Face::Up, false));
+                let half = (Part::Plants, Some(block), corners(at, Face::Up, Occlusion::Off));
                 shown.extend(Face::PLANT.map(|face| ((at, face), half)));
             }
         }
@@ -154,7 +159,7 @@ fn faces_of(mesh: &StackMesh, parts: impl IntoIterator<Item = Part>) -> Shown {
 fn quads_show_exactly_what_a_naive_mesher_shows() {
     let mut mesher = Mesher::new();
     for seed in 0..24 {
-        let (stack, style) = (stack(seed as i32 / 2 % 2), [FINE, PLAIN][seed as usize % 2]);
+        let (stack, style) = (stack(seed as i32 / 2 % 2), [FINE, PLAIN, QUICK][seed as usize % 3]);
         let patch = jumble(stack, seed);
         let margin = (patch.volume.footprint().width as i32 - 32) / 2;
         let expected = Naive { volume: &patch.volume, margin }.mesh(style);

@@ -18,6 +18,7 @@ fn from(eye: DVec3) -> Viewpoint {
         half_angle: 0.9,
         radius: 4096.0,
         detail: 2.0,
+        stand_off: 0.0,
         underground: false,
         fixed: false,
     }

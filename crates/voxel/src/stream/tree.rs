@@ -181,11 +181,12 @@ impl<T: Clone> Tree<T> {
 
         let heights = stack.loaded.as_ref().map_or(guess, |loaded| loaded.heights);
         let above = (viewpoint.eye.y - f64::from(heights[1])).max(0.0);
-        let widths_away = (along_ground.powi(2) + above.powi(2)).sqrt() / key.width() as f64;
+        let distance = (along_ground.powi(2) + above.powi(2)).sqrt();
+        let widths_away = distance / key.width() as f64;
         let slack = walk.slack(stack.split);
         let near = key.level > Level::BLOCKS
             && along_ground < viewpoint.radius * slack
-            && widths_away < viewpoint.detail * slack;
+            && distance < (viewpoint.detail * key.width() as f64 - viewpoint.stand_off) * slack;
         let seen = near && viewpoint.sees(key, heights);
         stack.split = near && (seen || !viewpoint.fixed || widths_away < UNSEEN_DETAIL)
             // Its quarters stay until it can take over from them.

@@ -18,6 +18,9 @@ pub struct Viewpoint {
     /// A stack splits when it is nearer than this many times its own width. With a focal length of
     /// `f` pixels, no coarse voxel is then wider than `f / (32 * detail)` pixels.
     pub detail: f64,
+    /// Blocks added to every distance. It thins the finest levels, which hold most of the quads,
+    /// and leaves the far ones much as they were. It must be less than `64 * detail`.
+    pub stand_off: f64,
     /// Whether the camera is under the ground, and so needs caves down to bedrock.
     pub underground: bool,
     /// Whether the camera will never move or turn. The plan then depends on nothing that came
