@@ -4,7 +4,7 @@ use anyhow::ensure;
 
 use crate::cli::{LightArgs, PoseArgs, WorldArgs};
 use crate::game;
-use crate::panel::Notice;
+use crate::panel::{Notice, RecipeFile};
 use crate::player::Gait;
 use crate::preferences::Preferences;
 use crate::quality::Quality;
@@ -52,6 +52,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         // A camera that was put somewhere stays there.
         app.insert_resource(Gait::Flying);
     }
+    app.insert_resource(RecipeFile::named(world.recipe.as_deref()));
     ensure!(app.run().is_success(), "the game stopped on an error");
     Ok(())
 }

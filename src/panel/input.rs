@@ -1,21 +1,37 @@
 //! Decides which keys and clicks the interface may see.
 
 use bevy::prelude::*;
-use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 use bevy_egui::egui::{Event, Key};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 
-use super::PanelHidden;
+use super::{Overlays, PanelHidden};
 
 pub(super) fn plugin(app: &mut App) {
-    let between = sift.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
-    app.add_systems(PreUpdate, between);
+    let between = (make_way, sift).chain().after(EguiPreUpdateSet::ProcessInput);
+    app.add_systems(PreUpdate, between.before(EguiPreUpdateSet::BeginPass));
+}
+
+/// The map needs the mouse, and the help card steps aside once the player sets off.
+fn make_way(
+    mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
+    hidden: Res<PanelHidden>,
+    mut overlays: ResMut<Overlays>,
+    mut was_away: Local<bool>,
+) {
+    if overlays.map && !cursor.visible {
+        (cursor.grab_mode, cursor.visible) = (CursorGrabMode::None, true);
+    }
+    let is_away = !cursor.visible || hidden.0;
+    overlays.help &= std::mem::replace(&mut *was_away, is_away) || !is_away;
 }
 
 fn sift(
     cursor: Single<&CursorOptions, With<PrimaryWindow>>,
     egui: Single<(&mut EguiContext, &mut EguiInput)>,
     mut hidden: ResMut<PanelHidden>,
+    mut overlays: ResMut<Overlays>,
+    mut keys: ResMut<ButtonInput<KeyCode>>,
 ) {
     let (mut context, mut input) = egui.into_inner();
     let (context, events) = (context.get_mut(), &mut input.0.events);
@@ -29,12 +45,19 @@ fn sift(
         events.push(Event::PointerGone);
         context.memory_mut(|memory| memory.stop_text_input());
     }
+    if context.egui_wants_keyboard_input() {
+        return;
+    }
     // Tab moves on from a text box. Otherwise egui must not see it, or it would take the keyboard.
-    if !context.egui_wants_keyboard_input() {
-        events.retain(|event| {
-            let Event::Key { key: Key::Tab, pressed, modifiers, .. } = event else { return true };
-            hidden.0 ^= *pressed && modifiers.is_none();
-            false
-        });
+    events.retain(|event| !matches!(event, Event::Key { key: Key::Tab, .. }));
+    let switches_windows = keys.any_pressed([KeyCode::AltLeft, KeyCode::SuperLeft]);
+    hidden.0 ^= keys.just_pressed(KeyCode::Tab) && !switches_windows;
+
+    // These keys are used up here, so that the game does not also pause or take back a block.
+    if (overlays.map || overlays.help) && keys.clear_just_pressed(KeyCode::Escape) {
+        (overlays.map, overlays.help) = (false, false);
+    }
+    if context.is_pointer_over_egui() {
+        keys.clear_just_pressed(KeyCode::KeyZ);
     }
 }

@@ -1,33 +1,75 @@
 //! The interface: the side panel with its tabs, the map, the help card and short notices.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `lab` | the seed and recipe that the player has asked for, with undo |
+//! | `side`, `header`, `tabs`, `footer` | the side panel |
+//! | `settings` | widgets for any setting, from its declaration |
+//! | `map`, `inspector`, `help`, `notices` | what lies over the land |
+//! | `job`, `thumbnails` | work off the main thread |
+//! | `keepsakes`, `travel` | favourites, waypoints and jumps |
 
+mod footer;
+mod header;
+mod help;
 mod input;
+mod inspector;
+mod job;
+mod keepsakes;
+mod lab;
+mod map;
 mod notices;
+mod plot;
+mod settings;
 mod side;
+mod tabs;
 pub mod theme;
-mod view_tab;
+mod thumbnails;
+mod travel;
 pub mod widgets;
 
 use bevy::ecs::system::SystemParamFunction;
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Context, Event, Key, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
+pub use self::keepsakes::Keepsakes;
+pub use self::lab::files::RecipeFile;
 pub use self::notices::Notice;
+use crate::preferences::Preferences;
+use crate::render::WindowScene;
 
 /// The tabs of the side panel, from left to right.
 const TABS: &[Tab] = &[
-    Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, view_tab::show) },
+    Tab { icon: "🌍", name: "World", show: |world, ui| draw(world, ui, tabs::world::show) },
+    Tab { icon: "🔧", name: "Tune", show: |world, ui| draw(world, ui, tabs::tune::show) },
+    Tab { icon: "🌳", name: "Biomes", show: |world, ui| draw(world, ui, tabs::biomes::show) },
+    Tab { icon: "🎲", name: "Seeds", show: |world, ui| draw(world, ui, tabs::seeds::show) },
+    Tab { icon: "🔍", name: "Find", show: |world, ui| draw(world, ui, tabs::find::show) },
+    Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, tabs::view::show) },
     Tab { icon: "📷", name: "Photo", show: |world, ui| draw(world, ui, crate::photo::show_tab) },
     Tab { icon: "💾", name: "Worlds", show: |world, ui| draw(world, ui, crate::saves::show_tab) },
 ];
 
 /// Adds the interface.
 pub fn plugin(app: &mut App) {
+    let help = !app.world().resource::<Preferences>().help_seen;
     app.init_resource::<PanelHidden>()
         .init_resource::<OpenTab>()
+        .insert_resource(Overlays { help, ..default() })
+        .init_resource::<thumbnails::Thumbnails>()
+        .init_resource::<travel::Trail>()
         .add_message::<Sweep>()
-        .add_plugins((input::plugin, notices::plugin))
-        .add_systems(EguiPrimaryContextPass, show);
+        .add_plugins((input::plugin, keepsakes::plugin, lab::plugin, notices::plugin))
+        .add_systems(EguiPrimaryContextPass, show_in_window);
+}
+
+/// Which of the things that lie over the land are open.
+#[derive(Resource, Default)]
+struct Overlays {
+    map: bool,
+    inspector: bool,
+    help: bool,
 }
 
 /// Whether the side panel and the minimap are out of the way.
@@ -68,12 +110,58 @@ where
     world.run_system_cached_with(part, ui).expect("the resources of the interface exist");
 }
 
-fn show(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>) {
+fn show_in_window(
+    world: &mut World,
+    contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
+) {
     let Ok(mut context) = contexts.single_mut(world) else { return };
     let context = context.get_mut().clone();
-    theme::apply(&context);
-    if !world.resource::<PanelHidden>().0 {
-        side::show(world, &context);
+    let was_covered = world.resource::<Overlays>().map;
+    show(world, &context);
+    if was_covered && world.resource::<Overlays>().map {
+        world.resource_mut::<WindowScene>().0 = None;
     }
-    notices::show(world, &context);
+}
+
+/// Runs one frame of the interface.
+pub fn show(world: &mut World, context: &Context) {
+    theme::apply(context);
+    world.resource_mut::<Overlays>().follow_keys(context);
+    let (mut land, hidden) = (context.content_rect(), world.resource::<PanelHidden>().0);
+    if !hidden {
+        side::show(world, context);
+        land.min.x = side::WIDTH;
+    }
+
+    let over_land = UiBuilder::new().layer_id(LayerId::background()).max_rect(land);
+    let ui = &mut Ui::new(context.clone(), "land".into(), over_land);
+    let &Overlays { map, inspector, .. } = world.resource();
+    draw(world, ui, map::show);
+    if !map && !hidden {
+        draw(world, ui, map::minimap::show);
+    }
+    if !map && inspector {
+        draw(world, ui, inspector::show);
+    }
+    draw(world, ui, help::show);
+    draw(world, ui, lab::files::show_dialog);
+    notices::show(world, context);
+    world.resource_mut::<lab::Lab>().commit(context);
+}
+
+impl Overlays {
+    fn follow_keys(&mut self, context: &Context) {
+        if context.egui_wants_keyboard_input() {
+            return;
+        }
+        for event in context.input(|input| input.events.clone()) {
+            let Event::Key { key, pressed: true, repeat: false, .. } = event else { continue };
+            match key {
+                Key::M => (self.map, self.help) = (!self.map, false),
+                Key::I => self.inspector ^= true,
+                Key::F1 => self.help ^= true,
+                _ => {}
+            }
+        }
+    }
 }

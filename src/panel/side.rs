@@ -2,12 +2,12 @@
 
 use bevy::prelude::World;
 use bevy_egui::egui::{
-    Align2, Area, Context, FontId, Frame, Id, Margin, Pos2, Rect, ScrollArea, Sense, Ui, UiBuilder,
-    WidgetInfo, WidgetType, pos2, vec2,
+    Align2, Area, Context, FontId, Frame, Id, Margin, Panel, Pos2, Rect, ScrollArea, Sense, Ui,
+    UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::theme::{ACCENT, FAINT, INK, PAPER, RAISED};
-use super::{OpenTab, TABS};
+use super::{OpenTab, TABS, draw, footer, header};
 
 /// In points.
 pub const WIDTH: f32 = 348.0;
@@ -22,6 +22,12 @@ pub fn show(world: &mut World, context: &Context) {
         ui.expand_to_include_rect(whole);
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(whole));
         let padded = Frame::new().inner_margin(Margin::symmetric(MARGIN, 10));
+        padded.inner_margin(Margin { bottom: 0, ..padded.inner_margin }).show(ui, |ui| {
+            draw(world, ui, header::show);
+        });
+        Panel::bottom("footer").resizable(false).frame(padded).show(ui, |ui| {
+            draw(world, ui, footer::show);
+        });
         tab_row(ui, &mut world.resource_mut::<OpenTab>());
 
         let open = world.resource::<OpenTab>().0;

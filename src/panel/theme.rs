@@ -58,7 +58,8 @@ fn restyle(style: &mut Style) {
     spacing.item_spacing = vec2(6.0, 6.0);
     spacing.button_padding = vec2(8.0, 3.0);
     spacing.interact_size = vec2(40.0, 23.0);
-    spacing.indent = 14.0;
+    spacing.indent = 16.0;
+    spacing.icon_width = 16.0;
     spacing.slider_rail_height = 4.0;
     spacing.tooltip_width = 280.0;
     spacing.combo_height = 360.0;
@@ -81,7 +82,7 @@ fn restyle(style: &mut Style) {
         bg_fill: fill,
         weak_bg_fill: fill,
         bg_stroke: Stroke::NONE,
-        corner_radius: 5.into(),
+        corner_radius: 4.into(),
         fg_stroke: Stroke::new(1.0, ink),
         expansion: 0.0,
     };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{
     Align, Button, Color32, InnerResponse, Label, Layout, Response, RichText, Sense, Slider,
-    SliderClamping, Ui, WidgetText, vec2,
+    SliderClamping, TextEdit, Ui, WidgetText, vec2,
 };
 
 use super::theme::{FAINT, INK};
@@ -117,6 +117,11 @@ pub fn icon(ui: &mut Ui, glyph: &str, help: &str) -> Response {
         ui.add_sized(vec2(side, side), button)
     };
     ui.scope(add).inner.on_hover_text(help)
+}
+
+/// A line to type in that fills the width, and shows `prompt` while it is empty.
+pub fn text_box<'a>(text: &'a mut String, prompt: &'static str) -> TextEdit<'a> {
+    TextEdit::singleline(text).hint_text(prompt).margin(vec2(8.0, 4.0)).desired_width(f32::INFINITY)
 }
 
 /// A small square of colour.

@@ -6,6 +6,7 @@ mod drawing;
 mod photographs;
 mod save_files;
 mod saving;
+mod seed_lab;
 mod streaming;
 mod support;
 mod walking;

@@ -1,5 +1,7 @@
 //! Flying in the real window.
 
+use image::imageops::crop_imm;
+
 use crate::support::screen::{Screen, wait_until};
 use crate::support::share_differing;
 
@@ -24,5 +26,34 @@ fn keys_fly_and_the_mouse_looks_only_while_it_is_grabbed() {
     let released = screen.settled_land();
     screen.xdotool("mousemove_relative 0 300");
     assert!(share_differing(&released, &screen.settled_land(), 24) < 0.05);
+    assert_eq!(screen.log(), "");
+}
+
+#[test]
+fn a_typed_seed_changes_the_world_and_the_panel_keeps_its_keys_and_wheel() {
+    let home = tempfile::tempdir().unwrap();
+    let view = ["--seed", "7", "--at", "0,420,0", "--look", "0,-60", "--view", "512"];
+    let screen = Screen::play(home.path(), &view);
+    // The ends of the footer's lines: the position and the block path, then the speed.
+    let gauges = || {
+        let picture = screen.picture();
+        [(170, 616, 164, 34), (110, 652, 76, 16)]
+            .map(|(x, y, width, height)| crop_imm(&picture, x, y, width, height).to_image())
+    };
+    let start = gauges();
+    screen.xdotool("keydown w");
+    wait_until("the camera has flown", || gauges()[0] != start[0]);
+    screen.xdotool("keyup w mousemove 120 22");
+    let (flown, place) = (screen.settled_land(), gauges());
+
+    screen.xdotool("click 1");
+    screen.settled_land();
+    screen.xdotool("keydown w sleep 0.4 keyup w type --delay 300 asd");
+    wait_until("the world has changed", || share_differing(&flown, &screen.land(), 24) > 0.15);
+    screen.xdotool("key Return mousemove 170 300");
+    screen.settled_land();
+    screen.xdotool("click --repeat 5 5");
+    screen.settled_land();
+    assert!(gauges() == place);
     assert_eq!(screen.log(), "");
 }

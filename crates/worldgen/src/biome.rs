@@ -114,9 +114,10 @@ impl Span {
 }
 
 /// The climates that the biomes like, by zone.
-pub(crate) struct BiomeTable([Vec<(BiomeId, Span, Span)>; 5]);
+pub struct BiomeTable([Vec<(BiomeId, Span, Span)>; 5]);
 
 impl BiomeTable {
+    /// The table of these biomes.
     pub fn new(biomes: &Named<Biome>) -> Self {
         let mut zones: [Vec<_>; 5] = Default::default();
         for (index, biome) in (0..).zip(biomes.values()) {

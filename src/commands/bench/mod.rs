@@ -1,5 +1,6 @@
 //! `blockpath bench`: times the game's work. docs/performance.md says what each row means.
 
+mod finding;
 mod frames;
 mod generating;
 mod photographing;
@@ -33,6 +34,9 @@ const ROWS: &[(&str, &str, Measure)] = &[
     ("view_memory", "MB", viewing::view_memory),
     ("stream_frame", "ms", viewing::stream_frame),
     ("tweak", "ms", viewing::tweak),
+    ("find", "ms", finding::rarest_biome),
+    ("search", "seeds/s", finding::biome_at_origin),
+    ("search_three_biomes", "seeds/s", finding::three_biomes),
     ("shot", "ms", photographing::shot),
     ("gallery", "ms", photographing::gallery),
     ("edit", "ms", playing::edit),
@@ -112,7 +116,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     }
     for Row { name, value, unit, peer } in rows {
         let peer = peer.map(|Peer { peer, peer_value }| format!("  ({peer}: {peer_value:.0})"));
-        writeln!(out, "{name:<16}{value:>14.2} {unit}{}", peer.unwrap_or_default())?;
+        writeln!(out, "{name:<20}{value:>14.2} {unit}{}", peer.unwrap_or_default())?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use egui_file_dialog::FileDialog;
 use super::{PhotoMode, order};
 use crate::game::Step;
 use crate::land::Land;
-use crate::panel::{Notice, PanelHidden};
+use crate::panel::{Notice, PanelHidden, RecipeFile};
 use crate::photo::Caption;
 use crate::player::Gait;
 use crate::view::{DayLength, View};
@@ -64,7 +64,9 @@ fn catch_drops(
     mut requests: MessageWriter<OpenPicture>,
 ) {
     for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop
+            && !RecipeFile::is_one(path_buf)
+        {
             requests.write(OpenPicture(path_buf.clone()));
         }
     }

@@ -1,5 +1,6 @@
 //! What the tests share: a user with a home of their own, a screen, and ways to compare pictures.
 
+pub mod desk;
 #[cfg(target_os = "linux")]
 pub mod screen;
 pub mod stage;

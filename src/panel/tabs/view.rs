@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use super::widgets::{distance, hint, section, segments, slider};
+use crate::panel::widgets::{distance, hint, section, segments, slider};
 use crate::player::FlightSpeed;
 use crate::preferences::Preferences;
 use crate::quality::Quality;
@@ -13,7 +13,7 @@ use crate::view::{DayLength, VIEW_RADII, View};
 /// How long a day takes when it is first set running, in real minutes.
 const USUAL_DAY: f32 = 20.0;
 
-pub(super) fn show(
+pub fn show(
     InMut(ui): InMut<Ui>,
     mut view: ResMut<View>,
     mut day: ResMut<DayLength>,

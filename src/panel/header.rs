@@ -1,0 +1,89 @@
+//! The top of the side panel: the seed, and undo.
+
+use bevy::prelude::*;
+use bevy_egui::egui::text::{CCursor, CCursorRange};
+use bevy_egui::egui::{Align, Key, Layout, Modifiers, RichText, Ui};
+use blockpath_worldgen::seed::WorldSeed;
+
+use super::Notice;
+use super::keepsakes::{Favourite, Keepsakes};
+use super::lab::Lab;
+use super::theme::FAINT;
+use super::widgets::{icon, text_box};
+use crate::land::Land;
+use crate::view::View;
+
+pub(super) fn show(
+    InMut(ui): InMut<Ui>,
+    mut lab: ResMut<Lab>,
+    mut keepsakes: ResMut<Keepsakes>,
+    view: Res<View>,
+    mut notices: MessageWriter<Notice>,
+    mut typed: Local<String>,
+) {
+    let size = [ui.available_width(), 26.0].into();
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        undo_and_redo(ui, &mut lab);
+        ui.add_space(6.0);
+
+        let favourites = &mut keepsakes.favourites;
+        let kept = favourites.iter().position(|favourite| favourite.world == *lab.blueprint());
+        match kept {
+            Some(index) if icon(ui, "★", "Remove from favourites").clicked() => {
+                favourites.remove(index);
+            }
+            None if icon(ui, "☆", "Keep this world and view as a favourite").clicked() => {
+                let (name, world) = (typed.trim().to_owned(), lab.blueprint().clone());
+                favourites.add(Favourite { name, world, pose: view.pose });
+                notices.write(Notice::info("Kept among the favourites, under Seeds"));
+            }
+            _ => {}
+        }
+        if icon(ui, "🗐", "Copy the seed").clicked() {
+            ui.ctx().copy_text(typed.trim().to_owned());
+            notices.write(Notice::info("Copied the seed"));
+        }
+        if icon(ui, "🎲", "Roll a new seed").clicked() {
+            lab.seed = Land::random_seed();
+        }
+        ui.add_space(4.0);
+        seed_box(ui, &mut typed, &mut lab.seed);
+    });
+}
+
+fn undo_and_redo(ui: &mut Ui, lab: &mut Lab) {
+    // With the pointer on the land, these keys belong to building.
+    let has_keys = ui.ctx().is_pointer_over_egui() && !ui.ctx().egui_wants_keyboard_input();
+    let button = |ui: &mut Ui, enabled, glyph, help, modifiers| {
+        let clicked = ui.add_enabled_ui(enabled, |ui| icon(ui, glyph, help)).inner.clicked();
+        clicked || has_keys && ui.input_mut(|input| input.consume_key(modifiers, Key::Z))
+    };
+    let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
+    if button(ui, lab.can_redo(), "⮫", "Redo (Ctrl+Shift+Z)", shifted) {
+        lab.redo();
+    }
+    if button(ui, lab.can_undo(), "⮪", "Undo (Ctrl+Z)", Modifiers::COMMAND) {
+        lab.undo();
+    }
+}
+
+/// The world follows each letter. Text stays as it was typed for as long as it means the seed.
+fn seed_box(ui: &mut Ui, typed: &mut String, seed: &mut WorldSeed) {
+    let id = ui.id().with("seed");
+    if !ui.memory(|memory| memory.has_focus(id)) && typed.parse() != Ok(*seed) {
+        *typed = seed.to_string();
+    }
+    let mut output = text_box(typed, "any number or word")
+        .id(id)
+        .prefix(RichText::new("Seed").color(FAINT))
+        .show(ui);
+    if output.response.gained_focus() {
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(typed.chars().count()));
+        output.state.cursor.set_char_range(Some(all));
+        output.state.store(ui.ctx(), id);
+    }
+    if output.response.changed() {
+        *seed = typed.parse().unwrap_or(*seed);
+    }
+}

@@ -1,0 +1,152 @@
+//! Says why the block under the pointer is there.
+
+use bevy::math::{DVec3, Vec3};
+use bevy::prelude::{InMut, Local, Res};
+use bevy_egui::egui::{Align2, Area, Id, Order, Pos2, Rect, Ui, vec2};
+use blockpath_voxel::{BlockId, BlockPath, BlockPos, Chunk, ChunkPos, Footprint, raycast};
+use blockpath_worldgen::recipe::Kind;
+use blockpath_worldgen::seed::{Form, Seeds, Stage};
+
+use super::job::Latest;
+use super::lab::Blueprint;
+use super::theme::{self, GAP, INK, WELL};
+use super::widgets::{distance, fact, hint, section, title};
+use crate::camera::Pose;
+use crate::land::Land;
+use crate::view::View;
+
+/// Up to here the ray meets every block, trees and buildings too, and beyond only the ground.
+const EXACT_REACH: f64 = 160.0;
+/// Each far step is this much longer than the way so far.
+const STRIDE: f64 = 0.015;
+/// In points.
+const WIDTH: f32 = 250.0;
+
+/// What is known of one block.
+pub(super) struct Report {
+    block: BlockId,
+    /// Titled lists of names and values.
+    parts: Vec<(&'static str, Vec<(&'static str, String)>)>,
+}
+
+/// The world, and the ray's start and direction.
+type Question = (Blueprint, DVec3, DVec3);
+
+pub(super) fn show(
+    InMut(ui): InMut<Ui>,
+    land: Res<Land>,
+    view: Res<View>,
+    mut report: Local<Latest<Question, Option<Report>>>,
+) {
+    let (context, screen) = (ui.ctx(), ui.ctx().content_rect());
+    let on_land = context.pointer_hover_pos().filter(|_| !context.is_pointer_over_egui());
+    let point = on_land.unwrap_or(screen.center());
+    ui.painter().circle_stroke(point, 6.0, (3.5, WELL));
+    ui.painter().circle_stroke(point, 6.0, (1.5, INK));
+
+    let question = (Blueprint::of(&land.generator), view.pose.eye, ray(view.pose, screen, point));
+    let (land, reach) = (land.clone(), f64::from(view.radius));
+    let report = report.ask(question, move |&(_, eye, direction)| {
+        let (place, block) = first_block(&land, eye, direction, reach)?;
+        Some(describe(&land, place, block, eye))
+    });
+
+    let area = Area::new(Id::new("inspector")).anchor(Align2::RIGHT_BOTTOM, vec2(-GAP, -GAP));
+    area.order(Order::Foreground).interactable(false).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let Some(Some(Report { block, parts })) = report else {
+                hint(ui, "Point at a block to see why it is there.");
+                return;
+            };
+            ui.heading(title(block.name()));
+            for (name, facts) in parts {
+                section(ui, name);
+                facts.iter().for_each(|(name, value)| fact(ui, name, value));
+            }
+        });
+    });
+}
+
+/// The direction in which a camera that fills `screen` sees `point`.
+fn ray(pose: Pose, screen: Rect, point: Pos2) -> DVec3 {
+    let offset = point - screen.center();
+    let size = [screen.width() as u32, screen.height() as u32].into();
+    let along = Vec3::new(offset.x, -offset.y, -pose.focal_length(size));
+    (pose.rotation() * along.normalize()).as_dvec3()
+}
+
+fn first_block(
+    land: &Land,
+    eye: DVec3,
+    direction: DVec3,
+    reach: f64,
+) -> Option<(BlockPos, BlockId)> {
+    let mut last: Option<(ChunkPos, Chunk)> = None;
+    let mut block_at = |place: BlockPos| {
+        last.take_if(|(chunk, _)| *chunk != place.chunk());
+        last.get_or_insert_with(|| (place.chunk(), land.chunk(place.chunk()))).1.get(place.local())
+    };
+    let around = block_at(BlockPos::containing(eye));
+    let mut near = raycast(eye, direction, EXACT_REACH).map(|it| (it.block, block_at(it.block)));
+    if let Some(hit) = near.find(|&(_, block)| block != BlockId::AIR && block != around) {
+        return Some(hit);
+    }
+
+    let column_at = |way: f64| BlockPos::containing(eye + direction * way).column();
+    let top = f64::from(land.generator.recipe().height);
+    let is_buried = |way: f64| {
+        let y = eye.y + direction.y * way;
+        y < top && y < land.ground_height(column_at(way))
+    };
+    let ways = std::iter::successors(Some(EXACT_REACH), |way| Some(way * (1.0 + STRIDE)));
+    let mut inside = ways.take_while(|&way| way < reach).find(|&way| is_buried(way))?;
+    let mut outside = inside / (1.0 + STRIDE);
+    while inside - outside > 0.5 {
+        let middle = inside.midpoint(outside);
+        *(if is_buried(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    let column = column_at(inside);
+    let place = column.at((land.ground_height(column) + 0.5) as i64 - 1);
+    Some((place, block_at(place)))
+}
+
+fn describe(land: &Land, place: BlockPos, block: BlockId, eye: DVec3) -> Report {
+    let (generator, recipe) = (&land.generator, land.generator.recipe());
+    let footprint = Footprint::of_blocks(place.column(), 1, 1);
+    let (column, cell) = (generator.ground(footprint).columns[0], generator.cells(footprint)[0]);
+    let way = eye.distance(DVec3::new(place.x as f64, place.y as f64, place.z as f64));
+    let percent = |share: f32| format!("{:.0}%", share * 100.0);
+
+    let mut position =
+        vec![("At", format!("{}, {}, {}", place.x, place.y, place.z)), ("Away", distance(way))];
+    if let Some(path) = BlockPath::of_block(place) {
+        let seed = Seeds::new(generator.seed(), &recipe.seeds, Stage::Land).path(&path, Form::Full);
+        position.extend([("Path", path.to_string()), ("Seed", format!("{:016x}", seed.0))]);
+    }
+    let mut country = vec![
+        ("Biome", title(recipe.biomes.name(column.biome.index()))),
+        ("Cell", format!("{}, {}", cell.x, cell.z)),
+        ("Temperature", percent(column.temperature)),
+        ("Rainfall", percent(column.rainfall)),
+    ];
+    let mut height = Vec::new();
+    if recipe.kind == Kind::Continents {
+        let climate = generator.continents().climates(footprint)[0];
+        let (warm, wet) = (percent(climate.temperature), percent(climate.rainfall));
+        country.push(("Whole cell", format!("{warm} warm, {wet} wet")));
+        let terms = generator.continents().height_terms(place.column());
+        let added = [
+            ("Plain or sea bed", terms.continent),
+            ("Plateau", terms.plateau),
+            ("Mountains", terms.mountains),
+            ("Biome's hills", terms.biome),
+            ("Rivers and ledges", terms.rivers),
+        ];
+        height.push(("Sea level", format!("{:.0}", terms.sea_level)));
+        height.extend(added.map(|(name, blocks)| (name, format!("{blocks:+.1}"))));
+    }
+    height.push(("Ground", format!("{:.1}", column.height)));
+    Report { block, parts: vec![("Place", position), ("Country", country), ("Height", height)] }
+}

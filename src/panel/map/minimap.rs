@@ -1,0 +1,57 @@
+//! The small map in the corner.
+
+use bevy::math::Vec3Swizzles;
+use bevy::prelude::{InMut, Local, Res, ResMut};
+use bevy_egui::egui::{Align2, Area, Button, Id, Sense, Ui, Vec2, vec2};
+use blockpath_worldgen::map::MapLayer;
+
+use super::atlas::{Atlas, Style};
+use super::lens::Lens;
+use crate::panel::Overlays;
+use crate::panel::keepsakes::Keepsakes;
+use crate::panel::theme::{self, GAP};
+use crate::panel::travel::Traveller;
+use crate::panel::widgets::wide;
+
+/// In points.
+const SIDE: f32 = 152.0;
+/// Blocks to a point, at first.
+const SCALE: f64 = 16.0;
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut traveller: Traveller,
+    mut overlays: ResMut<Overlays>,
+    keepsakes: Res<Keepsakes>,
+    mut atlas: Local<Atlas>,
+    mut scale: Local<Option<f64>>,
+) {
+    let area = Area::new(Id::new("minimap")).anchor(Align2::RIGHT_TOP, vec2(-GAP, GAP));
+    area.show(ui.ctx(), |ui| {
+        theme::card().corner_radius(4).inner_margin(3).show(ui, |ui| {
+            ui.set_width(SIDE);
+            let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
+            let (pose, generator) = (traveller.view.pose, &traveller.land.generator);
+            let mut lens = Lens { center: pose.eye.xz(), scale: scale.unwrap_or(SCALE), rect };
+            if response.hovered() {
+                lens.zoom(super::wheel_zoom(ui), rect.center());
+                *scale = Some(lens.scale);
+            }
+            let (painter, style) =
+                (ui.painter_at(rect), Style { layer: MapLayer::Relief, highlight: None });
+            atlas.draw(&painter, lens, generator, style, 1);
+            for waypoint in keepsakes.waypoints.iter().filter(|it| it.seed == generator.seed()) {
+                lens.draw_pin(&painter, waypoint.column);
+            }
+            lens.draw_player(&painter, pose);
+            overlays.map |= response.on_hover_text("Open the map (M)").clicked();
+
+            if traveller.can_go_back() {
+                ui.add_space(-3.0);
+                if wide(ui, Button::new("⮪ Go back")).clicked() {
+                    traveller.go_back();
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,149 @@
+//! The column beside the map: layers, travel, waypoints and the legend.
+
+use bevy_egui::egui::{Align, Button, Frame, Key, Layout, RichText, ScrollArea, Ui};
+use blockpath_voxel::ColumnPos;
+use blockpath_worldgen::map::{MapLayer, legend};
+use blockpath_worldgen::recipe::MAX_NAME;
+
+use super::Map;
+use super::steps::{Steps, Story};
+use crate::cli::{block_position, column_position};
+use crate::panel::theme::{self, TROUBLE};
+use crate::panel::widgets::{hint, icon, row, section, segments, swatch, text_box, title, wide};
+
+const LAYERS: [[(MapLayer, &str); 2]; 3] = [
+    [(MapLayer::Relief, "Land"), (MapLayer::Biome, "Biomes")],
+    [(MapLayer::Height, "Height"), (MapLayer::Cells, "Cells")],
+    [(MapLayer::Temperature, "Warmth"), (MapLayer::Rainfall, "Rainfall")],
+];
+
+impl Map<'_, '_> {
+    pub(super) fn sidebar(&mut self, ui: &mut Ui) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(14).show(ui, |ui| {
+                let close = |ui: &mut Ui| ui.button("Close").on_hover_text("M").clicked();
+                self.overlays.map &= !row(ui, RichText::new("Map").heading(), close).inner;
+                self.layers(ui);
+                self.go_to(ui);
+                self.waypoints(ui);
+                self.legend(ui);
+            });
+        });
+    }
+
+    fn layers(&mut self, ui: &mut Ui) {
+        let state = &mut *self.state;
+        let mut layer = state.steps.is_none().then_some(state.style.layer);
+        for pair in LAYERS {
+            segments(ui, &mut layer, &pair.map(|(layer, name)| (Some(layer), name)));
+        }
+        if let Some(layer) = layer {
+            (state.style.layer, state.steps) = (layer, None);
+        }
+        section(ui, "Step by step");
+        let mut story = state.steps.as_ref().map(|steps| steps.story);
+        let stories = [(Some(Story::Lloyd), "Relaxation"), (Some(Story::Island), "Islands")];
+        if segments(ui, &mut story, &stories) {
+            state.steps = story.map(Steps::new);
+        }
+    }
+
+    fn go_to(&mut self, ui: &mut Ui) {
+        section(ui, "Go to");
+        let (typed, problem) = &mut self.state.typed;
+
+        let response = ui.add(text_box(typed, "x, z and Enter"));
+        problem.take_if(|_| response.changed());
+        if let Some(problem) = problem {
+            ui.label(RichText::new(problem.as_str()).size(12.5).color(TROUBLE));
+        }
+        if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            match coordinates(typed) {
+                Ok(column) => self.travel(column),
+                Err(why) => *problem = Some(why),
+            }
+        }
+        ui.columns(2, |columns| {
+            if wide(&mut columns[0], Button::new("Where I am")).clicked() {
+                self.center_on_player();
+            }
+            let back = |ui: &mut Ui| wide(ui, Button::new("⮪ Go back")).clicked();
+            if columns[1].add_enabled_ui(self.traveller.can_go_back(), back).inner {
+                self.traveller.go_back();
+                self.center_on_player();
+            }
+        });
+    }
+
+    fn waypoints(&mut self, ui: &mut Ui) {
+        section(ui, "Waypoints");
+        let seed = self.traveller.land.generator.seed();
+        let all = self.keepsakes.waypoints.iter().cloned().enumerate();
+        let (here, mut removed) = (Vec::from_iter(all.filter(|(_, it)| it.seed == seed)), None);
+        for (index, mut waypoint) in here {
+            let size = [ui.available_width(), 23.0].into();
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                if icon(ui, "×", "Remove").clicked() {
+                    removed = Some(index);
+                }
+                if ui.button("Go").clicked() {
+                    self.travel(waypoint.column);
+                }
+                let name = text_box(&mut waypoint.name, "Name").char_limit(MAX_NAME);
+                if ui.add(name).changed() {
+                    self.keepsakes.waypoints.change(index, |kept| *kept = waypoint);
+                }
+            });
+        }
+        if let Some(index) = removed {
+            self.keepsakes.waypoints.remove(index);
+        }
+        if wide(ui, Button::new("Mark where I am")).clicked() {
+            self.add_waypoint(self.traveller.column());
+        }
+    }
+
+    fn legend(&mut self, ui: &mut Ui) {
+        if self.state.steps.is_some() {
+            return;
+        }
+        let (recipe, style) = (self.traveller.land.generator.recipe(), &mut self.state.style);
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing.y, spacing.interact_size.y) = (2.0, 16.0);
+        spacing.button_padding = [4.0, 0.0].into();
+        if !matches!(style.layer, MapLayer::Biome | MapLayer::Cells) {
+            section(ui, "Legend");
+            for (name, color) in legend(recipe, style.layer) {
+                ui.horizontal(|ui| {
+                    swatch(ui, theme::color(color));
+                    ui.add_space(4.0);
+                    ui.label(RichText::new(name).size(12.5));
+                });
+            }
+        }
+        section(ui, "Biomes");
+        hint(ui, "Click one to make it stand out.");
+        let used = recipe.biomes_in_use();
+        style.highlight.take_if(|biome| !used.contains(biome));
+        for biome in used {
+            ui.horizontal(|ui| {
+                swatch(ui, theme::color(recipe.biomes[biome.index()].color));
+                let name = RichText::new(title(recipe.biomes.name(biome.index()))).size(12.5);
+                let is_lit = style.highlight == Some(biome);
+                if ui.selectable_label(is_lit, name).clicked() {
+                    style.highlight = (!is_lit).then_some(biome);
+                }
+            });
+        }
+    }
+}
+
+/// Reads `x, z` or `x, y, z`, with commas, spaces or both between them.
+fn coordinates(text: &str) -> Result<ColumnPos, String> {
+    let numbers: Vec<_> = text.split([',', ' ']).filter(|part| !part.is_empty()).collect();
+    match numbers.len() {
+        3 => block_position(&numbers.join(",")).map(|block| block.column()),
+        _ => column_position(&numbers.join(",")),
+    }
+}
