@@ -3,10 +3,11 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Color32, Frame, Label, RichText, Sense, Ui, vec2};
-use blockpath_voxel::BlockPath;
 
+use super::inspector::path_of;
 use super::lab::Lab;
 use super::theme::{ACCENT, FAINT, INK, RAISED, TROUBLE};
+use super::travel::in_world;
 use super::widgets::{row, title};
 use super::{Notice, Overlays};
 use crate::land::Land;
@@ -54,7 +55,10 @@ pub(super) fn show(
         toggle(ui, help, "Help", "Show the keys (F1)");
         let copy = Button::new("Copy command").min_size(vec2(ui.available_width(), 0.0));
         if ui.add(copy).on_hover_text("A command line that opens this very view").clicked() {
-            let copied = lab.blueprint().command(&gauges.view).map(|it| ui.ctx().copy_text(it));
+            let copied = lab
+                .blueprint()
+                .command(&gauges.view, gauges.land.nest().path())
+                .map(|it| ui.ctx().copy_text(it));
             let done = |()| Notice::info("Copied a command that opens this view");
             notices.write(copied.map_or_else(Notice::trouble, done));
         }
@@ -81,11 +85,12 @@ impl Gauges<'_, '_> {
             let small = |text| RichText::new(text).size(12.5).color(ink);
             row(ui, small(left), |ui| ui.add(Label::new(small(right)).truncate())).response
         };
-        let (block, generator) = (self.view.pose.block(), &self.land.generator);
+        let (block, generator) =
+            (in_world(&self.land, self.view.pose).block(), &self.land.generator);
         let biome = generator.recipe().biomes.name(generator.biome_at(block.column()).index());
         line(ui, INK, title(biome), format!("{}, {}, {}", block.x, block.y, block.z));
 
-        let path = BlockPath::of_block(block).map(|path| path.to_string());
+        let path = path_of(&self.land, self.view.pose.block()).map(|path| path.to_string());
         line(ui, FAINT, "Block path".into(), path.unwrap_or_else(|| "above the world".into()));
 
         let progress = self.terrain.as_ref().map(|it| it.stream.progress()).unwrap_or_default();
@@ -94,8 +99,8 @@ impl Gauges<'_, '_> {
             false => format!("Loading {:.0}%", (progress.share() * 100.0).floor()),
         };
         let milliseconds = self.frames.tick(self.time.delta_secs());
-        let pace = format!("{:.0} blocks/s  ·  {milliseconds:.1} ms a frame", self.speed.0);
-        line(ui, FAINT, loading, pace);
+        let pace = format!("{loading}  ·  {milliseconds:.1} ms a frame");
+        line(ui, FAINT, pace, format!("{:.0} blocks/s", self.speed.0));
 
         let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 2.0), Sense::hover());
         ui.painter().rect_filled(bar, 0, RAISED);

@@ -2,28 +2,30 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Align, Key, Layout, Modifiers, RichText, Ui};
+use bevy_egui::egui::{Align, FontId, Key, Layout, Modifiers, RichText, TextStyle, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
 use super::Notice;
 use super::keepsakes::{Favourite, Keepsakes};
 use super::lab::Lab;
 use super::theme::FAINT;
+use super::travel::Traveller;
 use super::widgets::{icon, text_box};
 use crate::land::Land;
-use crate::view::View;
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
     mut keepsakes: ResMut<Keepsakes>,
-    view: Res<View>,
+    traveller: Traveller,
     mut notices: MessageWriter<Notice>,
     mut typed: Local<String>,
 ) {
     let size = [ui.available_width(), 26.0].into();
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
+        ui.style_mut().text_styles.insert(TextStyle::Button, FontId::proportional(17.0));
+        ui.spacing_mut().button_padding.y = 0.0;
         undo_and_redo(ui, &mut lab);
         ui.add_space(6.0);
 
@@ -35,7 +37,7 @@ pub(super) fn show(
             }
             None if icon(ui, "☆", "Keep this world and view as a favourite").clicked() => {
                 let (name, world) = (typed.trim().to_owned(), lab.blueprint().clone());
-                favourites.add(Favourite { name, world, pose: view.pose });
+                favourites.add(Favourite { name, world, pose: traveller.pose() });
                 notices.write(Notice::info("Kept among the favourites, under Seeds"));
             }
             _ => {}

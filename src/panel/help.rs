@@ -6,32 +6,12 @@ use bevy_egui::egui::{Align2, Area, Button, Frame, Id, Margin, Order, RichText, 
 use super::Overlays;
 use super::theme::{self, RAISED};
 use super::widgets::{hint, wide};
+use crate::player::{Action, Bindings};
 use crate::preferences::Preferences;
 
 /// In points.
 const WIDTH: f32 = 470.0;
-const KEY_WIDTH: f32 = 74.0;
-
-const KEYS: [[(&str, &str); 7]; 2] = [
-    [
-        ("Click", "Look around"),
-        ("W A S D", "Move"),
-        ("Space, Shift", "Rise and sink"),
-        ("Wheel", "Change speed"),
-        ("F", "Fly or walk"),
-        ("E", "Choose blocks"),
-        ("Esc", "Free the mouse"),
-    ],
-    [
-        ("M", "Open the map"),
-        ("I", "Inspect a block"),
-        ("F2", "Save a picture"),
-        ("P", "Photo mode"),
-        ("Z, X", "Shrink and grow"),
-        ("Tab", "Hide the panel"),
-        ("F1", "Show this card"),
-    ],
-];
+const KEY_WIDTH: f32 = 62.0;
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
@@ -52,10 +32,10 @@ pub(super) fn show(
             ui.heading("Welcome to Blockpath");
             hint(ui, "Type any word as a seed, or drag a slider, and the land changes around you.");
             ui.add_space(4.0);
-            ui.columns(KEYS.len(), |columns| {
-                for (ui, keys) in columns.iter_mut().zip(KEYS) {
+            ui.columns(2, |columns| {
+                for (ui, keys) in columns.iter_mut().zip(keys(&preferences.controls.keys)) {
                     ui.spacing_mut().interact_size.y = 20.0;
-                    keys.into_iter().for_each(|(key, action)| key_row(ui, key, action));
+                    keys.into_iter().for_each(|(key, action)| key_row(ui, &key, action));
                 }
             });
             ui.add_space(4.0);
@@ -72,4 +52,31 @@ fn key_row(ui: &mut Ui, key: &str, action: &str) {
         ui.add_space((KEY_WIDTH + 8.0 - width).max(0.0));
         ui.label(action);
     });
+}
+
+/// Two columns of keys, as the player has bound them, and what they do.
+fn keys(bindings: &Bindings) -> [Vec<(String, &'static str)>; 2] {
+    use Action::*;
+    let bound = |actions: &[Action], between| {
+        Vec::from_iter(actions.iter().map(|&action| bindings.of(action).title())).join(between)
+    };
+    let moving = vec![
+        ("Click".to_owned(), "Look around"),
+        (bound(&[Forward, Left, Back, Right], " "), "Move"),
+        (bound(&[Up], ""), "Rise or jump"),
+        (bound(&[Down], ""), "Sink or sneak"),
+        ("Wheel".to_owned(), "Change speed"),
+        (bound(&[Walk], ""), "Fly or walk"),
+        (bound(&[Palette], ""), "Choose blocks"),
+    ];
+    let fixed = [
+        ("Esc", "Free the mouse"),
+        ("M", "Open the map"),
+        ("I", "Inspect a block"),
+        ("F2", "Save a picture"),
+        ("P", "Photo mode"),
+        ("Tab", "Hide the panel"),
+        ("F1", "Show this card"),
+    ];
+    [moving, fixed.map(|(key, action)| (key.to_owned(), action)).into()]
 }

@@ -1,11 +1,12 @@
 //! Decides which keys and clicks the interface may see.
 
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+use bevy::window::{CursorOptions, PrimaryWindow};
 use bevy_egui::egui::{Event, Key};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 
 use super::{Overlays, PanelHidden};
+use crate::player::{grab, is_grabbed};
 
 pub(super) fn plugin(app: &mut App) {
     let between = (make_way, sift).chain().after(EguiPreUpdateSet::ProcessInput);
@@ -19,10 +20,10 @@ fn make_way(
     mut overlays: ResMut<Overlays>,
     mut was_away: Local<bool>,
 ) {
-    if overlays.map && !cursor.visible {
-        (cursor.grab_mode, cursor.visible) = (CursorGrabMode::None, true);
+    if overlays.map && is_grabbed(&cursor) {
+        grab(&mut cursor, false);
     }
-    let is_away = !cursor.visible || hidden.0;
+    let is_away = is_grabbed(&cursor) || hidden.0;
     overlays.help &= std::mem::replace(&mut *was_away, is_away) || !is_away;
 }
 
@@ -35,7 +36,7 @@ fn sift(
 ) {
     let (mut context, mut input) = egui.into_inner();
     let (context, events) = (context.get_mut(), &mut input.0.events);
-    if !cursor.visible {
+    if is_grabbed(&cursor) {
         // A release still counts, or the click that took the mouse would never end.
         events.retain(|event| match event {
             Event::PointerButton { pressed, .. } => !pressed,

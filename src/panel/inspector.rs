@@ -1,6 +1,6 @@
 //! Says why the block under the pointer is there.
 
-use bevy::math::{DVec3, Vec3};
+use bevy::math::{DVec3, I64Vec3, Vec3};
 use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{Align2, Area, Id, Order, Pos2, Rect, Ui, vec2};
 use blockpath_voxel::{BlockId, BlockPath, BlockPos, Chunk, ChunkPos, Footprint, raycast};
@@ -69,6 +69,11 @@ pub(super) fn show(
     });
 }
 
+/// The path of a block at the player's depth, unless it lies outside the world.
+pub(super) fn path_of(land: &Land, block: BlockPos) -> Option<BlockPath> {
+    Some(land.path_of(block.chunk())?.child(block.local()))
+}
+
 /// The direction in which a camera that fills `screen` sees `point`.
 fn ray(pose: Pose, screen: Rect, point: Pos2) -> DVec3 {
     let offset = point - screen.center();
@@ -93,6 +98,9 @@ fn first_block(
     if let Some(hit) = near.find(|&(_, block)| block != BlockId::AIR && block != around) {
         return Some(hit);
     }
+    if land.depth() > 0 {
+        return None;
+    }
 
     let column_at = |way: f64| BlockPos::containing(eye + direction * way).column();
     let top = f64::from(land.generator.recipe().height);
@@ -114,14 +122,16 @@ fn first_block(
 
 fn describe(land: &Land, place: BlockPos, block: BlockId, eye: DVec3) -> Report {
     let (generator, recipe) = (&land.generator, land.generator.recipe());
-    let footprint = Footprint::of_blocks(place.column(), 1, 1);
+    let corner = I64Vec3::from(place).as_dvec3();
+    let in_world = BlockPos::containing(land.nest().in_world(corner)).column();
+    let footprint = Footprint::of_blocks(in_world, 1, 1);
     let (column, cell) = (generator.ground(footprint).columns[0], generator.cells(footprint)[0]);
-    let way = eye.distance(DVec3::new(place.x as f64, place.y as f64, place.z as f64));
+    let way = eye.distance(corner + 0.5);
     let percent = |share: f32| format!("{:.0}%", share * 100.0);
 
     let mut position =
         vec![("At", format!("{}, {}, {}", place.x, place.y, place.z)), ("Away", distance(way))];
-    if let Some(path) = BlockPath::of_block(place) {
+    if let Some(path) = path_of(land, place) {
         let seed = Seeds::new(generator.seed(), &recipe.seeds, Stage::Land).path(&path, Form::Full);
         position.extend([("Path", path.to_string()), ("Seed", format!("{:016x}", seed.0))]);
     }
@@ -136,7 +146,7 @@ fn describe(land: &Land, place: BlockPos, block: BlockId, eye: DVec3) -> Report 
         let climate = generator.continents().climates(footprint)[0];
         let (warm, wet) = (percent(climate.temperature), percent(climate.rainfall));
         country.push(("Whole cell", format!("{warm} warm, {wet} wet")));
-        let terms = generator.continents().height_terms(place.column());
+        let terms = generator.continents().height_terms(in_world);
         let added = [
             ("Plain or sea bed", terms.continent),
             ("Plateau", terms.plateau),

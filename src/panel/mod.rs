@@ -41,7 +41,7 @@ use crate::render::WindowScene;
 
 /// The tabs of the side panel, from left to right.
 const TABS: &[Tab] = &[
-    Tab { icon: "🌍", name: "World", show: |world, ui| draw(world, ui, tabs::world::show) },
+    Tab { icon: "🌍", name: "Land", show: |world, ui| draw(world, ui, tabs::world::show) },
     Tab { icon: "🔧", name: "Tune", show: |world, ui| draw(world, ui, tabs::tune::show) },
     Tab { icon: "🌳", name: "Biomes", show: |world, ui| draw(world, ui, tabs::biomes::show) },
     Tab { icon: "🎲", name: "Seeds", show: |world, ui| draw(world, ui, tabs::seeds::show) },

@@ -148,6 +148,7 @@ pub fn title(name: &str) -> String {
 pub fn distance(blocks: f64) -> String {
     match blocks {
         ..999.5 => format!("{blocks:.0} blocks"),
+        _ if blocks % 1000.0 == 0.0 => format!("{} km", blocks / 1000.0),
         ..9950.0 => format!("{:.1} km", blocks / 1000.0),
         _ => format!("{:.0} km", blocks / 1000.0),
     }

@@ -83,7 +83,9 @@ fn the_copied_command_opens_the_same_world_and_view() {
 
     let play = Play::parse_from(&shlex::split(&desk.clipboard).unwrap()[1..]);
     let generator = play.world.land().unwrap().generator;
-    assert_eq!((generator.seed(), &**generator.recipe()), (desk.seed(), desk.recipe()));
+    desk.until("it is that world", |desk| {
+        desk.land().is_from(generator.seed(), generator.recipe())
+    });
     let (view, shown) = (play.light.view(None, Quality::High, None).unwrap(), desk.view());
     let pose = play.pose.pose(view.pose, None);
     assert_eq!(View { pose: shown.pose, ..view }, shown);
@@ -128,7 +130,8 @@ fn a_setting_that_breaks_the_recipe_says_why_and_can_be_taken_back() {
 fn a_reroll_keeps_what_is_locked() {
     let (mut desk, _folder) = desk();
     let mountains = |desk: &Desk| {
-        let terms = |x: i64| desk.land().generator.continents().height_terms(ColumnPos::new(x * 900, 0));
+        let terms =
+            |x: i64| desk.land().generator.continents().height_terms(ColumnPos::new(x * 900, 0));
         Vec::from_iter((0..8).map(terms).map(|terms| (terms.continent, terms.plateau)))
     };
     let before = mountains(&desk);
@@ -142,6 +145,7 @@ fn a_reroll_keeps_what_is_locked() {
 fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone() {
     let (mut desk, folder) = desk();
     desk.enter("7", "fjord");
+    desk.until("the seed is new", |desk| desk.seed() == "fjord".parse().unwrap());
     desk.click("☆");
     desk.press(Key::M);
     desk.click("Mark where I am");
@@ -228,7 +232,7 @@ fn every_tab_fits_the_panel_and_uses_only_glyphs_that_the_fonts_have() {
     desk.slide("Sea cover", 0.2);
     let check = |desk: &Desk| {
         for (text, rect) in &desk.texts {
-            assert!(rect.left() > 348.0 || rect.right() < 340.0, "`{text}` sticks out");
+            assert!(rect.left() > 348.0 || rect.right() < 335.0, "`{text}` sticks out");
             let width = |letter| {
                 desk.context
                     .fonts_mut(|fonts| fonts.glyph_width(&FontId::proportional(14.0), letter))
@@ -237,7 +241,7 @@ fn every_tab_fits_the_panel_and_uses_only_glyphs_that_the_fonts_have() {
         }
         assert!(desk.dots.iter().all(|dot: &Pos2| dot.is_finite()));
     };
-    for tab in ["Tune", "Relief •", "Seeds", "Biomes", "Find", "View", "World", "Help", "Map"] {
+    for tab in ["Tune", "Relief •", "Seeds", "Biomes", "Find", "View", "Land", "Help", "Map"] {
         desk.click(tab);
         check(&desk);
     }

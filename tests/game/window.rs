@@ -34,15 +34,11 @@ fn a_typed_seed_changes_the_world_and_the_panel_keeps_its_keys_and_wheel() {
     let home = tempfile::tempdir().unwrap();
     let view = ["--seed", "7", "--at", "0,420,0", "--look", "0,-60", "--view", "512"];
     let screen = Screen::play(home.path(), &view);
-    // The ends of the footer's lines: the position and the block path, then the speed.
-    let gauges = || {
-        let picture = screen.picture();
-        [(170, 616, 164, 34), (110, 652, 76, 16)]
-            .map(|(x, y, width, height)| crop_imm(&picture, x, y, width, height).to_image())
-    };
+    // The ends of the footer's lines: the position, the block path and the speed.
+    let gauges = || crop_imm(&screen.picture(), 240, 630, 96, 47).to_image();
     let start = gauges();
     screen.xdotool("keydown w");
-    wait_until("the camera has flown", || gauges()[0] != start[0]);
+    wait_until("the camera has flown", || gauges() != start);
     screen.xdotool("keyup w mousemove 120 22");
     let (flown, place) = (screen.settled_land(), gauges());
 

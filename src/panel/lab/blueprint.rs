@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockpath_voxel::BlockPath;
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::recipe::{Recipe, RecipeError};
 use blockpath_worldgen::seed::WorldSeed;
@@ -35,8 +36,9 @@ impl Blueprint {
         Generator::new(self.seed, self.recipe.clone())
     }
 
-    /// The command line that opens this world as `view` sees it. It needs no file.
-    pub fn command(&self, view: &View) -> anyhow::Result<String> {
+    /// The command line that opens this world as `view` sees it, from `inside` a block or at full
+    /// size. It needs no file.
+    pub fn command(&self, view: &View, inside: Option<BlockPath>) -> anyhow::Result<String> {
         let (preset, changes) = self.recipe.nearest_preset();
         let (pose, eye) = (view.pose, view.pose.eye);
         let world = [("--seed", self.seed.to_string()), ("--recipe", preset.to_owned())];
@@ -58,7 +60,9 @@ impl Blueprint {
         ];
         let unusual = lens.into_iter().filter(|(_, value, usual)| value != usual);
         let lens = unusual.map(|(flag, value, _)| (flag, value.to_string()));
-        let flags: Vec<_> = world.into_iter().chain(changes).chain(camera).chain(lens).collect();
+        let inside = inside.map(|path| ("--inside", path.to_string()));
+        let flags: Vec<_> =
+            world.into_iter().chain(changes).chain(inside).chain(camera).chain(lens).collect();
         let words = flags.iter().flat_map(|(flag, value)| [*flag, value.as_str()]);
         Ok(shlex::try_join(["blockpath", "play"].into_iter().chain(words))?)
     }

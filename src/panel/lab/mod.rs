@@ -19,8 +19,9 @@ use blockpath_worldgen::seed::WorldSeed;
 
 pub use self::blueprint::Blueprint;
 use super::job;
+use super::travel::{in_world, leave_blocks};
 use crate::camera::Pose;
-use crate::game::Step;
+
 use crate::land::Land;
 use crate::view::View;
 
@@ -30,9 +31,8 @@ const REMEMBERED_SEEDS: usize = 12;
 const LIFT: f64 = 28.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Lab>()
-        .add_plugins(files::plugin)
-        .add_systems(Update, follow_lab.in_set(Step::Input));
+    // The land is replaced before anything of the frame has looked at it.
+    app.init_resource::<Lab>().add_plugins(files::plugin).add_systems(PreUpdate, follow_lab);
 }
 
 /// The world as the player has asked for it. Widgets change `seed` and `draft` freely.
@@ -210,16 +210,19 @@ impl Lab {
 
 fn follow_lab(mut lab: ResMut<Lab>, mut land: ResMut<Land>, mut view: ResMut<View>) {
     if !Arc::ptr_eq(&lab.shown, &land.generator) {
-        if Blueprint::of(&land.generator) == Blueprint::of(&lab.shown) {
+        if land.is_from(lab.shown.seed(), lab.shown.recipe()) {
             lab.shown = land.generator.clone();
         } else {
             lab.adopt(land.generator.clone());
         }
     }
     if let Some(mut made) = lab.making.as_mut().and_then(check_ready) {
-        lift(&mut view.pose, &land, &made);
+        let stays_small = lab.arrival.is_none() && made.generator.seed() == land.generator.seed();
+        match land.nest().path().filter(|_| stays_small).map(|path| made.inside(Some(&path))) {
+            Some(Ok(inside)) => made = inside,
+            _ => view.pose = lifted(in_world(&land, view.pose), &land, &made),
+        }
         (lab.shown, lab.making) = (made.generator.clone(), None);
-        made.edits = land.edits.clone();
         *land = made;
     }
     if lab.making.is_some() {
@@ -227,12 +230,13 @@ fn follow_lab(mut lab: ResMut<Lab>, mut land: ResMut<Land>, mut view: ResMut<Vie
     }
     if *lab.blueprint() == Blueprint::of(&lab.shown) {
         if let Some(pose) = lab.arrival.take() {
+            leave_blocks(&mut land);
             view.pose = pose;
         }
         return;
     }
     let Blueprint { seed, recipe } = lab.blueprint().clone();
-    let column = lab.arrival.unwrap_or(view.pose).block().column();
+    let column = lab.arrival.unwrap_or(in_world(&land, view.pose)).block().column();
     lab.making = Some(job::spawn(move || {
         let land = Land::new(seed, recipe);
         // The first look at the ground works out its rivers, which no frame should wait for.
@@ -243,7 +247,7 @@ fn follow_lab(mut lab: ResMut<Lab>, mut land: ResMut<Land>, mut view: ResMut<Vie
 
 /// Lifts a camera that the new land would bury. One that was in a cave or under water stays there
 /// for as long as the seed does, so that caves can be tuned from inside.
-fn lift(pose: &mut Pose, old: &Land, new: &Land) {
+fn lifted(mut pose: Pose, old: &Land, new: &Land) -> Pose {
     let column = pose.block().column();
     let meant_to_be_below =
         old.generator.seed() == new.generator.seed() && pose.eye.y < old.ground_height(column);
@@ -251,4 +255,5 @@ fn lift(pose: &mut Pose, old: &Land, new: &Land) {
     if pose.eye.y < ground + 1.0 && !meant_to_be_below {
         pose.move_to(pose.eye.with_y(ground + LIFT));
     }
+    pose
 }

@@ -8,7 +8,7 @@ use crate::camera::Pose;
 use crate::panel::theme::{MARK, WELL};
 
 /// From blocks that are 24 points wide, to over 500 km across a small window.
-pub const SCALES: (f64, f64) = (1.0 / 24.0, 1024.0);
+pub const SCALES: (f64, f64) = (1.0 / 24.0, 768.0);
 
 #[derive(Clone, Copy)]
 pub struct Lens {

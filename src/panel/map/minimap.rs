@@ -31,7 +31,7 @@ pub fn show(
         theme::card().corner_radius(4).inner_margin(3).show(ui, |ui| {
             ui.set_width(SIDE);
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
-            let (pose, generator) = (traveller.view.pose, &traveller.land.generator);
+            let (pose, generator) = (traveller.pose(), &traveller.land.generator);
             let mut lens = Lens { center: pose.eye.xz(), scale: scale.unwrap_or(SCALE), rect };
             if response.hovered() {
                 lens.zoom(super::wheel_zoom(ui), rect.center());

@@ -105,7 +105,7 @@ fn wheel_zoom(ui: &Ui) -> f32 {
 
 impl Map<'_, '_> {
     fn center_on_player(&mut self) {
-        self.state.lens.center = self.traveller.view.pose.eye.xz();
+        self.state.lens.center = self.traveller.pose().eye.xz();
     }
 
     fn travel(&mut self, column: ColumnPos) {
@@ -137,7 +137,7 @@ impl Map<'_, '_> {
             let point = lens.draw_pin(&painter, waypoint.column);
             tag(&painter, point - vec2(0.0, 9.0), Align2::CENTER_BOTTOM, &waypoint.name);
         }
-        lens.draw_player(&painter, self.traveller.view.pose);
+        lens.draw_player(&painter, self.traveller.pose());
         scale_bar(&painter, *lens);
 
         let pointed = response.hover_pos().map(|point| lens.column(point));

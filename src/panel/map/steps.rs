@@ -45,7 +45,7 @@ impl Steps {
             Story::Lloyd => lloyd::captions(generator.recipe().cells.relaxation),
             Story::Island => self.island.captions(ui.ctx(), question.clone()),
         };
-        let bar = Panel::bottom("steps").resizable(false).exact_size(104.0);
+        let bar = Panel::bottom("steps").resizable(false).exact_size(96.0);
         bar.frame(Frame::new().fill(PAPER).inner_margin(14))
             .show(ui, |ui| self.controls(ui, &captions));
 

@@ -13,6 +13,7 @@ use crate::panel::job::Latest;
 use crate::panel::lab::Blueprint;
 use crate::panel::settings::Settings;
 use crate::panel::theme;
+use crate::panel::travel::in_world;
 use crate::panel::widgets::{hint, section, swatch, title};
 use crate::view::View;
 
@@ -60,7 +61,7 @@ pub fn show(
     mut state: Local<State>,
 ) {
     let State { chosen, chart, shares } = &mut *state;
-    let (generator, here) = (land.generator.clone(), view.pose.block().column());
+    let (generator, here) = (land.generator.clone(), in_world(&land, view.pose).block().column());
     let center = here.offset(-here.x.rem_euclid(SURVEY_STEP), -here.z.rem_euclid(SURVEY_STEP));
     let shares =
         shares.ask((Blueprint::of(&generator), center), move |_| survey(&generator, center));

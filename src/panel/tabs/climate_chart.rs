@@ -1,5 +1,8 @@
 //! The biome table as a chart of temperature and rainfall, in which a biome can be moved and sized.
 
+use std::f32::consts::FRAC_PI_2;
+
+use bevy_egui::egui::epaint::TextShape;
 use bevy_egui::egui::{
     Align, Align2, Color32, CursorIcon, FontId, Image, Pos2, Rect, Sense, StrokeKind,
     TextureHandle, TextureOptions, Ui, pos2, text::LayoutJob, vec2,
@@ -117,7 +120,7 @@ fn resized(ui: &Ui, plot: &Plot, mut liked: Rect, corner: usize) -> Rect {
     liked
 }
 
-/// Draws a biome's border, and its name if that fits.
+/// Draws a biome's border, and its name if that fits across or upwards.
 fn outline(ui: &Ui, rect: Rect, name: &str, color: Rgb) {
     let painter = ui.painter();
     painter.rect_stroke(rect, 0, (1.0, Color32::from_black_alpha(90)), StrokeKind::Middle);
@@ -127,6 +130,12 @@ fn outline(ui: &Ui, rect: Rect, name: &str, color: Rgb) {
     let text = painter.layout_job(LayoutJob { halign: Align::Center, ..job });
     if text.size().x < rect.width() && text.size().y < rect.height() {
         painter.galley(rect.center() - vec2(0.0, text.size().y / 2.0), text, ink);
+        return;
+    }
+    let text = painter.layout_no_wrap(title(name), FontId::proportional(11.0), ink);
+    if text.size().x < rect.height() && text.size().y < rect.width() {
+        let start = rect.center() + vec2(-text.size().y, text.size().x) / 2.0;
+        painter.add(TextShape::new(start, text, ink).with_angle(-FRAC_PI_2));
     }
 }
 

@@ -72,7 +72,7 @@ pub fn show(
         let ground = Land::new(world.seed, world.recipe.clone()).ground_height(origin);
         traveller.mark();
         lab.open(world);
-        lab.arrival = Some(arrival(traveller.view.pose, origin, ground));
+        lab.arrival = Some(arrival(traveller.pose(), origin, ground));
     }
 }
 

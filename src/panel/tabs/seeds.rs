@@ -91,7 +91,7 @@ impl Reroll {
             for ((ui, locked), (_, name, _)) in columns.iter_mut().zip(&mut self.locked).zip(STAGES)
             {
                 ui.spacing_mut().button_padding.x = 2.0;
-                let (glyph, help) = if *locked { ("🔒", "Kept") } else { ("🎲", "Rerolled") };
+                let (glyph, help) = if *locked { ("🔒", "Kept") } else { ("🔓", "Rerolled") };
                 let button = Button::new(format!("{glyph} {name}")).selected(*locked);
                 *locked ^= wide(ui, button).on_hover_text(help).clicked();
             }

@@ -1,7 +1,7 @@
 //! The first tab: the recipe to start from, and the few settings that matter most.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, ComboBox, Ui};
+use bevy_egui::egui::{Button, ComboBox, Ui, vec2};
 use blockpath_worldgen::recipe::{Kind, Recipe};
 use blockpath_worldgen::settings::{Value, walk};
 use egui_file_dialog::DialogMode;
@@ -10,6 +10,9 @@ use crate::panel::lab::files::RecipeFile;
 use crate::panel::lab::{Lab, Origin};
 use crate::panel::settings::{Settings, shapes};
 use crate::panel::widgets::{hint, title, wide};
+
+/// In points.
+const BUTTON_SIZE: [f32; 2] = [66.0, 23.0];
 
 /// These lead the list, under names that need no group to explain them.
 const LEADING: [(&str, &str); 5] = [
@@ -48,6 +51,7 @@ fn recipe_row(ui: &mut Ui, lab: &mut Lab, file: &mut RecipeFile) {
         let is_preset = Recipe::preset_names().any(|name| name == lab.origin.name);
         let name = if is_preset { title(&lab.origin.name) } else { lab.origin.name.clone() };
         let presets = ComboBox::from_id_salt("preset").selected_text(name).truncate();
+        let gaps = 2.0 * ui.spacing().item_spacing.x;
         let add = |ui: &mut Ui| {
             presets.width(ui.available_width()).show_ui(ui, |ui| {
                 for name in Recipe::preset_names() {
@@ -58,12 +62,22 @@ fn recipe_row(ui: &mut Ui, lab: &mut Lab, file: &mut RecipeFile) {
                 }
             })
         };
-        ui.allocate_ui([ui.available_width() - 126.0, 23.0].into(), add);
-        if ui.button("Open…").on_hover_text("Open a recipe, or drop one on the window").clicked()
+        ui.allocate_ui(
+            vec2(ui.available_width() - 2.0 * BUTTON_SIZE[0] - gaps, BUTTON_SIZE[1]),
+            add,
+        );
+        if ui
+            .add_sized(BUTTON_SIZE, Button::new("Open…"))
+            .on_hover_text("Open a recipe, or drop one on the window")
+            .clicked()
         {
             file.ask(DialogMode::PickFile);
         }
-        if ui.button("Save…").on_hover_text("Save every setting as a recipe file").clicked() {
+        if ui
+            .add_sized(BUTTON_SIZE, Button::new("Save…"))
+            .on_hover_text("Save every setting as a recipe file")
+            .clicked()
+        {
             file.ask(DialogMode::SaveFile);
         }
     });

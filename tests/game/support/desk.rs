@@ -11,7 +11,7 @@ use bevy_egui::egui::{
 };
 use blockpath::land::Land;
 use blockpath::panel::{self, Keepsakes};
-use blockpath::player::FlightSpeed;
+use blockpath::player::{FlightSpeed, Gait};
 use blockpath::preferences::Preferences;
 use blockpath::quality::Quality;
 use blockpath::view::{DayLength, View};
@@ -43,6 +43,7 @@ impl Desk {
             .insert_resource(Keepsakes::open(folder))
             .init_resource::<DayLength>()
             .init_resource::<FlightSpeed>()
+            .insert_resource(Gait::Flying)
             .add_message::<FileDragAndDrop>()
             .add_plugins((TimePlugin, panel::plugin));
         let (context, texts, dots, clipboard) = Default::default();
@@ -138,7 +139,7 @@ impl Desk {
     /// Drags the slider under a name to a share of its length, in several moves.
     pub fn slide(&mut self, name: &str, share: f32) {
         let y = self.place_of(name).y + 17.0;
-        let path = [0.5, 0.4, 0.6, share].map(|share| Pos2::new(18.0 + 312.0 * share, y));
+        let path = [0.5, 0.4, 0.6, share].map(|share| Pos2::new(14.0 + 320.0 * share, y));
         self.drag(PointerButton::Primary, &path);
     }
 
