@@ -39,7 +39,7 @@ fn haze_to(point: vec3f) -> Haze {
     let distance = length(point);
     let ray = point / distance;
     if DIVING {
-        let clarity = exp(-distance * frame.scale * vec3f(0.055, 0.03, 0.026));
+        let clarity = exp(-distance * frame.scale * frame.murk * vec3f(0.055, 0.03, 0.026));
         return Haze(clarity, dive_light(ray) * (1.0 - clarity));
     }
     let start = max(frame.eye.y - frame.sea_level, 0.0) / HAZE_HEIGHT;

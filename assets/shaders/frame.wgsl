@@ -47,6 +47,7 @@ struct Frame {
     world_scale: f32,
     scale: f32,
     outdoors: f32,
+    murk: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

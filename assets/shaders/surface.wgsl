@@ -86,7 +86,7 @@ fn light_on(surface: Surface) -> vec3f {
     let plane = 1.0 - 0.16 * abs(normal.z) + 0.3 * leafy;
     var daylight = direct + ambient * sky * open * plane;
     if DIVING {
-        let depth = max(frame.dive_depth - point.y, 0.0);
+        let depth = max(frame.dive_depth - point.y * frame.scale, 0.0) * frame.murk;
         if RICH {
             daylight += direct * (caustics(point) - 1.0) * saturate(depth);
         }

@@ -12,6 +12,8 @@ use crate::quality::Quality;
 const MAP_PERIOD: f64 = 32768.0;
 /// The distance at sea level, in blocks, over which an endless view loses two thirds of its contrast.
 const VISIBILITY: f32 = 15_000.0;
+/// To a player who has shrunk, water is clearer.
+const SMALL_MURK: f32 = 0.3;
 
 /// A camera as one pass sees it.
 #[derive(Clone, Copy)]
@@ -91,7 +93,9 @@ pub(super) struct FrameUniform {
     scale: f32,
     /// 1 while the eye is above the ground, and 0 under it.
     outdoors: f32,
-    padding: [f32; 2],
+    /// How much water dims what is in it, beside the usual.
+    murk: f32,
+    padding: f32,
 }
 
 impl FrameUniform {
@@ -107,7 +111,7 @@ impl FrameUniform {
         let wrap = |eye: DVec3| eye.rem_euclid(DVec3::splat(MAP_PERIOD)).with_y(eye.y).as_vec3();
         // The insides of blocks are too small for haze, and have no ground to smooth.
         let world = scene.layers.last().unwrap_or(layer);
-        let outdoors = f32::from(layer.scale == world.scale);
+        let is_world = f32::from(layer.scale == world.scale);
         let cascades = shadows.seen_from(scene.pose.eye + view.shift, layer.scale);
         Self {
             clip_from_point: view.clip_from(layer).to_cols_array(),
@@ -120,7 +124,7 @@ impl FrameUniform {
             exposure: daylight.exposure * weather.exposure.exp2(),
             light: Daylight::light_direction(weather.hour).into(),
             // A short view needs thicker haze, or its rim would show as a wall.
-            haze: outdoors * weather.haze * (1.0 / VISIBILITY + 0.22 / scene.view_radius),
+            haze: is_world * weather.haze * (1.0 / VISIBILITY + 0.22 / scene.view_radius),
             light_color: daylight.direct.into(),
             view_radius: scene.view_radius * world.scale / layer.scale,
             zenith: daylight.zenith.into(),
@@ -136,7 +140,7 @@ impl FrameUniform {
                 .dive
                 .map_or(0.0, |dive| (dive.surface - scene.pose.eye.y as f32).max(0.01)),
             pixel_size: size.as_vec2().recip().into(),
-            smoothing: outdoors * if quality == Quality::Low { 0.7 } else { 0.93 },
+            smoothing: is_world * if quality == Quality::Low { 0.7 } else { 0.93 },
             cloud_cover: 0.15 + 0.55 * weather.clouds,
             hole_min,
             hole_max,
@@ -144,7 +148,8 @@ impl FrameUniform {
             world_scale: layer.scale / world.scale,
             scale: layer.scale,
             outdoors: (!scene.underground).into(),
-            padding: [0.0; 2],
+            murk: if world.scale > 1.0 { SMALL_MURK } else { 1.0 },
+            padding: 0.0,
             parallel_sight: scene.parallel_sight.map_or([0.0; 4], |sight| sight.extend(1.0).into()),
         }
     }

@@ -1,6 +1,7 @@
 //! `blockpath bench`: times the game's work. docs/performance.md says what each row means.
 
 mod finding;
+mod depth;
 mod frames;
 mod generating;
 mod photographing;
@@ -42,6 +43,7 @@ const ROWS: &[(&str, &str, Measure)] = &[
     ("edit", "ms", playing::edit),
     ("physics", "ms", playing::physics),
     ("open_world", "ms", playing::open_world),
+    ("depth", "ratio", depth::depth),
     ("software_fps", "fps", frames::software_fps),
     ("gpu_fps", "fps", frames::gpu_fps),
 ];

@@ -132,8 +132,9 @@ impl Plot<'_> {
             }
             Root::Vault => {
                 let out = direction(random);
-                let in_a_door = out.abs().max_element() > 0.82 && out.y > -0.82;
-                (!in_a_door).then(|| (ground.centre() + out * (ground.hall_radius() + 0.5), -out))
+                let root = ground.centre() + out * ground.hall_radius();
+                let is_roof_or_floor = (0.5..0.85).contains(&out.y) || out.y < -0.5;
+                is_roof_or_floor.then_some((root, Vec3::NEG_Y * out.y.signum()))
             }
             Root::Afloat => Some((point.with_y(corner.y + WATERLINE), Vec3::Y)),
             Root::Within => Some((corner + spot * 0.75 + SIDE / 8.0, Vec3::Y)),

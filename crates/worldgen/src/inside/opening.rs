@@ -16,12 +16,12 @@ use rayon::prelude::*;
 
 use super::Nest;
 use super::body::WATERLINE;
-use super::site::{BESIDE, cells, index};
+use super::site::{cells, index};
 
 /// The box reaches no further than this up and down, in chunks.
 const MOST_RISE: i32 = 4;
-/// Blocks with no exposed face stay closed beyond this many chunks from a middle that is in the
-/// open, and from one that is buried itself.
+/// Blocks with only solids round them stay closed beyond this many chunks from a middle that is in
+/// the open, and from one that is buried itself.
 const BURIED_REACH: [i32; 2] = [1, 3];
 
 /// Water that has air over it.
@@ -65,10 +65,7 @@ impl Opening {
         let centre = anchor.offset(middle.x, middle.y, middle.z);
         let outsides = parent.cube(centre, radius + 2);
         let outside = |cell| outsides[index(cell, radius + 2)];
-        let is_buried = |cell: IVec3| {
-            let steps = BESIDE.into_iter().chain([IVec3::ZERO, IVec3::Y, IVec3::NEG_Y]);
-            steps.into_iter().all(|step| outside(cell + step).is_opaque())
-        };
+        let is_buried = |cell: IVec3| cells(1).all(|step| outside(cell + step).is_opaque());
         let buried_reach = BURIED_REACH[usize::from(is_buried(IVec3::ZERO))];
         // Light falls from the top of a stack, so a box in a cave needs a roof.
         let corners = [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)].map(|(x, z)| (3 * x, 3 * z));

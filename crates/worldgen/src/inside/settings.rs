@@ -45,7 +45,7 @@ choice! {
         Top,
         /// The block's exposed sides.
         Wall,
-        /// The vault of the block's hall.
+        /// The floor and the roof of the block's hall.
         Vault,
         /// The top of the block underneath.
         Floor,

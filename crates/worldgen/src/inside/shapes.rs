@@ -96,13 +96,15 @@ impl Sprout<'_> {
     }
 
     fn crystal(&mut self) {
-        for (share, lean) in [(1.0, 0.25), (0.62, 0.7), (0.5, 0.8), (0.36, 0.95)] {
-            let way =
-                (self.up + direction(&mut self.random) * lean).normalize() * self.size * share;
-            let girth = (0.12 * self.size * share).max(THREAD);
-            let shoulder = self.root + way * 0.7;
-            self.brush.rod([self.root - self.up, shoulder], [girth * 0.85, girth], self.crown);
-            self.brush.rod([shoulder, self.root + way], [girth, 0.4], self.crown);
+        // Slim rods turn to lumps unless they keep close to an axis.
+        for (share, aside) in [(1.0, 0.0), (0.66, 0.2), (0.5, 0.26), (0.36, 0.3)] {
+            let side =
+                direction(&mut self.random).reject_from_normalized(self.up).normalize_or_zero();
+            let foot = (self.root + side * self.size * aside).floor() + 0.5;
+            let way = (self.up + side * aside) * self.size * share;
+            let (girth, shoulder) = ((0.12 * self.size * share).max(THREAD), foot + way * 0.66);
+            self.brush.rod([foot - self.up * 3.0, shoulder], [girth; 2], self.crown);
+            self.brush.rod([shoulder, foot + way], [girth, 0.4], self.crown);
         }
     }
 

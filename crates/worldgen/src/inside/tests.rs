@@ -1,8 +1,12 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use blockpath_voxel::edit::Edits;
-use blockpath_voxel::{BlockId, BlockKind, BlockPath, BlockPos, Chunk, ChunkPos, LocalPos};
-use glam::{IVec2, IVec3, Vec2};
+use blockpath_voxel::mesh::{Face, MeshStyle, Part};
+use blockpath_voxel::{
+    BlockId, BlockKind, BlockPath, BlockPos, Chunk, ChunkPos, LocalPos, raycast,
+};
+use glam::{DVec3, I64Vec3, IVec2, IVec3, Vec2};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
@@ -108,7 +112,7 @@ fn seeds_and_blocks_join_up_over_a_carry_of_five_hundred_levels() {
     let path: BlockPath = format!("0/3.0.3/31.20.4{}", "/31.9.0".repeat(500)).parse().unwrap();
     let next = path.nearby(1, 0, -1).unwrap();
     let (here, there) = (world.open(&path).unwrap(), self::world().open(&next).unwrap());
-    assert_eq!(here.offset_to(&there), Some(glam::I64Vec3::new(1, 0, -1)));
+    assert_eq!(here.offset_to(&there), Some(I64Vec3::new(1, 0, -1)));
     for (x, y) in [(0, 0), (1, 0), (-4, 1), (40, -2)] {
         assert_eq!(here.chunk(ChunkPos::new(x + 1, y, -1)), there.chunk(ChunkPos::new(x, y, 0)));
     }
@@ -186,4 +190,82 @@ fn only_blocks_of_the_world_can_be_entered() {
     );
     let bedrock = world().enter(BlockPos::default()).unwrap();
     assert_eq!(bedrock.enter(BlockPos::new(0, -1, 0)).err(), Some(NoInside::Outside));
+}
+
+/// The grass under the spawn point, `depth` levels down.
+fn meadow(depth: usize) -> Nest {
+    let world = world();
+    let feet = world.generator().spawn().feet;
+    world.enter(feet.offset(0, -1, 0)).unwrap().descend(depth - 1).unwrap()
+}
+
+#[test]
+fn an_opened_box_and_the_level_above_close_every_line_of_sight_down() {
+    let style = MeshStyle { occlusion: false, cut_out_leaves: false };
+    let mut bared = 0;
+    for depth in [1, 2, 30] {
+        let nest = meadow(depth);
+        let opening = Opening::new(&nest, ORIGIN, 1, style).unwrap();
+        let mut faces = BTreeSet::new();
+        for built in opening.stacks().into_iter().map(|stack| opening.mesh(stack)) {
+            for (node, face) in
+                built.mesh.nodes.iter().flat_map(|node| Face::CUBE.map(|face| (node, face)))
+            {
+                let corner = node.key.min_corner() + I64Vec3::Y * opening.floor();
+                for quad in node.quads(Part::Opaque(face)).map(|at| built.mesh.quads[at as usize]) {
+                    let ([across, up], [width, height]) =
+                        (face.axes(), quad.size().map(|it| it as i32));
+                    let steps =
+                        (0..width * height).map(|at| across * (at % width) + up * (at / width));
+                    let voxels =
+                        steps.map(|step| corner + (quad.voxel().as_ivec3() + step).as_i64vec3());
+                    faces.extend(
+                        voxels.map(|voxel| (BlockPos::from(voxel), face.normal().to_array())),
+                    );
+                }
+            }
+        }
+
+        // A ray must meet a face of the box, or else one that the level above has, and never both.
+        let hides = |block: BlockId| block.kind() >= BlockKind::Leaves;
+        let outside_hides = |at: BlockPos| hides(nest.outside_of(at.chunk()).unwrap());
+        let in_box = |at: BlockPos| {
+            ChunkPos::between(ORIGIN.offset(-1, -1, -1), ORIGIN.offset(1, 1, 1))
+                .any(|it| it == at.chunk())
+        };
+        let (mut random, eye) = (Pcg64Mcg::new(3), Probe::new(&nest).vantage().eye);
+        for _ in 0..4000 {
+            let way = DVec3::from([(); 3].map(|()| random.random_range(-1.0..1.0)))
+                * DVec3::new(1.0, 0.3, 1.0);
+            let mut ray = raycast(eye, way.normalize(), 200.0);
+            let mut left = false;
+            let hit = ray.find(|at| {
+                left = !in_box(at.block);
+                left || hides(opening.block(at.block))
+            });
+            let hit = hit.unwrap();
+            let is_bared = left && outside_hides(hit.block) && outside_hides(hit.before());
+            bared += usize::from(is_bared);
+            let face = (hit.block, hit.normal.as_ivec3().to_array());
+            assert_eq!(faces.contains(&face), !left || is_bared, "{hit:?} at depth {depth}");
+        }
+    }
+    assert!(bared > 0, "some rays must reach the shell");
+}
+
+#[test]
+fn a_stack_is_shared_with_a_moved_or_edited_box_only_if_its_mesh_is_the_same() {
+    let (nest, style) = (meadow(1), MeshStyle { occlusion: true, cut_out_leaves: true });
+    let mut edits = Edits::default();
+    edits.change(
+        nest.chunk_path(ChunkPos::new(-2, 1, -2)).unwrap(),
+        || Chunk::Uniform(BlockId::LAVA),
+        |_| (),
+    );
+    let before = Opening::new(&nest, ORIGIN, 3, style).unwrap();
+    let after = Opening::new(&nest.with_edits(&edits), ChunkPos::new(1, 0, 0), 3, style).unwrap();
+    let shared: Vec<_> =
+        after.stacks().into_iter().filter(|&stack| after.shares(stack, &before)).collect();
+    assert!(shared.len() >= 10, "{}", shared.len());
+    assert!(shared.into_iter().all(|stack| after.mesh(stack) == before.mesh(stack)));
 }

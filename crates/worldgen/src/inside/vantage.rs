@@ -77,7 +77,8 @@ impl<'a> Probe<'a> {
     /// A fine view of the anchor's inside, from in it or just outside.
     pub fn vantage(&mut self) -> Camera {
         let side = CHUNK_SIDE as f64;
-        let is_wet = self.nest.outside_of(ChunkPos::default()).is_some_and(BlockId::is_wet);
+        let [own, under] = [0, -1].map(|y| self.nest.outside_of(ChunkPos::new(0, y, 0)));
+        let is_reef = own.zip(under).is_some_and(|(own, under)| own.is_wet() && under.is_opaque());
         let mut random = Pcg64Mcg::new(1);
         let fallback = Camera { eye: DVec3::splat(side / 2.0), yaw: 0.0, pitch: 0.0 };
         let mut best = (f64::MIN, fallback);
@@ -88,7 +89,7 @@ impl<'a> Probe<'a> {
             let slope = ((aim.y - eye.y) / level.length()).clamp(-0.26, 0.15);
             let at = BlockPos::containing(eye);
             let has_room = (-1..=1).all(|up| !obstructs(self.block(at.offset(0, up, 0))));
-            if level.length() < 1.0 || !has_room || is_wet && !self.block(at).is_wet() {
+            if level.length() < 1.0 || !has_room || is_reef && !self.block(at).is_wet() {
                 continue;
             }
             let score = self.score(eye, level.normalize(), slope);
