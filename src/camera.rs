@@ -49,10 +49,11 @@ impl Pose {
         BlockPos::containing(self.eye)
     }
 
-    /// Moves the eye, stopping at the edges of the world.
+    /// Moves the eye, stopping at the edges of the world. Inside a block, heights can be negative.
     pub fn move_to(&mut self, eye: DVec3) {
         let limit = WORLD_LIMIT as f64;
-        self.eye = eye.clamp(DVec3::new(-limit, 0.0, -limit), DVec3::new(limit, CEILING, limit));
+        self.eye =
+            eye.clamp(DVec3::new(-limit, -CEILING, -limit), DVec3::new(limit, CEILING, limit));
     }
 
     /// The lens for a picture of this size. Depth runs from 1 at the eye to 0 at infinity.

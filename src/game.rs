@@ -11,7 +11,7 @@ use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 use crate::land::{self, Land};
 use crate::preferences::{self, Preferences};
 use crate::view::{self, View};
-use crate::{building, nature, physics};
+use crate::{building, inside, nature, physics};
 use crate::{panel, photo, player, render, streaming};
 
 /// The window's size at start, in points.
@@ -92,6 +92,7 @@ fn simulation(land: Land, view: View, preferences: Preferences) -> App {
             player::plugin,
             building::plugin,
             nature::plugin,
+            inside::plugin,
         ));
     app
 }

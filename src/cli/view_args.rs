@@ -95,15 +95,16 @@ impl LightArgs {
 }
 
 impl PoseArgs {
-    /// `land` at the depth that the flags ask for, or else at that of the opened picture.
+    /// `land` at the depth that the flags ask for, or else at that of the opened picture, or its own.
     pub fn enter(&self, land: &Land, opened: Option<&Caption>) -> anyhow::Result<Land> {
-        let path = self.inside.as_ref().or(opened.and_then(|opened| opened.inside.as_ref()));
+        let own = || land.nest().path().filter(|_| self.at.is_none());
+        let path = self.inside.clone().or_else(|| opened.map_or_else(own, |it| it.inside.clone()));
         if path.is_none() && self.at.is_some_and(|eye| eye.y < 0.0) {
             return Err(
                 BadInput(format!("--at is under the world: y runs from 0 to {CEILING}")).into()
             );
         }
-        Ok(land.inside(path)?)
+        Ok(land.inside(path.as_ref())?)
     }
 
     /// `pose` as the flags move it. If they give no place, it goes to the spawn point of `spawn_in`.

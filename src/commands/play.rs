@@ -42,7 +42,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let is_placed = (opened.is_some() || player.is_some()) && args.pose.inside.is_none();
     view.pose = args.pose.pose(view.pose, (!is_placed).then_some(&land));
     if let Some(name) = args.name.filter(|_| saves.path().is_none()) {
-        saves.keep_as(name, SavedPlayer::at(&view))?;
+        saves.keep_as(name, SavedPlayer::at(&view, &land))?;
     }
 
     let mut app = game::app(land, view, preferences);

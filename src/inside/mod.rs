@@ -1,15 +1,36 @@
 //! Shrinking into blocks and growing back, and what a small player sees.
 
 mod openings;
+mod tab;
+mod zoom;
 
 use bevy::math::{DVec3, I64Vec3};
+use bevy::prelude::*;
 use blockpath_voxel::{BlockPath, CHUNK_SIDE};
 use blockpath_worldgen::inside::Nest;
 
 pub use self::openings::{Openings, radii};
+pub use self::tab::show_tab;
+pub use self::zoom::{Resize, Zoom};
+use crate::game::Step;
+use crate::panel::Notice;
+use crate::photo::is_photographing;
 
 /// How many times smaller each depth is than the one above.
 const SHRINKAGE: f64 = CHUNK_SIDE as f64;
+
+/// Changes the player's size on request.
+pub fn plugin(app: &mut App) {
+    let zoom = (zoom::glide, zoom::read_keys).chain().run_if(not(is_photographing));
+    app.init_resource::<Zoom>()
+        .add_message::<Resize>()
+        .add_message::<Notice>()
+        .add_systems(PreUpdate, zoom::resize)
+        .add_systems(
+            Update,
+            (zoom, zoom::stay_over_bottom).chain().after(Step::Move).before(Step::Aim),
+        );
+}
 
 /// Reads the path of a block that can be gone into.
 pub fn block_path(text: &str) -> Result<BlockPath, String> {

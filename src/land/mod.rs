@@ -90,7 +90,25 @@ impl Land {
     /// The same world as it was generated.
     #[must_use]
     pub fn unedited(&self) -> Self {
-        Self { edits: Edits::default(), ..self.clone() }
+        self.with_edits(Edits::default())
+    }
+
+    /// The same land with other edits, which may change what the player is inside of.
+    #[must_use]
+    pub fn with_edits(&self, edits: Edits) -> Self {
+        Self { edits, ..self.clone() }.at_path_of(self)
+    }
+
+    /// This land for a player who is inside the same path as in `other`.
+    #[must_use]
+    pub fn at_path_of(&self, other: &Self) -> Self {
+        self.inside(other.nest.path().as_ref()).expect("a nest's path names a block")
+    }
+
+    /// The same land for a player of full size.
+    #[must_use]
+    pub fn at_full_size(&self) -> Self {
+        self.at_depth_of(self.nest.top())
     }
 
     /// Whether it is the world of this seed and recipe.
@@ -125,10 +143,16 @@ impl Land {
 
     /// A chunk as it was generated. This may take milliseconds: systems read [`Nearby`] instead.
     pub fn generated_chunk(&self, chunk: ChunkPos) -> Chunk {
-        if self.depth() > 0 {
-            return self.nest.generated(chunk);
-        }
         let min = chunk.min_block();
+        if self.depth() > 0 {
+            let in_world = self.nest.in_world(I64Vec3::from(min).as_dvec3());
+            let is_under_all = min.y < self.heights().start || in_world.y < 0.0;
+            return if is_under_all {
+                Chunk::Uniform(BlockId::STONE)
+            } else {
+                self.nest.generated(chunk)
+            };
+        }
         if self.path_of(chunk).is_none() {
             return Chunk::Uniform(if min.y < 0 { BlockId::STONE } else { BlockId::AIR });
         }

@@ -1,5 +1,6 @@
 //! Weathers soil, drowns plants and grows saplings.
 
+use bevy::math::I64Vec3;
 use bevy::prelude::*;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::rules::{self, Landing, SOILS};
@@ -63,7 +64,9 @@ pub(super) fn grow(time: Res<Time>, mut nature: ResMut<Nature>, mut editor: Edit
 
 fn grow_tree(editor: &mut Editor, root: BlockPos, cause: Cause) {
     let generator = editor.land().generator.clone();
-    generator.plants().grow_tree(generator.biome_at(root.column()), root, |at, block| {
+    let in_world = editor.land().nest().in_world(I64Vec3::from(root).as_dvec3());
+    let biome = generator.biome_at(BlockPos::containing(in_world).column());
+    generator.plants().grow_tree(biome, root, |at, block| {
         let there = editor.nearby.get(at).unwrap_or_else(|| editor.land().block(at));
         let is_free = there.kind() <= BlockKind::Plant && !there.is_torch();
         if is_free || there.kind() == BlockKind::Leaves && block.is_opaque() {

@@ -48,6 +48,9 @@ const TABS: &[Tab] = &[
     Tab { icon: "🔍", name: "Find", show: |world, ui| draw(world, ui, tabs::find::show) },
     Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, tabs::view::show) },
     Tab { icon: "📷", name: "Photo", show: |world, ui| draw(world, ui, crate::photo::show_tab) },
+    Tab {
+        icon: "🔬", name: "Inside", show: |world, ui| draw(world, ui, crate::inside::show_tab)
+    },
     Tab { icon: "💾", name: "Worlds", show: |world, ui| draw(world, ui, crate::saves::show_tab) },
 ];
 

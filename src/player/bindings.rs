@@ -46,6 +46,8 @@ actions! {
     Pick Mouse(MouseButton::Middle) "Pick",
     Throw Key(KeyCode::KeyQ) "Throw",
     Undo Key(KeyCode::KeyZ) "Undo, with Ctrl",
+    Shrink Key(KeyCode::KeyZ) "Shrink into a block",
+    Grow Key(KeyCode::KeyX) "Grow back",
     Palette Key(KeyCode::KeyE) "All blocks",
 }
 

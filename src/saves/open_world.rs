@@ -8,7 +8,6 @@ use std::time::SystemTime;
 use anyhow::Context;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task, block_on};
-use blockpath_voxel::BlockPos;
 use blockpath_voxel::edit::Edits;
 use blockpath_worldgen::GENERATOR_VERSION;
 
@@ -50,7 +49,8 @@ impl OpenWorld {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let (file, world) =
             SaveFile::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        let mut opened = Self::unnamed(world.land(), world.summary.player);
+        let land = world.land().inside(world.summary.player.anchor.as_ref())?;
+        let mut opened = Self::unnamed(land, world.summary.player);
         (opened.path, opened.saved.0) = (Some(path.to_owned()), world.edits);
         opened.file = Arc::new(Mutex::new(Some(file)));
         Ok(opened)
@@ -132,7 +132,7 @@ impl OpenWorld {
             || format!("Seed {}", land.generator.seed()).parse().expect("it is a name");
         let name = name.or(self.name()).unwrap_or_else(after_seed);
         move || {
-            let picture = thumbnail(&land, BlockPos::containing(player.at.into()));
+            let picture = thumbnail(&land, player.block());
             let snapshot = Snapshot { land, player, thumbnail: Some(picture) };
             let mut file = file.lock().unwrap();
             let path = match file

@@ -2,11 +2,13 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use blockpath_voxel::BlockPath;
+use blockpath_voxel::{BlockPath, BlockPos};
+use blockpath_worldgen::inside::Nest;
 use serde::{Deserialize, Serialize};
 
 use crate::building::Hotbar;
 use crate::camera::Pose;
+use crate::land::Land;
 use crate::player::Gait;
 use crate::render::Hour;
 use crate::view::View;
@@ -40,10 +42,17 @@ pub(super) struct Player<'w> {
 }
 
 impl SavedPlayer {
-    /// A player who flies at `view`, with the usual blocks at hand.
-    pub fn at(view: &View) -> Self {
+    /// A player who flies at `view` in `land`, with the usual blocks at hand.
+    pub fn at(view: &View, land: &Land) -> Self {
         let Pose { eye, yaw, pitch, .. } = view.pose;
-        Self { at: eye.into(), yaw, pitch, hour: view.weather.hour, ..default() }
+        Self {
+            at: eye.into(),
+            anchor: land.nest().path(),
+            yaw,
+            pitch,
+            hour: view.weather.hour,
+            ..default()
+        }
     }
 
     /// Puts the camera where they were, at their hour.
@@ -53,15 +62,26 @@ impl SavedPlayer {
         view.weather.hour = self.hour;
     }
 
+    /// The block of the world that they are in.
+    pub(super) fn block(&self) -> BlockPos {
+        let anchor = self.anchor.as_ref().and_then(BlockPath::block);
+        anchor.unwrap_or(BlockPos::containing(self.at.into()))
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         let mut numbers = self.at.into_iter().chain([self.yaw, self.pitch].map(f64::from));
-        numbers.all(f64::is_finite) && self.hotbar.chosen < Hotbar::SLOTS
+        let is_in_a_block = self.anchor.iter().all(|path| Nest::check(path).is_ok());
+        numbers.all(f64::is_finite) && is_in_a_block && self.hotbar.chosen < Hotbar::SLOTS
     }
 }
 
 impl Player<'_> {
-    pub fn saved(&self) -> SavedPlayer {
-        SavedPlayer { gait: *self.gait, hotbar: self.hotbar.clone(), ..SavedPlayer::at(&self.view) }
+    pub fn saved(&self, land: &Land) -> SavedPlayer {
+        SavedPlayer {
+            gait: *self.gait,
+            hotbar: self.hotbar.clone(),
+            ..SavedPlayer::at(&self.view, land)
+        }
     }
 
     pub fn restore(&mut self, saved: &SavedPlayer) {

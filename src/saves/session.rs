@@ -182,8 +182,9 @@ fn follow_land(Game { mut saves, mut land, mut falling, player, mut notices }: G
         let left = Some(saves.current.land.clone()).filter(|left| !left.edits.is_empty());
         saves.left_behind = left.or(saves.left_behind.take()).filter(|left| !left.is_like(&land));
         saves.switch_to(
-            found.unwrap_or_else(|| OpenWorld::unnamed(land.unedited(), player.saved())),
+            found.unwrap_or_else(|| OpenWorld::unnamed(land.unedited(), player.saved(&land))),
         );
+        *land = land.with_edits(saves.current.land.edits.clone());
     }
     land.edits = saves.current.land.edits.clone();
 }
@@ -213,7 +214,7 @@ impl Game<'_> {
                 (*self.land, saves.left_behind) = (world.land.clone(), None);
                 saves.switch_to(world);
             }
-            Order::Keep(name) => saves.keep_as(name.clone(), self.player.saved())?,
+            Order::Keep(name) => saves.keep_as(name.clone(), self.player.saved(&self.land))?,
             Order::Rename(path, name) => {
                 saves.flush()?;
                 let target = path.with_file_name(name.file_name());
@@ -233,7 +234,8 @@ impl Game<'_> {
                 saves.leaving.retain(|world| world.path.as_ref() != Some(path));
                 if is_current(saves, path) {
                     *self.land = self.land.unedited();
-                    saves.current = OpenWorld::unnamed(self.land.clone(), self.player.saved());
+                    saves.current =
+                        OpenWorld::unnamed(self.land.clone(), self.player.saved(&self.land));
                 }
                 delete(path).with_context(|| failed("delete", path))?;
             }
@@ -246,7 +248,7 @@ impl Game<'_> {
 impl Saves {
     fn start_carrying(&mut self, land: &Land) {
         self.carrying = self.left_behind.clone().map(|from| {
-            let to = land.clone();
+            let to = land.at_full_size();
             (AsyncComputeTaskPool::get().spawn(async move { carry(&from, to) }), land.edits.clone())
         });
     }
@@ -272,7 +274,7 @@ fn finish_carrying(Game { mut saves, mut land, mut notices, .. }: Game) {
     if !land.edits.is_same(began_with) {
         return saves.start_carrying(&land);
     }
-    land.edits = carried.edits;
+    *land = land.with_edits(carried.edits);
     (saves.current.land, saves.carrying, saves.left_behind) = (land.clone(), None, None);
     notices.write(Notice::info(format!("{count} blocks were carried over.")));
 }
@@ -282,7 +284,7 @@ fn autosave(time: Res<Time<Real>>, photo: Option<Res<PhotoMode>>, mut game: Game
     saves.current.land = game.land.clone();
     // Photo mode only borrows the camera.
     if !is_photographing(photo) {
-        saves.current.player = game.player.saved();
+        saves.current.player = game.player.saved(&game.land);
     }
     if let Some(entries) = saves.listing.as_mut().and_then(check_ready) {
         (saves.entries, saves.listing) = (entries, None);

@@ -9,12 +9,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::window::PrimaryWindow;
+use blockpath_worldgen::inside::Nest;
 
 pub use self::stream::{Progress, Stream};
 pub use self::workers::start_workers;
 use crate::building::BlockChanged;
 use crate::game::Step;
-use crate::inside::Openings;
+use crate::inside::{Openings, Zoom};
 use crate::land::{Land, Surroundings};
 use crate::quality::Quality;
 use crate::render::{Gpu, GpuStack, Store};
@@ -56,8 +57,13 @@ fn follow_land(
     view: Res<View>,
     mut terrain: ResMut<Terrain>,
     mut meshed_for: Local<Option<Quality>>,
+    mut nest: Local<Option<Nest>>,
 ) {
-    if meshed_for.replace(view.quality) != Some(view.quality) || land.is_changed() {
+    // A player who has only changed size sees the same world.
+    let is_resized = nest.replace(land.nest().clone()).is_some_and(|last| {
+        Arc::ptr_eq(last.generator(), &land.generator) && last.depth() != land.depth()
+    });
+    if meshed_for.replace(view.quality) != Some(view.quality) || land.is_changed() && !is_resized {
         terrain.stream.show(land.landscape(), view.quality);
     }
 }
@@ -68,7 +74,7 @@ fn follow_edits(
     mut terrain: ResMut<Terrain>,
 ) {
     let columns: BTreeSet<_> = changes.read().map(|change| change.at.column()).collect();
-    if !columns.is_empty() {
+    if !columns.is_empty() && land.depth() == 0 {
         terrain.stream.refresh(land.landscape(), &Vec::from_iter(columns));
     }
 }
@@ -76,11 +82,13 @@ fn follow_edits(
 fn stream_terrain(
     land: Res<Land>,
     view: Res<View>,
+    zoom: Res<Zoom>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut terrain: ResMut<Terrain>,
 ) {
     let Terrain { stream, openings, store, surroundings } = &mut *terrain;
-    openings.update(&land, view.pose.eye, view.quality, |built| store.upload(built));
+    let focus = zoom.focus().unwrap_or(view.pose.eye);
+    openings.update(&land, focus, view.quality, |built| store.upload(built));
     let view = view.in_world(&land);
     *surroundings = land.surroundings(view.pose.eye);
     let viewpoint = view.viewpoint(window.physical_size().max(UVec2::ONE), *surroundings);

@@ -3,6 +3,7 @@
 mod building;
 mod commands;
 mod drawing;
+mod insides;
 mod photographs;
 mod save_files;
 mod saving;

@@ -115,7 +115,8 @@ pub fn open_world(bench: &Bench) -> anyhow::Result<Outcome> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("large.blockpath");
     let land = built_up(bench.land.clone(), view.pose.block().column());
-    SaveFile::create(&path, &Snapshot { land, player: SavedPlayer::at(&view), thumbnail: None })?;
+    let player = SavedPlayer::at(&view, &land);
+    SaveFile::create(&path, &Snapshot { land, player, thumbnail: None })?;
 
     let open = || -> anyhow::Result<f64> {
         let mut outcome = Ok(());

@@ -73,7 +73,7 @@ impl Order {
             }
             Work::Album(like, near) => {
                 let folder = output::new_folder(&self.path("album", "")?)?;
-                let album = Album::take(land, *like, *near, &folder, watch);
+                let album = Album::take(&land.at_full_size(), *like, *near, &folder, watch);
                 // This removes it only if it is empty.
                 let album = album.inspect_err(|_| _ = std::fs::remove_dir(&folder))?;
                 (folder, album.missing)

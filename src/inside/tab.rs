@@ -1,0 +1,179 @@
+//! The panel's tab for the player's size: the depth, the true scale, the path and the way back.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Button, RichText, TextEdit, Ui};
+use blockpath_voxel::{BlockId, ChunkPos};
+use blockpath_worldgen::inside::Nest;
+
+use super::{Resize, SHRINKAGE, block_path, outwards};
+use crate::building::Target;
+use crate::land::Land;
+use crate::panel::widgets::{fact, hint, section, swatch, title, wide};
+use crate::panel::{Notice, theme};
+use crate::player::Action;
+use crate::preferences::Preferences;
+
+/// How many of the nearest levels the breadcrumb lists.
+const CRUMBS: usize = 8;
+/// A longer path is shown by its two ends, in characters.
+const PATH_SHOWN: usize = 96;
+/// What is about as large as a block at each depth.
+const LIKENESSES: [&str; 12] = [
+    "a table",
+    "a walnut",
+    "a grain of sand",
+    "a living cell",
+    "a bacterium",
+    "a virus",
+    "a sugar molecule",
+    "a hydrogen atom's radius",
+    "the wavelength of a gamma ray",
+    "two uranium nuclei",
+    "a proton's radius",
+    "less than a proton",
+];
+
+/// What is typed in the tab, and what is worked out only when the depth changes.
+#[derive(Default)]
+pub struct Form {
+    typed: String,
+    trouble: Option<String>,
+    path: Option<String>,
+    /// The nearest levels, outermost first, each with the block that it lies in.
+    crumbs: Vec<(usize, BlockId)>,
+}
+
+/// Draws the tab.
+pub fn show_tab(
+    InMut(ui): InMut<Ui>,
+    land: Res<Land>,
+    target: Res<Target>,
+    preferences: Res<Preferences>,
+    mut form: Local<Form>,
+    mut requests: MessageWriter<Resize>,
+    mut notices: MessageWriter<Notice>,
+) {
+    if land.is_changed() {
+        form.describe(land.nest());
+    }
+    let (depth, key) = (land.depth(), |action| preferences.controls.keys.of(action).title());
+    section(ui, "Worlds inside blocks");
+    fact(ui, "Depth", depth.to_string());
+    fact(ui, "A block is", true_size(depth));
+    fact(ui, "About the size of", LIKENESSES[depth.min(LIKENESSES.len() - 1)]);
+    ui.columns_const(|[left, right]| {
+        if wide(left, Button::new(format!("Shrink ({})", key(Action::Shrink)))).clicked() {
+            requests.write(Resize::Shrink);
+        }
+        let grow = |ui: &mut Ui| wide(ui, Button::new(format!("Grow ({})", key(Action::Grow))));
+        if right.add_enabled_ui(depth > 0, grow).inner.clicked() {
+            requests.write(Resize::GrowTo(depth - 1));
+        }
+    });
+    hint(ui, "Shrinking goes into the block in the middle of the view. Hold the key to go on.");
+
+    if depth > 0 {
+        section(ui, "The way back");
+        requests.write_batch(breadcrumb(ui, &form.crumbs, depth).map(Resize::GrowTo));
+    }
+
+    section(ui, if depth > 0 { "Path" } else { "Path of the block in the crosshair" });
+    let aimed = || {
+        let block = target.0?.crossing.block;
+        Some(land.path_of(block.chunk())?.child(block.local()).to_string())
+    };
+    match form.path.clone().or_else(aimed) {
+        Some(path) => {
+            ui.label(RichText::new(shortened(&path)).monospace());
+            if wide(ui, Button::new("Copy")).clicked() {
+                ui.ctx().copy_text(path);
+                notices.write(Notice::info("Copied the path"));
+            }
+        }
+        None => drop(hint(ui, "None is within reach.")),
+    }
+    requests.write_batch(form.ask_for_path(ui));
+}
+
+/// The depth that the player picks.
+fn breadcrumb(ui: &mut Ui, crumbs: &[(usize, BlockId)], depth: usize) -> Option<usize> {
+    let mut picked = wide(ui, Button::new("The world")).clicked().then_some(0);
+    if let Some(hidden) = depth.checked_sub(CRUMBS).filter(|&hidden| hidden > 0) {
+        hint(ui, format!("… {hidden} more"));
+    }
+    for &(level, block) in crumbs {
+        ui.horizontal(|ui| {
+            swatch(ui, theme::color(block.block().texture.1));
+            let name = format!("{level}  {}", title(block.name()));
+            if wide(ui, Button::new(name).selected(level == depth)).clicked() && level < depth {
+                picked = Some(level);
+            }
+        });
+    }
+    picked
+}
+
+impl Form {
+    fn describe(&mut self, nest: &Nest) {
+        let crumb =
+            |(nest, _): (Nest, _)| Some((nest.depth(), nest.outside_of(ChunkPos::default())?));
+        self.crumbs = outwards(nest, default()).take(CRUMBS).filter_map(crumb).collect();
+        self.crumbs.reverse();
+        self.path = nest.path().map(|path| path.to_string());
+    }
+
+    fn ask_for_path(&mut self, ui: &mut Ui) -> Option<Resize> {
+        let field = TextEdit::singleline(&mut self.typed).hint_text("Paste a path, then Enter");
+        let field = ui.add(field.desired_width(f32::INFINITY));
+        if field.changed() {
+            self.trouble = None;
+        }
+        let entered =
+            field.lost_focus() && ui.input(|keys| keys.key_pressed(bevy_egui::egui::Key::Enter));
+        let path = (entered && !self.typed.is_empty()).then(|| block_path(&self.typed));
+        self.trouble = path.clone().and_then(Result::err).or(self.trouble.take());
+        if let Some(trouble) = &self.trouble {
+            ui.colored_label(theme::TROUBLE, trouble);
+        }
+        let path = path?.ok()?;
+        self.typed.clear();
+        Some(Resize::Enter(path))
+    }
+}
+
+/// The side of a block at `depth`, if one of the world's is a metre.
+fn true_size(depth: usize) -> String {
+    const UNITS: [(i32, &str); 7] =
+        [(0, "m"), (-2, "cm"), (-3, "mm"), (-6, "µm"), (-9, "nm"), (-12, "pm"), (-15, "fm")];
+    // Through its logarithm, since the size itself underflows some 200 levels down.
+    let power = -(depth as f64) * SHRINKAGE.log10();
+    match UNITS.into_iter().find(|&(unit, _)| power > f64::from(unit) - 0.1) {
+        Some((unit, name)) => {
+            let number = 10_f64.powf(power - f64::from(unit));
+            format!("{} {name}", (number * 100.0).round() / 100.0)
+        }
+        None => format!("{:.1} × 10^{} m", 10_f64.powf(power.rem_euclid(1.0)), power.floor()),
+    }
+}
+
+/// A path is ASCII, so it can be cut anywhere.
+fn shortened(path: &str) -> String {
+    match path.len().checked_sub(PATH_SHOWN) {
+        Some(extra @ 1..) => {
+            format!("{} … {}", &path[..PATH_SHOWN / 2], &path[PATH_SHOWN / 2 + extra..])
+        }
+        _ => path.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_true_size_is_a_metre_over_32_for_each_level() {
+        let sizes =
+            ["1 m", "3.13 cm", "0.98 mm", "30.52 µm", "2.8 × 10^-17 m", "3.2 × 10^-15052 m"];
+        assert_eq!([0, 1, 2, 3, 11, 10_000].map(true_size), sizes);
+    }
+}
