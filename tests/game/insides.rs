@@ -77,11 +77,11 @@ fn a_small_player_walks_builds_and_finds_it_all_again_after_growing_and_quitting
     stage.app.world_mut().write_message(Resize::Enter(path.clone()));
     stage.wait(0.1);
 
-    // A floor far under the anchor's corner, where heights are negative.
+    // A room far under the anchor's corner, where heights are negative.
     let floor = BlockPos::new(-40, -70, 3);
     stage.teleport(floor.offset(0, 3, 0));
+    stage.fill(floor.offset(-2, 0, -2), floor.offset(2, 6, 2), "bricks");
     stage.fill(floor.offset(-1, 1, -1), floor.offset(1, 5, 1), "air");
-    stage.fill(floor.offset(-1, 0, -1), floor.offset(1, 0, 1), "bricks");
     stage.app.insert_resource(Gait::Walking);
     stage.wait(1.0);
     let eye = stage.get::<View>().pose.eye;
