@@ -68,6 +68,7 @@ fn keys(bindings: &Bindings) -> [Vec<(String, &'static str)>; 2] {
         ("Wheel".to_owned(), "Change speed"),
         (bound(&[Walk], ""), "Fly or walk"),
         (bound(&[Palette], ""), "Choose blocks"),
+        (bound(&[Shrink, Grow], ", "), "Shrink and grow"),
     ];
     let fixed = [
         ("Esc", "Free the mouse"),

@@ -15,6 +15,7 @@ use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPath, BlockPos, Rgb};
 use tempfile::tempdir;
 
+use crate::support::desk::Desk;
 use crate::support::stage::{Stage, block, land};
 use crate::support::{run, succeed};
 
@@ -101,6 +102,28 @@ fn a_small_player_walks_builds_and_finds_it_all_again_after_growing_and_quitting
     assert_eq!(stage.get::<Land>().depth(), 0);
     stage.set(path.block().unwrap().offset(0, 1, 0), "planks");
     assert_eq!(stage.get::<Land>().inside(Some(&path)).unwrap().block(floor), block("bricks"));
+}
+
+#[test]
+fn the_tab_takes_a_path_keeps_its_depth_in_a_new_seed_and_leads_back_up() {
+    let folder = tempdir().unwrap();
+    let mut desk = Desk::new(folder.path());
+    desk.click("Inside");
+    let path = "0/3.0.3/4.20.4/1.2.3/4.5.6";
+    desk.enter("Paste a path, then Enter", path);
+    desk.until("the player is inside", |desk| desk.shows("30.52 µm"));
+    desk.click("Copy");
+    assert_eq!(desk.clipboard, path);
+
+    desk.enter("7", "8");
+    desk.until("the seed is new", |desk| desk.seed().0 == 8);
+    assert_eq!(desk.land().depth(), 3);
+    assert!(!desk.land().block(desk.view().pose.block()).is_firm());
+    desk.click("The world");
+    desk.until("the player has grown", |desk| desk.land().depth() == 0);
+
+    desk.enter("Paste a path, then Enter", "0/1.2.3/4.5");
+    assert!(desk.shows("step 2"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `blockpath bench`: times the game's work. docs/performance.md says what each row means.
 
-mod finding;
 mod depth;
+mod finding;
 mod frames;
 mod generating;
 mod photographing;

@@ -220,6 +220,10 @@ fn follow_lab(mut lab: ResMut<Lab>, mut land: ResMut<Land>, mut view: ResMut<Vie
         let stays_small = lab.arrival.is_none() && made.generator.seed() == land.generator.seed();
         match land.nest().path().filter(|_| stays_small).map(|path| made.inside(Some(&path))) {
             Some(Ok(inside)) => made = inside,
+            _ if made.depth() > 0 => {
+                let Pose { eye, yaw, pitch, .. } = made.spawn();
+                view.pose = Pose { eye, yaw, pitch, ..view.pose };
+            }
             _ => view.pose = lifted(in_world(&land, view.pose), &land, &made),
         }
         (lab.shown, lab.making) = (made.generator.clone(), None);
@@ -237,11 +241,15 @@ fn follow_lab(mut lab: ResMut<Lab>, mut land: ResMut<Land>, mut view: ResMut<Vie
     }
     let Blueprint { seed, recipe } = lab.blueprint().clone();
     let column = lab.arrival.unwrap_or(in_world(&land, view.pose)).block().column();
+    // In another seed the same path could lie in the sky, so a small player goes down afresh.
+    let descends = lab.arrival.is_none() && seed != land.generator.seed();
+    let levels = land.depth().checked_sub(1).filter(|_| descends);
     lab.making = Some(job::spawn(move || {
         let land = Land::new(seed, recipe);
         // The first look at the ground works out its rivers, which no frame should wait for.
-        land.ground_height(column);
-        land
+        let ground = column.at(land.ground_height(column).round() as i64 - 1);
+        let nest = levels.and_then(|levels| land.nest().enter(ground).ok()?.descend(levels).ok());
+        nest.map_or(land.clone(), |nest| land.at_depth_of(nest))
     }));
 }
 

@@ -9,9 +9,11 @@ use bevy::time::TimePlugin;
 use bevy_egui::egui::{
     Context, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
 };
+use blockpath::building::Target;
+use blockpath::inside;
 use blockpath::land::Land;
 use blockpath::panel::{self, Keepsakes};
-use blockpath::player::{FlightSpeed, Gait};
+use blockpath::player::{FlightSpeed, Gait, Intent};
 use blockpath::preferences::Preferences;
 use blockpath::quality::Quality;
 use blockpath::view::{DayLength, View};
@@ -45,7 +47,9 @@ impl Desk {
             .init_resource::<FlightSpeed>()
             .insert_resource(Gait::Flying)
             .add_message::<FileDragAndDrop>()
-            .add_plugins((TimePlugin, panel::plugin));
+            .init_resource::<Intent>()
+            .init_resource::<Target>()
+            .add_plugins((TimePlugin, inside::plugin, panel::plugin));
         let (context, texts, dots, clipboard) = Default::default();
         let mut desk = Self { app, context, texts, dots, clipboard };
         desk.rest();
