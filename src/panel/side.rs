@@ -41,7 +41,7 @@ pub fn show(world: &mut World, context: &Context) {
 fn tab_row(ui: &mut Ui, open: &mut OpenTab) {
     let (row, _) = ui.allocate_exact_size(vec2(WIDTH, TAB_HEIGHT), Sense::hover());
     ui.painter().hline(row.x_range(), row.bottom(), (1.0, RAISED));
-    let row = row.shrink2(vec2(6.0, 0.0));
+    let row = row.shrink2(vec2(13.0, 0.0));
     let size = vec2(row.width() / TABS.len() as f32, TAB_HEIGHT);
     for (index, tab) in TABS.iter().enumerate() {
         let rect = Rect::from_min_size(row.min + vec2(size.x * index as f32, 0.0), size);

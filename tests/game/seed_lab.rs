@@ -241,7 +241,9 @@ fn every_tab_fits_the_panel_and_uses_only_glyphs_that_the_fonts_have() {
         }
         assert!(desk.dots.iter().all(|dot: &Pos2| dot.is_finite()));
     };
-    for tab in ["Tune", "Relief •", "Seeds", "Biomes", "Find", "View", "Land", "Help", "Map"] {
+    for tab in
+        ["Tune", "Relief •", "Seeds", "Biomes", "Find", "View", "Inside", "Land", "Help", "Map"]
+    {
         desk.click(tab);
         check(&desk);
     }
