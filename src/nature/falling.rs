@@ -1,10 +1,12 @@
 //! Drops sand, gravel and saplings that have lost their footing, and uproots other plants.
 
+use std::collections::BTreeMap;
+
 use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::rules::{self, Footing};
-use blockpath_voxel::{BlockId, BlockPos};
+use blockpath_voxel::{BlockId, BlockPos, MAX_HEIGHT};
 
 use super::Nature;
 use super::worklist::Pace;
@@ -53,12 +55,13 @@ impl Falling {
     /// Puts every block in `land` where it would end, so that leaving a world loses none.
     pub fn land_at_once(&mut self, land: &mut Land) {
         for Fall { block, author, mut at, .. } in self.0.drain(..) {
-            while !land.block(at.offset(0, -1, 0)).is_firm() {
-                at.y -= 1;
-            }
-            while land.block(at).is_firm() {
-                at.y += 1;
-            }
+            let mut chunks = BTreeMap::new();
+            let mut is_firm = |at: BlockPos| {
+                chunks.entry(at.chunk()).or_insert_with(|| land.chunk(at.chunk())).get(at.local()).is_firm()
+            };
+            // Inside a block there may be no end to the air, or to the rock.
+            at.y -= (1..MAX_HEIGHT).take_while(|down| !is_firm(at.offset(0, -down, 0))).count() as i64;
+            at.y += (0..MAX_HEIGHT).take_while(|&up| is_firm(at.offset(0, up, 0))).count() as i64;
             land.set(at, block, author);
         }
     }
