@@ -57,10 +57,15 @@ impl Falling {
         for Fall { block, author, mut at, .. } in self.0.drain(..) {
             let mut chunks = BTreeMap::new();
             let mut is_firm = |at: BlockPos| {
-                chunks.entry(at.chunk()).or_insert_with(|| land.chunk(at.chunk())).get(at.local()).is_firm()
+                chunks
+                    .entry(at.chunk())
+                    .or_insert_with(|| land.chunk(at.chunk()))
+                    .get(at.local())
+                    .is_firm()
             };
             // Inside a block there may be no end to the air, or to the rock.
-            at.y -= (1..MAX_HEIGHT).take_while(|down| !is_firm(at.offset(0, -down, 0))).count() as i64;
+            at.y -=
+                (1..MAX_HEIGHT).take_while(|down| !is_firm(at.offset(0, -down, 0))).count() as i64;
             at.y += (0..MAX_HEIGHT).take_while(|&up| is_firm(at.offset(0, up, 0))).count() as i64;
             land.set(at, block, author);
         }

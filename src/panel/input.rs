@@ -6,7 +6,9 @@ use bevy_egui::egui::{Event, Key};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 
 use super::{Overlays, PanelHidden};
+use crate::player::Action;
 use crate::player::{grab, is_grabbed};
+use crate::preferences::Preferences;
 
 pub(super) fn plugin(app: &mut App) {
     let between = (make_way, sift).chain().after(EguiPreUpdateSet::ProcessInput);
@@ -33,6 +35,7 @@ fn sift(
     mut hidden: ResMut<PanelHidden>,
     mut overlays: ResMut<Overlays>,
     mut keys: ResMut<ButtonInput<KeyCode>>,
+    preferences: Res<Preferences>,
 ) {
     let (mut context, mut input) = egui.into_inner();
     let (context, events) = (context.get_mut(), &mut input.0.events);
@@ -52,13 +55,14 @@ fn sift(
     // Tab moves on from a text box. Otherwise egui must not see it, or it would take the keyboard.
     events.retain(|event| !matches!(event, Event::Key { key: Key::Tab, .. }));
     let switches_windows = keys.any_pressed([KeyCode::AltLeft, KeyCode::SuperLeft]);
-    hidden.0 ^= keys.just_pressed(KeyCode::Tab) && !switches_windows;
+    let key_of = |action| preferences.controls.keys.key_of(action);
+    hidden.0 ^= keys.any_just_pressed(key_of(Action::Panel)) && !switches_windows;
 
     // These keys are used up here, so that the game does not also pause or take back a block.
     if (overlays.map || overlays.help) && keys.clear_just_pressed(KeyCode::Escape) {
         (overlays.map, overlays.help) = (false, false);
     }
-    if context.is_pointer_over_egui() {
-        keys.clear_just_pressed(KeyCode::KeyZ);
+    if let Some(undo) = key_of(Action::Undo).filter(|_| context.is_pointer_over_egui()) {
+        keys.clear_just_pressed(undo);
     }
 }

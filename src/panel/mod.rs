@@ -30,12 +30,14 @@ pub mod widgets;
 
 use bevy::ecs::system::SystemParamFunction;
 use bevy::prelude::*;
-use bevy_egui::egui::{Context, Event, Key, LayerId, Ui, UiBuilder};
+use bevy_egui::egui::{Context, Event, LayerId, Ui, UiBuilder};
+use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
 pub use self::keepsakes::Keepsakes;
 pub use self::lab::files::RecipeFile;
 pub use self::notices::Notice;
+use crate::player::{Action, Bindings};
 use crate::preferences::Preferences;
 use crate::render::WindowScene;
 
@@ -129,7 +131,8 @@ fn show_in_window(
 /// Runs one frame of the interface.
 pub fn show(world: &mut World, context: &Context) {
     theme::apply(context);
-    world.resource_mut::<Overlays>().follow_keys(context);
+    let keys = world.resource::<Preferences>().controls.keys.clone();
+    world.resource_mut::<Overlays>().follow_keys(context, &keys);
     let (mut land, hidden) = (context.content_rect(), world.resource::<PanelHidden>().0);
     if !hidden {
         side::show(world, context);
@@ -153,16 +156,22 @@ pub fn show(world: &mut World, context: &Context) {
 }
 
 impl Overlays {
-    fn follow_keys(&mut self, context: &Context) {
+    fn follow_keys(&mut self, context: &Context, keys: &Bindings) {
         if context.egui_wants_keyboard_input() {
             return;
         }
         for event in context.input(|input| input.events.clone()) {
-            let Event::Key { key, pressed: true, repeat: false, .. } = event else { continue };
-            match key {
-                Key::M => (self.map, self.help) = (!self.map, false),
-                Key::I => self.inspector ^= true,
-                Key::F1 => self.help ^= true,
+            let Event::Key { key, physical_key, pressed: true, repeat: false, .. } = event else {
+                continue;
+            };
+            let is_bound = |&action: &Action| {
+                let bound = keys.key_of(action).as_ref().and_then(bevy_to_egui_physical_key);
+                bound == physical_key.or(Some(key))
+            };
+            match [Action::Map, Action::Inspect, Action::Help].into_iter().find(is_bound) {
+                Some(Action::Map) => (self.map, self.help) = (!self.map, false),
+                Some(Action::Inspect) => self.inspector ^= true,
+                Some(Action::Help) => self.help ^= true,
                 _ => {}
             }
         }

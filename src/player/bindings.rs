@@ -49,6 +49,12 @@ actions! {
     Shrink Key(KeyCode::KeyZ) "Shrink into a block",
     Grow Key(KeyCode::KeyX) "Grow back",
     Palette Key(KeyCode::KeyE) "All blocks",
+    Map Key(KeyCode::KeyM) "Map",
+    Inspect Key(KeyCode::KeyI) "Inspect a block",
+    Picture Key(KeyCode::F2) "Save a picture",
+    Photo Key(KeyCode::KeyP) "Photo mode",
+    Panel Key(KeyCode::Tab) "Hide the panel",
+    Help Key(KeyCode::F1) "Help",
 }
 
 /// A key by its position on the keyboard, whatever is printed on it, or a mouse button.
@@ -71,6 +77,11 @@ impl Action {
     pub fn needs_control(self) -> bool {
         self == Self::Undo
     }
+
+    /// Whether a mouse button can do it. Those that work while the mouse is free need a key.
+    fn takes_buttons(self) -> bool {
+        !(Self::Palette..=Self::Help).contains(&self)
+    }
 }
 
 impl Bindings {
@@ -79,16 +90,25 @@ impl Bindings {
         self.0.get(&action).copied().unwrap_or(action.usual())
     }
 
+    /// The key of an action, unless it has a mouse button.
+    pub fn key_of(&self, action: Action) -> Option<KeyCode> {
+        if let Binding::Key(key) = self.of(action) { Some(key) } else { None }
+    }
+
     /// Gives `action` a key. An action that had this key takes the old one, so none is left without.
     pub fn bind(&mut self, action: Action, binding: Binding) {
-        let old = self.of(action);
-        for &other in Action::ALL {
-            if self.of(other) == binding && other.needs_control() == action.needs_control() {
-                self.0.insert(other, old);
-            }
+        let is_rival = |other: &Action| {
+            self.of(*other) == binding && other.needs_control() == action.needs_control()
+        };
+        let rival =
+            Action::ALL.iter().copied().find(is_rival).map(|other| (other, self.of(action)));
+        let changes = || rival.into_iter().chain([(action, binding)]);
+        if changes()
+            .all(|(action, binding)| action.takes_buttons() || matches!(binding, Binding::Key(_)))
+        {
+            self.0.extend(changes());
+            self.0.retain(|action, binding| action.usual() != *binding);
         }
-        self.0.insert(action, binding);
-        self.0.retain(|action, binding| action.usual() != *binding);
     }
 }
 

@@ -37,11 +37,14 @@ pub(super) fn grab_or_release(
     panel: Res<EguiWantsInput>,
     intent: Res<Intent>,
     mut menu: ResMut<Menu>,
+    mut was_pressed: Local<bool>,
 ) {
     let (window, mut cursor) = window.into_inner();
     let escape = keys.just_pressed(KeyCode::Escape) && !panel.wants_any_keyboard_input();
     let palette = intent.begins(Action::Palette);
-    let click = buttons.just_pressed(MouseButton::Left) && !panel.wants_any_pointer_input();
+    // Only a frame later does egui know whether a quick click was on one of its own.
+    let pressed = buttons.just_pressed(MouseButton::Left) && !is_grabbed(&cursor);
+    let click = std::mem::replace(&mut *was_pressed, pressed) && !panel.wants_any_pointer_input();
     let (next, grabbed) = match *menu {
         _ if is_grabbed(&cursor) && !window.focused => (*menu, false),
         Menu::Closed if escape => (Menu::Pause, false),

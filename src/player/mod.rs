@@ -35,7 +35,6 @@ pub fn plugin(app: &mut App) {
 
 /// Reads [`Intent`] from the window, and adds the pause menu.
 pub fn window_plugin(app: &mut App) {
-    // The click that takes the mouse comes too late to count as intent.
     let read = (input::record_intent, cursor::grab_or_release).chain();
     app.init_resource::<Menu>()
         .add_plugins((controls::plugin, pause::plugin))

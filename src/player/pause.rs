@@ -4,8 +4,8 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::egui::{Align2, Area, Button, Id, Order, ScrollArea, Ui, vec2};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+use bevy_egui::egui::{Align2, Area, Button, Event, Id, Order, ScrollArea, Ui, vec2};
+use bevy_egui::{EguiContexts, EguiInput, EguiPrimaryContextPass};
 
 use super::{Action, Binding, Bindings, Controls, Menu, grab};
 use crate::game::Step;
@@ -76,6 +76,7 @@ fn read_key_caps(mut presses: MessageReader<KeyboardInput>, mut caps: ResMut<Key
 fn capture_key(
     mut keys: ResMut<ButtonInput<KeyCode>>,
     mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut egui: Single<&mut EguiInput>,
     mut open: ResMut<Open>,
     mut preferences: ResMut<Preferences>,
 ) {
@@ -86,13 +87,13 @@ fn capture_key(
     let pressed = keys.get_just_pressed().copied().map(Binding::Key);
     let pressed = pressed.chain(buttons.get_just_pressed().copied().map(Binding::Mouse));
     // A key that has no name could not be remembered.
-    let mut named = pressed.filter(|&binding| Binding::try_from(String::from(binding)).is_ok());
-    let Some(binding) = named.next() else { return };
-    drop(named);
+    let named = pressed.filter(|&binding| Binding::try_from(String::from(binding)).is_ok());
+    let Some(binding) = named.last() else { return };
     if binding != Binding::Key(KeyCode::Escape) {
         preferences.controls.keys.bind(action, binding);
     }
     open.capturing = None;
+    egui.0.events.retain(|event| !matches!(event, Event::Key { .. }));
     keys.clear();
     buttons.clear();
 }

@@ -16,12 +16,12 @@ type Blocks = Vec<(BlockPos, BlockId)>;
 pub(super) fn carry(from: &Land, mut to: Land) -> (Land, usize) {
     let mut stacks = BTreeMap::<_, Blocks>::new();
     let chunks = from.edits.iter().filter(|(path, _)| path.depth() < BlockPath::BLOCK_DEPTH);
-    for (at, chunk) in chunks.filter_map(|(path, chunk)| path.chunk().zip(chunk.open())) {
-        let placed = chunk.changes().filter(|&(place, block)| {
-            chunk.author(place) == Author::Player && block != BlockId::AIR
-        });
-        for (place, block) in placed {
-            stacks.entry((at.x, at.z)).or_default().push((at.block(place), block));
+    for (at, chunk) in chunks.filter_map(|(path, chunk)| Some((path.chunk()?, chunk))) {
+        let runs = chunk.runs().into_iter();
+        for run in runs.filter(|run| run.author == Author::Player && run.block != BlockId::AIR) {
+            let blocks =
+                (0..run.length).map(|up| (at.block(run.start).offset(0, up.into(), 0), run.block));
+            stacks.entry((at.x, at.z)).or_default().extend(blocks);
         }
     }
 

@@ -1,6 +1,10 @@
-//! Flying in the real window.
+//! Playing in the real window.
 
 use image::imageops::crop_imm;
+
+use blockpath::player::Gait;
+use blockpath::saves::SavedWorld;
+use blockpath_voxel::edit::Author;
 
 use crate::support::screen::{Screen, wait_until};
 use crate::support::share_differing;
@@ -52,4 +56,48 @@ fn a_typed_seed_changes_the_world_and_the_panel_keeps_its_keys_and_wheel() {
     screen.settled_land();
     assert!(gauges() == place);
     assert_eq!(screen.log(), "");
+}
+
+#[test]
+fn a_player_walks_digs_builds_quits_and_returns_to_it_all() {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join(".local/share/blockpath/worlds/home.blockpath");
+    let saved = || SavedWorld::read(&file).unwrap();
+    let player_made = |name| {
+        let mut runs =
+            saved().edits.iter().flat_map(|it| it.1.runs()).collect::<Vec<_>>().into_iter();
+        runs.any(|run| run.author == Author::Player && run.block.name() == name)
+    };
+    let flags = ["--world", "home", "--seed", "7", "--look", "0,-45", "--view", "64"];
+    let mut screen = Screen::play(home.path(), &flags);
+    let start = saved().summary.player.at;
+
+    screen.xdotool("mousemove 800 600 click 1 key f keydown w");
+    wait_until("a block is dug further on", || {
+        screen.xdotool("click 1");
+        player_made("air") && saved().summary.player.at[2] < start[2] - 1.0
+    });
+    screen.xdotool("keyup w key 3");
+    wait_until("bricks are placed", || {
+        screen.xdotool("mousemove_relative 40 0 click 3");
+        player_made("bricks")
+    });
+    screen.xdotool("key Escape mousemove 640 205");
+    wait_until("the menu's last button has ended the game", || {
+        screen.xdotool("click 1");
+        screen.game.try_wait().unwrap().is_some_and(|status| status.success())
+    });
+    assert_eq!(screen.log(), "");
+    drop(screen);
+
+    let left = saved().summary.player;
+    assert_eq!(left.gait, Gait::Walking);
+    let screen = Screen::play(home.path(), &["--view", "64"]);
+    screen.xdotool("mousemove 800 600 click 1 key 2");
+    wait_until("cobblestone is placed in the same world", || {
+        screen.xdotool("mousemove_relative 40 0 click 3");
+        player_made("cobblestone")
+    });
+    let back = saved().summary.player.at;
+    assert!(player_made("bricks") && (back[0] - left.at[0]).hypot(back[2] - left.at[2]) < 1.0);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::math::{DVec3, UVec2, Vec2, Vec3};
 use blockpath_voxel::edit::Author;
@@ -27,6 +27,8 @@ const FRAME: Duration = Duration::from_micros(16_667);
 const SPRINT_FRAMES: usize = 300;
 /// Edits are made at every fourth column of a square that spans chunk borders, this many a side.
 const EDITS_ACROSS: i64 = 9;
+/// The view while editing, in blocks. What lies further takes no part.
+const EDIT_VIEW: u32 = 256;
 /// The large save has this many stacks a side, each with four edited chunks: 10,000 in all.
 const SAVED_STACKS: i64 = 50;
 
@@ -47,7 +49,7 @@ fn settle(stream: &mut Stream<Arc<BuiltStack>>, viewpoint: &Viewpoint) {
 pub fn edit(bench: &Bench) -> anyhow::Result<Outcome> {
     let mut times = Vec::new();
     for mut land in bench.lands() {
-        let view = view_of(&land);
+        let view = View { radius: EDIT_VIEW, ..view_of(&land) };
         let (viewpoint, mut stream) = (viewpoint(&view), Stream::default());
         stream.show(land.landscape(), QUALITY);
         for step in 0..EDITS_ACROSS * EDITS_ACROSS {
@@ -66,20 +68,19 @@ pub fn edit(bench: &Bench) -> anyhow::Result<Outcome> {
             let block =
                 |at: BlockPos| Some(near.iter().find(|it| it.0 == at.chunk())?.1.get(at.local()));
 
-            let mut meshed = 0;
-            let time = milliseconds(|| {
-                let mut ray = raycast(eye, DVec3::NEG_Y, 8.0).map(|crossing| crossing.block);
-                let Some(at) = ray.find(|&at| block(at).is_some_and(BlockId::is_firm)) else {
-                    return;
-                };
-                land.set(at, BlockId::AIR, Author::Player);
-                stream.refresh(land.landscape(), &[column]);
-                stream.update(&viewpoint, |built| {
-                    meshed += usize::from(built.job.key.level == Level::BLOCKS);
-                    Arc::new(built)
-                });
+            let (clicked, mut meshed) = (Instant::now(), None);
+            let mut ray = raycast(eye, DVec3::NEG_Y, 8.0).map(|crossing| crossing.block);
+            let Some(at) = ray.find(|&at| block(at).is_some_and(BlockId::is_firm)) else {
+                continue;
+            };
+            land.set(at, BlockId::AIR, Author::Player);
+            stream.refresh(land.landscape(), &[column]);
+            stream.update(&viewpoint, |built| {
+                meshed =
+                    (built.job.key.level == Level::BLOCKS).then(|| clicked.elapsed()).or(meshed);
+                Arc::new(built)
             });
-            times.extend((meshed > 0).then_some(time));
+            times.extend(meshed.map(|time| time.as_secs_f64() * 1e3));
         }
     }
     anyhow::ensure!(!times.is_empty(), "these worlds have no ground to dig at their spawn points");

@@ -8,7 +8,8 @@ use bevy_egui::input::EguiWantsInput;
 use crate::camera::Pose;
 use crate::game::Step;
 use crate::panel::PanelHidden;
-use crate::player::{Intent, Menu};
+use crate::player::{Action, Intent, Menu};
+use crate::preferences::Preferences;
 use crate::view::View;
 
 /// The fields of view that the wheel and the slider reach, in degrees.
@@ -78,9 +79,11 @@ pub fn is_photographing(mode: Option<Res<PhotoMode>>) -> bool {
 fn switch_on_p(
     keys: Res<ButtonInput<KeyCode>>,
     panel: Res<EguiWantsInput>,
+    preferences: Res<Preferences>,
     mut mode: ResMut<PhotoMode>,
 ) {
-    mode.wanted ^= keys.just_pressed(KeyCode::KeyP) && !panel.wants_any_keyboard_input();
+    let bound = preferences.controls.keys.key_of(Action::Photo);
+    mode.wanted ^= keys.any_just_pressed(bound) && !panel.wants_any_keyboard_input();
 }
 
 fn enter_or_leave(

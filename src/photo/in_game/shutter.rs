@@ -14,6 +14,8 @@ use crate::game::Step;
 use crate::land::Land;
 use crate::panel;
 use crate::photo::{Shot, Sweep};
+use crate::player::Action;
+use crate::preferences::Preferences;
 use crate::view::View;
 
 /// The size of each picture of a sweep, in pixels.
@@ -77,11 +79,13 @@ impl Shutter<'_, '_> {
 fn release_on_f2(
     mut keys: MessageReader<KeyboardInput>,
     mode: Res<PhotoMode>,
+    preferences: Res<Preferences>,
     mut shutter: Shutter,
 ) {
+    let bound = preferences.controls.keys.key_of(Action::Picture);
     for _ in keys
         .read()
-        .filter(|key| key.key_code == KeyCode::F2 && key.state.is_pressed() && !key.repeat)
+        .filter(|key| Some(key.key_code) == bound && key.state.is_pressed() && !key.repeat)
     {
         if mode.is_on() { shutter.photograph() } else { shutter.snapshot() }
     }

@@ -8,8 +8,8 @@ use crate::{BlockId, CHUNK_SIDE, Chunk, LocalPos, UnknownBlock};
 
 const SIDE: usize = CHUNK_SIDE as usize;
 const BLOCKS: usize = SIDE * SIDE * SIDE;
-/// A byte for each block, and two masks.
-const UNPACKED_BYTES: usize = BLOCKS + 2 * BLOCKS / 8;
+/// A packed run: x, y, z, its length, its block's number, and 1 if it is the player's.
+const RUN_BYTES: usize = 6;
 
 static BY_NAME: LazyLock<FxHashMap<&[u8], BlockId>> =
     LazyLock::new(|| BlockId::all().map(|block| (block.name().as_bytes(), block)).collect());
@@ -36,9 +36,31 @@ pub struct EditedChunk {
     masks: Arc<[Mask; 2]>,
 }
 
-/// An edited chunk as a file holds it: a line of block names, and then one LZ4 block.
+/// An edited chunk as a file holds it: a line of block names, the runs of changed blocks, and
+/// every block in LZ4. Distant views read only the runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PackedChunk(Box<[u8]>);
+
+/// Changed blocks of one kind and one author, one above another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// The lowest of them.
+    pub start: LocalPos,
+    /// How many they are.
+    pub length: u8,
+    /// What they are.
+    pub block: BlockId,
+    /// Who put them there.
+    pub author: Author,
+}
+
+/// The parts of a [`PackedChunk`].
+struct Parts<'a> {
+    /// The block that each number stands for.
+    palette: [BlockId; 256],
+    runs: &'a [[u8; RUN_BYTES]],
+    compressed: &'a [u8],
+}
 
 /// Bytes that are no edited chunk.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,33 +115,57 @@ impl EditedChunk {
         })
     }
 
+    /// The same blocks, in runs.
+    pub fn runs(&self) -> Vec<Run> {
+        let mut runs = Vec::<Run>::new();
+        for (start, block) in self.changes() {
+            let (author, above) = (self.author(start), |run: &Run| LocalPos {
+                y: run.start.y + run.length,
+                ..run.start
+            });
+            match runs.last_mut() {
+                Some(run) if (above(run), run.block, run.author) == (start, block, author) => {
+                    run.length += 1
+                }
+                _ => runs.push(Run { start, length: 1, block, author }),
+            }
+        }
+        runs
+    }
+
     /// Its bytes, which mean the same in every release.
     pub fn pack(&self) -> PackedChunk {
         let (mut names, mut numbers) = (Vec::new(), [None; 256]);
-        let mut plain = Vec::with_capacity(UNPACKED_BYTES);
-        for column in 0..SIDE * SIDE {
-            plain.extend(self.blocks.column(column % SIDE, column / SIDE).map(|block| {
-                *numbers[block.index()].get_or_insert_with(|| {
-                    names.push(block.name());
-                    (names.len() - 1) as u8
-                })
-            }));
-        }
-        plain.extend(
-            self.masks.as_flattened().as_flattened().iter().flat_map(|it| it.to_le_bytes()),
-        );
-        let packed =
-            [names.join(" ").as_bytes(), b"\n", &lz4_flex::block::compress(&plain)].concat();
-        PackedChunk(packed.into())
+        let mut number = |block: BlockId| {
+            *numbers[block.index()].get_or_insert_with(|| {
+                names.push(block.name());
+                (names.len() - 1) as u8
+            })
+        };
+        let columns = (0..SIDE * SIDE).map(|at| self.blocks.column(at % SIDE, at / SIDE));
+        let plain: Vec<_> = columns.map(|column| column.map(&mut number)).collect();
+        let pack_run = |Run { start, length, block, author }| {
+            [start.x, start.y, start.z, length, number(block), (author == Author::Player).into()]
+        };
+        let runs: Vec<_> = self.runs().into_iter().map(pack_run).collect();
+        let (names, count) = (names.join(" "), (runs.len() as u16).to_le_bytes());
+        let compressed = lz4_flex::block::compress(plain.as_flattened());
+        PackedChunk(
+            [names.as_bytes(), b"\n", &count, runs.as_flattened(), &compressed].concat().into(),
+        )
     }
 }
 
 impl PackedChunk {
-    /// Checks the names in `bytes`. The rest is read only by [`PackedChunk::unpack`].
+    /// Checks the names and the runs in `bytes`. The rest is read only by [`PackedChunk::unpack`].
     pub fn new(bytes: &[u8]) -> Result<Self, UnpackError> {
-        let packed = Self(bytes.into());
-        packed.parts()?;
-        Ok(packed)
+        let fits = |&[x, y, z, length, ..]: &[u8; RUN_BYTES]| {
+            usize::from(x.max(z)) < SIDE
+                && length > 0
+                && usize::from(y) + usize::from(length) <= SIDE
+        };
+        let is_sound = Parts::of(bytes)?.runs.iter().all(fits);
+        is_sound.then(|| Self(bytes.into())).ok_or(UnpackError::Garbled)
     }
 
     /// What to store.
@@ -127,32 +173,53 @@ impl PackedChunk {
         &self.0
     }
 
+    /// The blocks that are not the generator's.
+    pub fn runs(&self) -> Vec<Run> {
+        Parts::of(&self.0).iter().flat_map(Parts::runs).collect()
+    }
+
     /// The chunk that was packed.
     pub fn unpack(&self) -> Result<EditedChunk, UnpackError> {
-        let (palette, compressed) = self.parts()?;
-        let mut plain = vec![0; UNPACKED_BYTES];
-        if lz4_flex::block::decompress_into(compressed, &mut plain).ok() != Some(UNPACKED_BYTES) {
+        let parts = Parts::of(&self.0)?;
+        let mut plain = vec![[0; SIDE]; SIDE * SIDE];
+        let length = lz4_flex::block::decompress_into(parts.compressed, plain.as_flattened_mut());
+        if length.ok() != Some(BLOCKS) {
             return Err(UnpackError::Garbled);
         }
-        let (numbers, bits) = plain.split_at(BLOCKS);
-        let (columns, words) = (numbers.as_chunks::<SIDE>().0, bits.as_chunks().0);
-        let blocks =
-            Chunk::from_columns(|x, z| columns[z * SIDE + x].map(|it| palette[usize::from(it)]));
+        let blocks = Chunk::from_columns(|x, z| {
+            plain[z * SIDE + x].map(|it| parts.palette[usize::from(it)])
+        });
         let mut masks = [Mask::default(); 2];
-        for (word, bytes) in masks.as_flattened_mut().as_flattened_mut().iter_mut().zip(words) {
-            *word = u32::from_le_bytes(*bytes);
+        for Run { start, length, author, .. } in parts.runs() {
+            let bits = u32::MAX >> (u32::BITS - u32::from(length)) << start.y;
+            for mask in &mut masks[..if author == Author::Player { 2 } else { 1 }] {
+                mask[usize::from(start.z)][usize::from(start.x)] |= bits;
+            }
         }
         Ok(EditedChunk { blocks, masks: Arc::new(masks) })
     }
+}
 
-    /// The block that each number stands for, and the LZ4 block.
-    fn parts(&self) -> Result<([BlockId; 256], &[u8]), UnpackError> {
-        let end = self.0.iter().position(|&byte| byte == b'\n').ok_or(UnpackError::Garbled)?;
+impl<'a> Parts<'a> {
+    fn of(bytes: &'a [u8]) -> Result<Self, UnpackError> {
+        let end = bytes.iter().position(|&byte| byte == b'\n').ok_or(UnpackError::Garbled)?;
         let mut palette = [BlockId::AIR; 256];
-        for (block, name) in palette.iter_mut().zip(self.0[..end].split(|&byte| byte == b' ')) {
+        for (block, name) in palette.iter_mut().zip(bytes[..end].split(|&byte| byte == b' ')) {
             let unknown = || UnknownBlock(String::from_utf8_lossy(name).into_owned());
             *block = *BY_NAME.get(name).ok_or_else(unknown)?;
         }
-        Ok((palette, &self.0[end + 1..]))
+        let (count, rest) = bytes[end + 1..].split_first_chunk().ok_or(UnpackError::Garbled)?;
+        let length = usize::from(u16::from_le_bytes(*count)) * RUN_BYTES;
+        let (runs, compressed) = rest.split_at_checked(length).ok_or(UnpackError::Garbled)?;
+        Ok(Self { palette, runs: runs.as_chunks().0, compressed })
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Run> {
+        self.runs.iter().map(|&[x, y, z, length, number, own]| Run {
+            start: LocalPos::new(x, y, z),
+            length,
+            block: self.palette[usize::from(number)],
+            author: if own == 1 { Author::Player } else { Author::Nature },
+        })
     }
 }

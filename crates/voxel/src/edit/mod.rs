@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use self::chunk::{Author, EditedChunk, PackedChunk, UnpackError};
+pub use self::chunk::{Author, EditedChunk, PackedChunk, Run, UnpackError};
 pub use self::overlay::{LAST_EDITED_LEVEL, overlay};
 use crate::{BlockPath, Chunk, ChunkPos, Footprint, LocalPos, RegionPos};
 
@@ -37,6 +37,14 @@ impl Stored {
         match self {
             Self::Open(chunk) => Some(Cow::Borrowed(chunk)),
             Self::Packed(packed) => packed.unpack().ok().map(Cow::Owned),
+        }
+    }
+
+    /// The blocks that are not the generator's. This unpacks nothing.
+    pub fn runs(&self) -> Vec<Run> {
+        match self {
+            Self::Open(chunk) => chunk.runs(),
+            Self::Packed(packed) => packed.runs(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Lays edited chunks over generated land, at any level of detail.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
-use super::Stored;
+use super::{Run, Stored};
 use crate::{BlockId, BlockKind, CHUNK_SIDE, ChunkPos, Level, Patch, Underground};
 
 /// The coarsest level at which edits can be large enough to show.
@@ -72,19 +72,23 @@ struct Tally {
 fn roughly(generated: &Patch, chunks: &[(ChunkPos, &Stored)]) -> Patch {
     let footprint = generated.volume.footprint();
     let (stride, height) = (footprint.level.stride(), footprint.level.voxel_height());
-    let mut tallies = BTreeMap::<_, Tally>::new();
+    let mut tallies = FxHashMap::<_, Tally>::default();
     for (at, stored) in chunks {
-        for (place, block) in stored.open().iter().flat_map(|chunk| chunk.changes()) {
-            let position = at.block(place);
-            let Some((x, z)) = footprint.locate(position.column()) else { continue };
-            let tally = tallies.entry((x, z, (position.y / height) as i32)).or_default();
-            if block.kind() < BlockKind::SeaPlant {
-                tally.dug += i64::from(block == BlockId::AIR);
-            } else {
-                tally.placed += 1;
-                tally.top = tally
-                    .top
-                    .max((position.y, if block.is_wet() { BlockId::WATER } else { block }));
+        for Run { start, length, block, .. } in stored.runs() {
+            let start = at.block(start);
+            let Some((x, z)) = footprint.locate(start.column()) else { continue };
+            let end = start.y + i64::from(length);
+            for y in start.y / height..=(end - 1) / height {
+                let tally = tallies.entry((x, z, y as i32)).or_default();
+                let top = end.min((y + 1) * height);
+                let count = top - start.y.max(y * height);
+                if block == BlockId::AIR {
+                    tally.dug += count;
+                } else if block.kind() != BlockKind::Plant {
+                    tally.placed += count;
+                    tally.top =
+                        tally.top.max((top, if block.is_wet() { BlockId::WATER } else { block }));
+                }
             }
         }
     }

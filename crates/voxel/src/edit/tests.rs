@@ -41,6 +41,7 @@ fn edits_show_where_they_were_made_in_every_quadrant_and_survive_packing() {
         let mut reread = Edits::default();
         for (path, chunk) in edits.iter() {
             reread.insert(path.clone(), PackedChunk::new(chunk.packed().bytes()).unwrap());
+            assert_eq!(PackedChunk::runs(&chunk.packed()), chunk.runs());
             assert_eq!(reread.get(path), chunk.open());
         }
         let footprint = Footprint::of_blocks(ColumnPos::new(middle - 33, middle - 7), 66, 41);

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Job, Viewpoint};
+use crate::edit::LAST_EDITED_LEVEL;
 use crate::mesh::{Face, Mesher};
 use crate::{Anchor, ColumnPos, Level, MAX_HEIGHT, NodeKey, Underground};
 
@@ -109,7 +110,7 @@ impl<T: Clone> Tree<T> {
         self.edition.0 += 1;
         let mut touching = Vec::new();
         let coarsest = self.stacks.keys().map(|key| key.level.0).max().unwrap_or(0);
-        for level in (0..=coarsest).map(Level) {
+        for level in (0..=coarsest.min(LAST_EDITED_LEVEL.0)).map(Level) {
             let reach = (Mesher::margin(level) as i64) * level.stride();
             for column in columns {
                 for (x, z) in [(-reach, -reach), (reach, -reach), (-reach, reach), (reach, reach)] {
