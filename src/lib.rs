@@ -25,6 +25,7 @@ mod commands;
 pub mod export;
 pub mod game;
 pub mod inside;
+mod interrupt;
 pub mod land;
 mod lettering;
 pub mod nature;

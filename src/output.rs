@@ -73,7 +73,7 @@ pub fn draft(
     // Made like any other file, because a temporary one would be private to its owner.
     let draft = tempfile::Builder::new()
         .prefix(".blockpath-")
-        .make_in(folder, |path| File::create_new(path))?;
+        .make_in(folder, crate::interrupt::create_unfinished)?;
     let mut writer = BufWriter::new(draft.as_file());
     write(&mut writer)?;
     writer.into_inner().map_err(std::io::IntoInnerError::into_error)?;

@@ -7,11 +7,11 @@ mod values;
 mod view_args;
 mod world_args;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use blockpath_worldgen::recipe::RecipeError;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 pub use self::box_args::BoxArgs;
 pub use self::shot_args::ShotArgs;
@@ -59,6 +59,14 @@ pub fn main() -> ExitCode {
     let is_bad_input =
         error.chain().any(|cause| cause.is::<BadInput>() || cause.is::<RecipeError>());
     ExitCode::from(if is_bad_input { 2 } else { 1 })
+}
+
+/// Prints the completion script for `shell`.
+pub(crate) fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // Written to memory first, because the generator panics at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "blockpath", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {

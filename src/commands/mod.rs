@@ -41,11 +41,20 @@ pub enum Command {
     Recipe,
     /// Times the game's work on this machine
     Bench(bench::Args),
+    /// Prints a script that lets a shell complete commands and flags
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Command {
     pub fn run(self, world: &WorldArgs) -> anyhow::Result<()> {
+        if !matches!(self, Self::Play(_) | Self::Bench(_)) {
+            crate::interrupt::clean_up_on_ctrl_c()?;
+        }
         match self {
+            Self::Completions { shell } => crate::cli::print_completions(shell),
             Self::Play(args) => play::run(world, args),
             Self::Shot(args) => shot::run(world, args),
             Self::Gallery(args) => gallery::run(world, args),

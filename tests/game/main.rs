@@ -3,11 +3,16 @@
 mod building;
 mod commands;
 mod drawing;
+#[cfg(unix)]
+mod endings;
+mod fuzzing;
 mod insides;
 mod photographs;
 mod save_files;
 mod saving;
 mod seed_lab;
+#[cfg(target_os = "linux")]
+mod soak;
 mod streaming;
 mod support;
 mod walking;

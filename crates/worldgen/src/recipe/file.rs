@@ -33,11 +33,7 @@ impl Recipe {
         let index = find_name("preset", name, Self::preset_names())
             .map_err(|problem| RecipeError::new("", problem))?;
         let (name, text) = PRESETS[index];
-        let parts = concat!(
-            include_str!("../../../../assets/recipes/part_recipe.ron"),
-            include_str!("../../../../assets/recipes/part_life.ron"),
-            include_str!("../../../../assets/recipes/part_inside.ron"),
-        );
+        let parts = concat!(include_str!("../../../../assets/recipes/part_inside.ron"),);
         let parse = || Self::from_ron(&text.replace("// PARTS", parts));
         PARSED[index].get_or_init(parse).clone().map_err(|error| in_file(error, name))
     }

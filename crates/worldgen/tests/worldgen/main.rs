@@ -4,6 +4,7 @@ mod biomes;
 mod consistency;
 mod fields;
 mod framing;
+mod golden;
 mod land;
 mod plants;
 mod rivers;
