@@ -43,7 +43,9 @@ fn quad_surface(index: u32, node: Node) -> Surface {
 
     // A coarse step stands for a grassy slope, not for a bank of bare soil.
     var out = surface_at(vertex.point, vertex.normal, vertex.material, !level && !(coarse && block.tint > 0.0));
-    out.places = vec4f(picture / PICTURE_BLOCKS, map_place(vertex, node));
+    out.in_picture = picture / PICTURE_BLOCKS;
+    out.in_map = map_place(vertex, node);
+    out.vertex_in_map = out.in_map;
     if !TEXTURED {
         // Stands in for the picture's grain.
         out.color *= vec4f(vec3f(1.0 + vertex.speckle * (0.06 + 0.24 * block.leafy)), 1.0);
@@ -74,7 +76,7 @@ fn prop_surface(index: u32, prop: Prop) -> Surface {
     let point = prop.center + rotate(offset * prop.size, prop.rotation);
     var out = surface_at(point, rotate(axes.normal, prop.rotation), u32(prop.look.x), axes.normal.y == 0.0);
     out.point.w = 0.0;
-    out.places = vec4f(vec2f(corner.x, 1.0 - corner.y) * prop.size.x / PICTURE_BLOCKS, 0.0, 0.0);
+    out.in_picture = vec2f(corner.x, 1.0 - corner.y) * prop.size.x / PICTURE_BLOCKS;
     out.light = vec3f(1.0, prop.look.y, 0.0);
     // It stands in no column, and so has no climate.
     out.color.w = 0.0;
@@ -92,7 +94,7 @@ fn prop_vertex(@builtin(vertex_index) index: u32, prop: Prop) -> Surface {
 }
 
 fn picture_at(surface: Surface) -> vec4f {
-    var place = surface.places.xy;
+    var place = surface.in_picture;
     if CUT_OUT {
         // Leaves stir in their picture, since moving merged quads would tear them apart.
         let phase = on_map(surface.point.xyz).yx * 0.7854 + surface.point.y + frame.eye.y;
@@ -116,7 +118,10 @@ fn cut_out_depth_fragment(in: Surface) {
 }
 
 @fragment
-fn land_fragment(in: Surface) -> @location(0) vec4f {
+fn land_fragment(interpolated: Surface) -> @location(0) vec4f {
+    var in = interpolated;
+    in.in_map = within_map(in.in_map, in.vertex_in_map);
+    in.light = saturate(in.light);
     let point = in.point.xyz;
     var albedo = vec4f(in.color.rgb, 1.0);
     if TEXTURED {
@@ -130,7 +135,7 @@ fn land_fragment(in: Surface) -> @location(0) vec4f {
     if is_opened(point, in.normal.xyz) {
         discard;
     }
-    let tint = climate_tint(column_at(in.places.zw, 0u).rgb, in.color.w * select(albedo.a, 1.0, CUT_OUT));
+    let tint = climate_tint(column_at(in.in_map, 0u).rgb, in.color.w * select(albedo.a, 1.0, CUT_OUT));
     // Living things vary in hue as well as in brightness.
     let patches = 1.0 + mottle * mix(vec3f(0.36), vec3f(0.85, 0.45, 0.3), max(in.color.w, in.traits.x));
     let haze = haze_on(in);
@@ -145,7 +150,7 @@ fn shadow_vertex(@builtin(vertex_index) index: u32, node: Node) -> @builtin(posi
 // Dapples the shade of leaves, and keeps opened blocks from shading their own insides.
 @fragment
 fn pierced_shadow_fragment(in: Surface) {
-    let alpha = textureSampleLevel(pictures, picture_sampler, in.places.xy, u32(in.normal.w), 0.0).a;
+    let alpha = textureSampleLevel(pictures, picture_sampler, in.in_picture, u32(in.normal.w), 0.0).a;
     if (CUT_OUT && alpha < 0.5) || is_opened(in.point.xyz, in.normal.xyz) {
         discard;
     }

@@ -84,3 +84,10 @@ fn unpack(index: u32, node: Node, overlap: f32) -> QuadVertex {
 fn map_place(vertex: QuadVertex, node: Node) -> vec2f {
     return (node.map_corner + 1.0 + vertex.voxel.xz) / ATLAS_SIDE;
 }
+
+// A far quad can miss its pixel's centre by many blocks, which would read another stack's map.
+// `inside` is any one place on the quad.
+fn within_map(place: vec2f, inside: vec2f) -> vec2f {
+    let corner = floor(inside * ATLAS_SIDE / MAP_SIDE) * MAP_SIDE;
+    return clamp(place, (corner + 0.5) / ATLAS_SIDE, (corner + MAP_SIDE - 0.5) / ATLAS_SIDE);
+}

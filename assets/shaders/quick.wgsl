@@ -5,6 +5,7 @@ struct QuickSurface {
     // The light on the block's picture; or with no picture, the finished colour.
     @location(0) light: vec3f,
     @location(1) veil: vec3f,
+    // In the picture, and in the column map.
     @location(2) places: vec4f,
     // The layer of the picture, how much the canopy shades it, and its tint.
     @location(3) @interpolate(flat) picture: vec3f,
@@ -22,17 +23,17 @@ fn shade_vertex(surface: Surface) -> QuickSurface {
     let haze = haze_on(surface);
     let light = light_on(surface) * haze.clarity;
     // Leaves, lights and loose blocks take no shade.
-    let canopy_shade = 0.55 * (1.0 - surface.traits.x) * (1.0 - surface.traits.y) * f32(surface.places.z > 0.0);
+    let canopy_shade = 0.55 * (1.0 - surface.traits.x) * (1.0 - surface.traits.y) * f32(surface.in_map.x > 0.0);
 
     var out: QuickSurface;
     out.clip = surface.clip;
     if TEXTURED {
         out.light = light;
         out.veil = haze.veil;
-        out.places = surface.places;
+        out.places = vec4f(surface.in_picture, surface.in_map);
         out.picture = vec3f(surface.normal.w, canopy_shade, surface.color.w);
     } else {
-        let column = column_factor(surface.places.zw, canopy_shade, surface.color.w);
+        let column = column_factor(surface.in_map, canopy_shade, surface.color.w);
         out.light = expose(surface.color.rgb * column * light + haze.veil);
     }
     if HOLLOW {

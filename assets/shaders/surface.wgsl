@@ -29,8 +29,9 @@ struct Surface {
     @builtin(position) @invariant clip: vec4f,
     // The fourth grows from 0 to 1 with distance, as single blocks stop mattering.
     @location(0) point: vec4f,
-    // In the block's picture, and in the column map.
-    @location(1) places: vec4f,
+    @location(1) in_picture: vec2f,
+    @location(6) in_map: vec2f,
+    @location(7) @interpolate(flat) vertex_in_map: vec2f,
     // Openness, sky light and glow.
     @location(2) light: vec3f,
     // The block's mean colour, and its tint.
@@ -64,7 +65,7 @@ fn light_on(surface: Surface) -> vec3f {
     let far = surface.point.w;
     let leafy = surface.traits.x;
     // Far steps are lit as the slope that they stand for.
-    let ground = column_at(surface.places.zw, 1u).xyz * 2.0 - 1.0;
+    let ground = column_at(surface.in_map, 1u).xyz * 2.0 - 1.0;
     let normal = normalize(mix(surface.normal.xyz, ground, far * frame.smoothing * (1.0 - 0.4 * leafy)));
 
     let sky = skylight(surface.light.y, far);

@@ -11,6 +11,7 @@ struct WaterVertex {
     // At low quality, the haze's veil.
     @location(2) veil: vec3f,
     @location(3) @interpolate(flat) normal: vec3f,
+    @location(4) @interpolate(flat) vertex_in_map: vec2f,
 }
 
 @vertex
@@ -23,6 +24,7 @@ fn water_vertex(@builtin(vertex_index) index: u32, node: Node) -> WaterVertex {
         vec4f(map_place(vertex, node), vertex.light.y, 1.0),
         vec3f(0.0),
         vertex.normal,
+        map_place(vertex, node),
     );
     if !RICH {
         let haze = haze_to(sight_to(point));
@@ -50,7 +52,7 @@ fn water_fragment(in: WaterVertex) -> @location(0) vec4f {
     let sight = sight_to(in.point);
     let distance = length(sight);
     let ray = sight / distance;
-    let column = textureSampleLevel(column_maps, smooth_sampler, in.column.xy, 2, 0.0);
+    let column = column_at(select(in.column.xy, within_map(in.column.xy, in.vertex_in_map), FINEST), 2u);
     let depth = column.a * column.a * 64.0;
     let slope = wave_slope(in.point);
     let sky = skylight(in.column.z, 0.8);

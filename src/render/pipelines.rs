@@ -196,6 +196,7 @@ pub(super) fn page_layout(gpu: &Gpu) -> BindGroupLayout {
 fn shader(gpu: &Gpu) -> wgpu::ShaderModule {
     let shared = [
         ("ATLAS_SIDE", ATLAS_SIDE as f32),
+        ("MAP_SIDE", blockpath_voxel::mesh::ColumnMap::SIDE as f32),
         ("PICTURE_BLOCKS", PICTURE_BLOCKS as f32),
         ("PICTURE_SIDE", PICTURE_SIDE as f32),
         ("WATER_DROP", super::Dive::SURFACE_DROP),
