@@ -109,12 +109,16 @@ impl Volume {
         layer(self.stored.start + VERTICAL_MARGIN)..layer(self.stored.end - VERTICAL_MARGIN)
     }
 
-    /// The block numbers of a column, from the margin under a layer of nodes upwards.
-    #[inline(always)]
-    pub(crate) fn window(&self, x: usize, layer: i32, z: usize) -> &[u8] {
+    /// The columns from `(inset, inset)` on, as seen by one layer of nodes.
+    pub(crate) fn windows(&self, inset: usize, layer: i32) -> Windows<'_> {
         let bottom = layer * CHUNK_SIDE as i32 - VERTICAL_MARGIN;
-        let start = self.span(x, z, bottom..bottom).start;
-        bytemuck::cast_slice(&self.voxels[start..=start + WINDOW])
+        let numbers =
+            bytemuck::cast_slice(&self.voxels[self.span(inset, inset, bottom..bottom).start..]);
+        Windows {
+            numbers,
+            along_x: self.stored.len(),
+            along_z: self.stored.len() * self.footprint.width,
+        }
     }
 
     #[inline(always)]
@@ -122,5 +126,22 @@ impl Volume {
         let base = self.footprint.index(x, z) * self.stored.len();
         let offset = |y: i32| base + (y - self.stored.start) as usize;
         offset(heights.start)..offset(heights.end)
+    }
+}
+
+/// The part of each column of a volume that one layer of nodes reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Windows<'a> {
+    numbers: &'a [u8],
+    along_x: usize,
+    along_z: usize,
+}
+
+impl<'a> Windows<'a> {
+    /// The block numbers of a column, from the margin under the layer upwards, and one to spare.
+    #[inline(always)]
+    pub fn at(self, x: usize, z: usize) -> &'a [u8; WINDOW + 1] {
+        let start = x * self.along_x + z * self.along_z;
+        self.numbers[start..].first_chunk().expect("the volume is padded")
     }
 }

@@ -69,10 +69,11 @@ impl Classes {
         };
         // Sea plants count as water. So do air and land plants, which have no faces to merge.
         let water = u8x64::splat(simd, BlockId::FIRST_WATER);
+        let windows = patch.volume.windows(inset, layer);
         for z in 0..SIDE {
+            let mut west = water;
             for x in 0..SIDE {
-                let column = grid::index(x, z);
-                let window = patch.volume.window(x + inset, layer, z + inset);
+                let (column, window) = (grid::index(x, z), windows.at(x, z));
                 let cube = at_least(simd, window, BlockId::FIRST_LEAVES);
                 self.cube[column] = cube;
                 self.hiding[column] = at_least(simd, window, first_hiding);
@@ -81,13 +82,13 @@ impl Classes {
                 self.plant[column] =
                     at_least(simd, window, 1) & !at_least(simd, window, BlockId::FIRST_WATER);
 
-                let west = patch.volume.window(x.max(1) - 1 + inset, layer, z + inset);
-                let north = patch.volume.window(x + inset, layer, z.max(1) - 1 + inset);
                 let look = load(simd, window).max(water);
-                let neighbours = [(column - X, west), (column, &window[1..]), (column - Z, north)];
-                for (same, (first, other)) in self.same.iter_mut().zip(neighbours) {
-                    same[first] = look.simd_eq(load(simd, other).max(water)).to_bitmask();
-                }
+                let above = load(simd, &window[1..]).max(water);
+                let north = load(simd, windows.at(x, z.saturating_sub(1))).max(water);
+                self.same[0][column - X] = look.simd_eq(west).to_bitmask();
+                self.same[1][column] = look.simd_eq(above).to_bitmask();
+                self.same[2][column - Z] = look.simd_eq(north).to_bitmask();
+                west = look;
             }
         }
         if footprint.level.0 > 0 {
@@ -122,6 +123,13 @@ impl Classes {
         }
     }
 
+    /// Whether the node and its surroundings are solid throughout, so that it shows no face.
+    #[inline(always)]
+    pub fn is_buried(&self) -> bool {
+        let everywhere = self.hiding[grid::COLUMNS].iter().fold(u64::MAX, |all, mask| all & mask);
+        !everywhere & grid::spread(grid::OWN) == 0
+    }
+
     /// The voxels of `column` that show a face, given how to fetch the masks in front of them.
     #[inline(always)]
     pub fn faces(&self, column: usize, in_front: impl Fn(&Masks) -> u64) -> u64 {
@@ -129,6 +137,6 @@ impl Classes {
         let solids = cube & hiding;
         let leaves = cube & !hiding & !in_front(&self.cube);
         let water = self.wet[column] & !in_front(&self.wet);
-        (solids | leaves | water) & !in_front(&self.hiding) & grid::OWN
+        (solids | leaves | water) & !in_front(&self.hiding) & grid::OWN_VOXELS[column]
     }
 }

@@ -25,7 +25,7 @@ impl Faces {
     /// Hands every shown face to `emit` in exactly one rectangle, and leaves none shown.
     #[inline(always)]
     pub fn merge(&mut self, face: Face, mut emit: impl FnMut(Rectangle)) {
-        for z in 1..=NODE {
+        for z in 1..NODE + 1 {
             // Skipping empty columns by bit scan spares a mispredicted branch for each.
             let row = &self.shown[grid::index(1, z)..][..NODE];
             let mut pending = (0..NODE).fold(0u32, |bits, x| bits | u32::from(row[x] != 0) << x);

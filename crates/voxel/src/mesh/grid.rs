@@ -34,6 +34,16 @@ pub type Masks = [u64; SIDE * SIDE + 2 * SPARE];
 /// Masks with no bit set.
 pub const EMPTY: Masks = [0; _];
 
+/// The node's own voxels, without the columns and margins around it.
+pub static OWN_VOXELS: Masks = {
+    let (mut masks, mut own) = (EMPTY, 0);
+    while own < NODE * NODE {
+        masks[index(own % NODE + 1, own / NODE + 1)] = OWN;
+        own += 1;
+    }
+    masks
+};
+
 /// Where column `(x, z)` of the grid is in an array of [`Masks`]. The node's own are 1 to 32.
 #[inline(always)]
 pub const fn index(x: usize, z: usize) -> usize {

@@ -12,6 +12,7 @@ pub const LIGHT_MARGIN: usize = 8;
 const WIDE: usize = NODE + 2 * LIGHT_MARGIN;
 /// Masks over the node and its whole margin, with a spare row at both ends.
 type WideMasks = [u64; WIDE * (WIDE + 2)];
+const WIDE_COLUMNS: std::ops::Range<usize> = WIDE..WIDE * (WIDE + 1);
 
 /// For each step of a flood, the bit that flips in a Gray code counting down to 0.
 ///
@@ -57,48 +58,54 @@ impl Light {
         self.varies = false;
     }
 
-    /// Lights one node. The nodes of a stack must come from the top down.
+    /// Finds the sources of light around one node. The nodes of a stack must come from the top down.
     #[inline(always)]
-    pub fn flood<S: Simd>(&mut self, simd: S, volume: &Volume, layer: i32) {
-        let (mut any_shade, mut any_glow, mut any_sky) = (0, 0, 0);
+    pub fn read<S: Simd>(&mut self, simd: S, volume: &Volume, layer: i32) {
+        let windows = volume.windows(0, layer);
         for z in 0..WIDE {
             for x in 0..WIDE {
-                let (column, window) = ((z + 1) * WIDE + x, volume.window(x, layer, z));
-                let solid = at_least(simd, window, BlockId::FIRST_SOLID) & ALL;
-                let above_all_solids = ALL << (u64::BITS - solid.leading_zeros()) & ALL;
-                let sky = above_all_solids & self.under_sky[column];
+                let (column, window) = ((z + 1) * WIDE + x, windows.at(x, z));
                 let torches = at_least(simd, window, BlockId::TORCH.0)
                     & !at_least(simd, window, BlockId::FIRST_SEA_PLANT);
-                let glow = (at_least(simd, window, BlockId::FIRST_GLOWING) | torches) & ALL;
-                if solid >> (2 * grid::FLOOR) != 0 {
-                    self.under_sky[column] = 0;
-                }
-                (self.clear[column], self.sky[column], self.glow[column]) =
-                    (!solid & ALL, sky, glow);
-                any_shade |= !solid & ALL & !sky;
-                any_glow |= glow;
-                any_sky |= sky;
+                self.clear[column] = !at_least(simd, window, BlockId::FIRST_SOLID);
+                self.glow[column] = at_least(simd, window, BlockId::FIRST_GLOWING) | torches;
             }
         }
-        self.varies = any_shade | any_glow != 0;
+        let mut any_shade = 0;
+        for column in WIDE_COLUMNS {
+            let solid = !self.clear[column] & ALL;
+            let covered =
+                [1, 2, 4, 8, 16, 32].into_iter().fold(solid, |mask, by| mask | mask >> by);
+            self.clear[column] &= ALL;
+            self.glow[column] &= ALL;
+            self.sky[column] = !covered & ALL & self.under_sky[column];
+            // What is above the lowest two margins' worth is above the whole of the next window.
+            self.under_sky[column] &= (covered >> (2 * grid::FLOOR) & 1).wrapping_sub(1);
+            any_shade |= self.clear[column] & !self.sky[column] | self.glow[column];
+        }
+        self.varies = any_shade != 0;
+    }
+
+    /// Spreads the light from those sources.
+    #[inline(always)]
+    pub fn flood(&mut self) {
         if !self.varies {
             return;
         }
-
         self.planes = [EMPTY; 5];
-        if any_sky != 0 {
-            for (step, plane) in SKY_STEPS.into_iter().enumerate() {
-                if step > 0 {
-                    advance(&mut self.sky, &mut self.scratch, &self.clear);
-                }
-                flip(&mut self.planes[plane], &self.sky);
+        let sky_steps = SKY_STEPS.map(Some);
+        for (sources, steps) in [(&mut self.sky, &sky_steps[..]), (&mut self.glow, &GLOW_STEPS)] {
+            if sources.iter().fold(0, |any, mask| any | mask) == 0 {
+                continue;
             }
-        }
-        if any_glow != 0 {
-            for plane in &GLOW_STEPS[1..] {
-                advance(&mut self.glow, &mut self.scratch, &self.clear);
+            let (mut reached, mut spare) = (sources, &mut self.scratch);
+            for (step, plane) in steps.iter().enumerate() {
+                if step > 0 {
+                    advance(spare, reached, &self.clear);
+                    (reached, spare) = (spare, reached);
+                }
                 if let Some(plane) = *plane {
-                    flip(&mut self.planes[plane], &self.glow);
+                    flip(&mut self.planes[plane], reached);
                 }
             }
         }
@@ -124,9 +131,8 @@ impl Light {
 ///
 /// Rows wrap into each other at their ends, which is further from the node than light reaches.
 #[inline(always)]
-fn advance(reached: &mut WideMasks, previous: &mut WideMasks, clear: &WideMasks) {
-    *previous = *reached;
-    for column in WIDE..WIDE * (WIDE + 1) {
+fn advance(reached: &mut WideMasks, previous: &WideMasks, clear: &WideMasks) {
+    for column in WIDE_COLUMNS {
         let beside = previous[column - 1] | previous[column + 1];
         let across = previous[column - WIDE] | previous[column + WIDE];
         reached[column] = (grid::spread(previous[column]) | beside | across) & clear[column];

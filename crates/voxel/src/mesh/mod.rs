@@ -25,6 +25,7 @@ use self::grid::{Masks, NODE, X, Z};
 use self::light::{LIGHT_MARGIN, Light};
 pub use self::quad::{Corner, Face, Quad};
 use self::shade::{Creases, Shade};
+use crate::volume::Windows;
 use crate::{BlockId, BlockKind, Footprint, Level, NodeKey, Patch};
 
 const UNLIT: Corner = Corner { sky: 0, ..Corner::DAYLIT };
@@ -150,6 +151,7 @@ struct Node<'a> {
     /// Columns between the patch's edge and the grid's.
     inset: usize,
     layer: i32,
+    windows: Windows<'a>,
     style: MeshStyle,
 }
 
@@ -186,7 +188,16 @@ impl Mesher {
         self.light.start_stack();
         for layer in (0..layers.end).rev() {
             if layers.contains(&layer) {
-                let (node, instructions) = (Node { patch, inset, layer, style }, self.instructions);
+                let (node, instructions) = (
+                    Node {
+                        patch,
+                        inset,
+                        layer,
+                        windows: patch.volume.windows(inset, layer),
+                        style,
+                    },
+                    self.instructions,
+                );
                 dispatch!(instructions, simd => self.mesh_node(simd, node));
             } else {
                 self.mesh_buried_node();
@@ -200,8 +211,15 @@ impl Mesher {
     fn mesh_node<S: Simd>(&mut self, simd: S, node: Node) {
         self.classes.read(simd, node.patch, node.inset, node.layer, node.style);
         if node.inset > 0 {
-            self.light.flood(simd, &node.patch.volume, node.layer);
+            self.light.read(simd, &node.patch.volume, node.layer);
         }
+        for face in Face::WALLS {
+            self.mesh_seam(node, face);
+        }
+        if self.classes.is_buried() {
+            return;
+        }
+        self.light.flood();
         self.creases.find(Shade { occluders: &self.classes.occluding, light: &self.light });
         // Spelt out, so that each direction compiles to its own straight loop.
         self.creases.face(Face::West);
@@ -213,9 +231,6 @@ impl Mesher {
         self.creases.face(Face::Up);
         self.mesh_faces(node, Face::Up, |masks, column| masks[column] >> 1);
         self.mesh_faces(node, Face::Down, |masks, column| masks[column] << 1);
-        for face in Face::WALLS {
-            self.mesh_seam(node, face);
-        }
         self.mesh_plants(node);
     }
 
@@ -223,11 +238,9 @@ impl Mesher {
     fn mesh_faces(&mut self, node: Node, face: Face, in_front: impl Fn(&Masks, usize) -> u64) {
         let Self { classes, light, creases, faces, parts, .. } = self;
         let mut any_shown = 0;
-        for z in 1..=NODE {
-            for column in grid::index(1, z)..grid::index(NODE + 1, z) {
-                faces.shown[column] = classes.faces(column, |masks| in_front(masks, column));
-                any_shown |= faces.shown[column];
-            }
+        for column in grid::COLUMNS {
+            faces.shown[column] = classes.faces(column, |masks| in_front(masks, column));
+            any_shown |= faces.shown[column];
         }
         if any_shown == 0 {
             return;
@@ -289,8 +302,8 @@ impl Mesher {
 
     #[inline(always)]
     fn mesh_plants(&mut self, node: Node) {
-        for z in 1..=NODE {
-            for x in 1..=NODE {
+        for z in 1..NODE + 1 {
+            for x in 1..NODE + 1 {
                 let column = grid::index(x, z);
                 let mut plants = self.classes.plant[column] & grid::OWN;
                 while plants != 0 {
@@ -332,7 +345,7 @@ impl Mesher {
 impl Node<'_> {
     #[inline(always)]
     fn block(self, x: usize, bit: u32, z: usize) -> BlockId {
-        BlockId(self.patch.volume.window(x + self.inset, self.layer, z + self.inset)[bit as usize])
+        BlockId(self.windows.at(x, z)[bit as usize])
     }
 
     /// How many blocks the water's surface lies under the top of the voxel that holds it.

@@ -136,12 +136,21 @@ impl Creases {
             _ => ([along_x, along_y], X),
         };
         for (ends, changes) in self.ends.iter_mut().zip(changes) {
-            let row = |at: usize| changes[at - step] | changes[at] | changes[at + step];
-            if matches!(face, Face::Up | Face::Down) {
-                grid::fill(ends, |column| row(column - Z) | row(column) | row(column + Z));
-            } else {
-                grid::fill(ends, |column| spread(row(column)));
+            for column in grid::COLUMNS {
+                let middle = row(changes, column, step);
+                ends[column] = match face {
+                    Face::Up | Face::Down => {
+                        row(changes, column - Z, X) | middle | row(changes, column + Z, X)
+                    }
+                    _ => spread(middle),
+                };
             }
         }
     }
+}
+
+/// A column's mask together with those one `step` to each side.
+#[inline(always)]
+fn row(masks: &Masks, column: usize, step: usize) -> u64 {
+    masks[column - step] | masks[column] | masks[column + step]
 }
