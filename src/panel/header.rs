@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Align, FontId, Key, Layout, Modifiers, RichText, TextStyle, Ui};
+use bevy_egui::egui::{Align, FontId, Key, Layout, Modifiers, RichText, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
 use super::Notice;
@@ -24,7 +24,7 @@ pub(super) fn show(
     let size = [ui.available_width(), 26.0].into();
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
-        ui.style_mut().text_styles.insert(TextStyle::Button, FontId::proportional(17.0));
+        ui.style_mut().override_font_id = Some(FontId::proportional(17.0));
         ui.spacing_mut().button_padding.y = 0.0;
         undo_and_redo(ui, &mut lab);
         ui.add_space(6.0);
@@ -50,6 +50,7 @@ pub(super) fn show(
             lab.seed = Land::random_seed();
         }
         ui.add_space(4.0);
+        ui.style_mut().override_font_id = None;
         seed_box(ui, &mut typed, &mut lab.seed);
     });
 }

@@ -28,11 +28,12 @@ mod thumbnails;
 mod travel;
 pub mod widgets;
 
+use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParamFunction;
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Event, LayerId, Ui, UiBuilder};
 use bevy_egui::helpers::bevy_to_egui_physical_key;
-use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
 pub use self::keepsakes::Keepsakes;
 pub use self::lab::files::RecipeFile;
@@ -66,7 +67,9 @@ pub fn plugin(app: &mut App) {
         .init_resource::<travel::Trail>()
         .add_message::<Sweep>()
         .add_plugins((input::plugin, keepsakes::plugin, lab::plugin, notices::plugin))
-        .add_systems(EguiPrimaryContextPass, show_in_window);
+        .add_systems(EguiPrimaryContextPass, show_in_window)
+        // Otherwise a new texture reaches the GPU a frame late, and leaves a hole for that frame.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
 }
 
 /// Which of the things that lie over the land are open.

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
     Align2, ColorImage, FontId, Image, Response, Sense, StrokeKind, TextureHandle, TextureOptions,
     Ui, vec2,
 };
-use blockpath_voxel::{BlockId, ColumnPos, Footprint, Landscape, Rgb, Underground};
+use blockpath_voxel::{BlockId, ColumnLook, ColumnPos, Footprint, Landscape, Rgb, Underground};
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::map::{self, MapArea, MapLayer};
 
@@ -36,7 +36,7 @@ pub enum Sight {
     Map(MapLayer),
     /// The blocks from above, one to a pixel.
     Plants,
-    /// A level cut through the rock.
+    /// The hollows in the rock, from above.
     Caves,
 }
 
@@ -140,33 +140,43 @@ impl Subject {
                 map::paint(&generator, layer, &MapArea::new(self.center, SPAN, SIDE))
             }
             Sight::Plants => from_above(&generator, blocks),
-            Sight::Caves => cut_through(&generator, blocks),
+            Sight::Caves => hollows(&generator, blocks),
         };
         square_image(side, colors)
     }
 }
 
+/// It looks through water, so that what grows on a sea bed shows too.
 fn from_above(generator: &Generator, footprint: Footprint) -> Vec<Rgb> {
-    let volume = generator.generate(footprint, Underground::Shallow).volume;
+    let patch = generator.generate(footprint, Underground::Shallow);
     let top = |x, z| {
-        let mut downwards = volume.column(x, z).iter().copied().enumerate().rev();
-        downwards.find(|&(_, block)| block != BlockId::AIR).unwrap_or((0, BlockId::AIR))
+        let mut downwards = patch.volume.column(x, z).iter().copied().enumerate().rev();
+        let is_seen = |&(_, block): &_| block != BlockId::AIR && block != BlockId::WATER;
+        downwards.find(is_seen).unwrap_or((0, BlockId::AIR))
     };
-    let color = |(x, z): (usize, usize)| {
+    let color = |((x, z), look): ((usize, usize), &ColumnLook)| {
         let ((height, block), (beside, _)) =
             (top(x, z), top(x.saturating_sub(1), z.saturating_sub(1)));
-        let light = 1.0 + 0.1 * (height as f32 - beside as f32).clamp(-4.0, 2.0);
-        Rgb(block.block().texture.1.0.map(|channel| (f32::from(channel) * light) as u8))
+        let own = mix(block.block().texture.1, look.grass_color, block.block().tint);
+        let shade = 0.12 * (beside as f32 - height as f32 + 1.0).clamp(0.0, 5.0);
+        mix(mix(own, look.water_color, 0.5 * f32::from(look.water > 0)), Rgb([0; 3]), shade)
     };
-    footprint.cells().map(color).collect()
+    footprint.cells().zip(&patch.columns).map(color).collect()
 }
 
-fn cut_through(generator: &Generator, footprint: Footprint) -> Vec<Rgb> {
-    let volume = generator.generate(footprint, Underground::Whole).volume;
-    let y = generator.recipe().sea_level as i32 / 3;
-    let color = |(x, z)| match volume.voxel(x, y, z) {
-        BlockId::AIR => Rgb([12, 12, 16]),
-        block => block.block().texture.1,
+/// The more of a column is hollow, the lighter it is.
+fn hollows(generator: &Generator, footprint: Footprint) -> Vec<Rgb> {
+    let patch = generator.generate(footprint, Underground::Whole);
+    let color = |((x, z), look): ((usize, usize), &ColumnLook)| {
+        let buried = (0..look.ground as i32 - 1).map(|y| patch.volume.voxel(x, y, z));
+        let hollow = buried.filter(|&block| block == BlockId::AIR).count() as f32;
+        mix(Rgb([38, 40, 50]), Rgb([250, 226, 170]), hollow / (hollow + 8.0))
     };
-    footprint.cells().map(color).collect()
+    footprint.cells().zip(&patch.columns).map(color).collect()
+}
+
+fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
+    let [red, green, blue, _] =
+        theme::color(from).lerp_to_gamma(theme::color(to), share).to_array();
+    Rgb([red, green, blue])
 }

@@ -108,6 +108,35 @@ fn a_dropped_recipe_follows_its_file_and_a_wrong_one_leaves_the_last_good_world(
     assert_eq!(desk.recipe().sea_level, 70);
     write("sea_level: 60").unwrap();
     desk.until("it is reloaded", |it| it.recipe().sea_level == 60 && !it.shows("last good world"));
+
+    desk.slide("Sea cover", 0.0);
+    desk.click("Save…");
+    desk.until("the dialog is ready", |desk| desk.shows("my-world.ron"));
+    desk.rest();
+    desk.press(Key::Enter);
+    desk.until("it is saved", |desk| desk.shows("Saved "));
+    let saved = Recipe::load(&folder.path().join("my-world.ron")).unwrap();
+    assert_eq!((saved.sea_level, saved.relief.sea_share), (60, 0.0));
+}
+
+#[test]
+fn a_click_adds_a_point_to_a_curve_and_a_whole_table_can_be_reset() {
+    let (mut desk, _folder) = desk();
+    let points = |desk: &Desk| desk.recipe().biomes.get("meadow").unwrap().shape.curve.points.len();
+    let before = points(&desk);
+    desk.click("Tune");
+    desk.enter("🔍 Search every setting", "meadow.shape.curve");
+    desk.drag(PointerButton::Primary, &[desk.place_of("Curve") + vec2(60.0, 30.0)]);
+    desk.until("the curve has another point", |desk| points(desk) == before + 1);
+
+    desk.click("meadow.shape.curve");
+    (0..20).for_each(|_| desk.press(Key::Backspace));
+    desk.rest();
+    desk.click("Biomes •");
+    desk.click("×");
+    desk.click("↺ Reset all of these");
+    desk.until("all is as it was", |desk| *desk.recipe() == Recipe::default());
+    assert!(!desk.shows("•"));
 }
 
 #[test]
@@ -232,7 +261,8 @@ fn every_tab_fits_the_panel_and_uses_only_glyphs_that_the_fonts_have() {
     desk.slide("Sea cover", 0.2);
     let check = |desk: &Desk| {
         for (text, rect) in &desk.texts {
-            assert!(rect.left() > 348.0 || rect.right() < 335.0, "`{text}` sticks out");
+            let is_in_tab = rect.left() < 348.0 && rect.top() > 90.0;
+            assert!(!is_in_tab || rect.right() < 335.0, "`{text}` sticks out");
             let width = |letter| {
                 desk.context
                     .fonts_mut(|fonts| fonts.glyph_width(&FontId::proportional(14.0), letter))

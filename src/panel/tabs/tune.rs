@@ -23,7 +23,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut settings: Settings, mut search: Local<Sear
     }
     if !search.text.trim().is_empty() {
         let shown = search.results.len().min(MOST_RESULTS);
-        settings.show(ui, &search.results[..shown]);
+        for group in search.results[..shown].chunk_by(|a, b| parent(&a.0) == parent(&b.0)) {
+            section(ui, &parent(&group[0].0).replace('.', " · ").replace('_', " "));
+            settings.show(ui, group);
+        }
         match (shown, search.results.len() - shown) {
             (0, _) => _ = hint(ui, "No setting has those words in its name or its help."),
             (_, 0) => {}
@@ -49,14 +52,15 @@ fn matching(recipe: &mut Recipe, text: &str) -> Vec<(String, String)> {
         let is_single = !matches!(value, Value::Group(_) | Value::List(_) | Value::Table(_));
         let is_new = found.last().is_none_or(|(last, _)| last != key);
         if is_single && is_new && text.split_whitespace().all(|word| words.contains(word)) {
-            let steps: Vec<_> = key.split('.').collect();
-            let name = match steps[..] {
-                [_, row, .., last] => format!("{}: {}", title(row), last.replace('_', " ")),
-                _ => title(&steps.join(": ")),
-            };
+            let name = title(key.rsplit('.').next().unwrap_or(key));
             found.push((key.to_owned(), name));
         }
     });
     found.sort_by_key(|(key, _)| key.matches('.').count());
     found
+}
+
+/// The key of the group that a setting is in.
+fn parent(key: &str) -> &str {
+    key.rsplit_once('.').map_or("world", |(parent, _)| parent)
 }
