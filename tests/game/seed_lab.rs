@@ -130,6 +130,7 @@ fn a_click_adds_a_point_to_a_curve_and_a_whole_table_can_be_reset() {
     desk.until("the curve has another point", |desk| points(desk) == before + 1);
 
     desk.click("meadow.shape.curve");
+    desk.press(Key::End);
     (0..20).for_each(|_| desk.press(Key::Backspace));
     desk.rest();
     desk.click("Biomes •");

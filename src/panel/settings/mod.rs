@@ -5,8 +5,10 @@ mod compare;
 mod curve;
 mod number;
 
+use std::sync::Arc;
+
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{MessageWriter, ResMut};
+use bevy::prelude::{Local, MessageWriter, ResMut};
 use bevy_egui::egui::{CollapsingHeader, ComboBox, Response, RichText, Ui};
 use blockpath_voxel::BlockId;
 use blockpath_worldgen::recipe::{Kind, Recipe};
@@ -23,9 +25,11 @@ const FIELD_WIDTH: f32 = 132.0;
 
 /// Shows the settings of the lab's draft.
 #[derive(SystemParam)]
-pub struct Settings<'w> {
+pub struct Settings<'w, 's> {
     pub lab: ResMut<'w, Lab>,
     sweeps: MessageWriter<'w, Sweep>,
+    /// The lab's origin, and a copy of it, since settings can only be walked mutably.
+    original: Local<'s, Option<(Arc<Recipe>, Recipe)>>,
 }
 
 /// One setting, ready to show.
@@ -55,20 +59,23 @@ pub fn shapes(key: &str, kind: Kind) -> bool {
     }
 }
 
-impl Settings<'_> {
+impl Settings<'_, '_> {
     /// Shows the settings at these dotted keys under these names, with all that is inside them.
     pub fn show(&mut self, ui: &mut Ui, keys_and_names: &[(String, String)]) {
         let Lab { draft, origin, .. } = &mut *self.lab;
-        let (mut original, mut wishes) = (Recipe::clone(&origin.recipe), Wishes::default());
+        self.original.take_if(|(source, _)| !Arc::ptr_eq(source, &origin.recipe));
+        let copied = || (origin.recipe.clone(), Recipe::clone(&origin.recipe));
+        let ((_, original), mut wishes) =
+            (self.original.get_or_insert_with(copied), Wishes::default());
         for (key, name) in keys_and_names {
             let Some(mut entry) = entry_at(draft, key) else { continue };
-            let mut before = entry_at(&mut original, key).map(|entry| entry.value);
+            let mut before = entry_at(original, key).map(|entry| entry.value);
             let field = Field::new(key, name, &entry.about);
             field.show(ui, &mut entry.value, before.as_mut(), &mut wishes);
         }
         if let Some(key) = wishes.reset
             && let Some(mut entry) = entry_at(draft, &key)
-            && let Some(mut before) = entry_at(&mut original, &key)
+            && let Some(mut before) = entry_at(original, &key)
         {
             copy(&mut entry.value, &mut before.value, &entry.about);
         }

@@ -28,15 +28,20 @@ const PAGES: u32 = 10_000 / CANDIDATES;
 /// The thumbnails follow the camera once it is this far from their middle, in blocks.
 const WANDER: u64 = 512;
 
+/// The world, the locks, the page and the middle of the thumbnails.
+type Deal = (Blueprint, [bool; STAGES.len()], u32, ColumnPos);
+
 pub struct Reroll {
     locked: [bool; STAGES.len()],
     page: u32,
     center: Option<ColumnPos>,
+    /// The cards, and what they were dealt for.
+    dealt: Option<(Deal, Vec<Card>)>,
 }
 
 impl Default for Reroll {
     fn default() -> Self {
-        Self { locked: [true, false, false, false], page: 0, center: None }
+        Self { locked: [true, false, false, false], page: 0, center: None, dealt: None }
     }
 }
 
@@ -111,8 +116,11 @@ impl Reroll {
             let caption = if number == 0 { "Original".into() } else { format!("Roll {number}") };
             Card { chosen: world == *current, caption, subject: Subject { world, center, sight } }
         };
-        let cards = Vec::from_iter((self.page * CANDIDATES..).take(CANDIDATES as _).map(candidate));
-        if let Some(index) = thumbnails.grid(ui, &cards).iter().position(|card| card.clicked()) {
+        let deal = (current.clone(), self.locked, self.page, center);
+        self.dealt.take_if(|(dealt, _)| *dealt != deal);
+        let numbers = (self.page * CANDIDATES..).take(CANDIDATES as _);
+        let (_, cards) = self.dealt.get_or_insert_with(|| (deal, numbers.map(candidate).collect()));
+        if let Some(index) = thumbnails.grid(ui, cards).iter().position(|card| card.clicked()) {
             lab.open(&cards[index].subject.world);
         }
         ui.columns(2, |columns| {
