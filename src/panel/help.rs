@@ -55,29 +55,31 @@ fn key_row(ui: &mut Ui, key: &str, action: &str) {
 }
 
 /// Two columns of keys, as the player has bound them, and what they do.
-fn keys(bindings: &Bindings) -> [Vec<(String, &'static str)>; 2] {
+fn keys(bindings: &Bindings) -> [[(String, &'static str); 8]; 2] {
     use Action::*;
-    let bound = |actions: &[Action], between| {
-        Vec::from_iter(actions.iter().map(|&action| bindings.of(action).title())).join(between)
+    let bound = |actions: &[Action]| {
+        Vec::from_iter(actions.iter().map(|&action| bindings.of(action).title())).join(" ")
     };
-    let moving = vec![
-        ("Click".to_owned(), "Look around"),
-        (bound(&[Forward, Left, Back, Right], " "), "Move"),
-        (bound(&[Up], ""), "Rise or jump"),
-        (bound(&[Down], ""), "Sink or sneak"),
-        ("Wheel".to_owned(), "Change speed"),
-        (bound(&[Walk], ""), "Fly or walk"),
-        (bound(&[Palette], ""), "Choose blocks"),
-        (bound(&[Shrink, Grow], ", "), "Shrink and grow"),
-    ];
-    let fixed = [
-        ("Esc", "Free the mouse"),
-        ("M", "Open the map"),
-        ("I", "Inspect a block"),
-        ("F2", "Save a picture"),
-        ("P", "Photo mode"),
-        ("Tab", "Hide the panel"),
-        ("F1", "Show this card"),
-    ];
-    [moving, fixed.map(|(key, action)| (key.to_owned(), action)).into()]
+    [
+        [
+            ("Click".to_owned(), "Look around"),
+            ("Esc".to_owned(), "Free the mouse"),
+            (bound(&[Forward, Left, Back, Right]), "Move"),
+            (bound(&[Up]), "Rise or jump"),
+            (bound(&[Down]), "Sink or sneak"),
+            ("Wheel".to_owned(), "Change speed"),
+            (bound(&[Walk]), "Fly or walk"),
+            (bound(&[Shrink, Grow]), "Shrink and grow"),
+        ],
+        [
+            (bound(&[Palette]), "Choose blocks"),
+            (bound(&[Throw]), "Throw a block"),
+            (bound(&[Map]), "Open the map"),
+            (bound(&[Inspect]), "Inspect a block"),
+            (bound(&[Picture]), "Save a picture"),
+            (bound(&[Photo]), "Photo mode"),
+            (bound(&[Panel]), "Hide the panel"),
+            (bound(&[Help]), "Show this card"),
+        ],
+    ]
 }

@@ -6,8 +6,7 @@ use bevy_egui::egui::{Event, Key};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 
 use super::{Overlays, PanelHidden};
-use crate::player::Action;
-use crate::player::{grab, is_grabbed};
+use crate::player::{Action, grab, is_grabbed};
 use crate::preferences::Preferences;
 
 pub(super) fn plugin(app: &mut App) {

@@ -13,6 +13,7 @@ use super::{OpenTab, TABS, draw, footer, header};
 pub const WIDTH: f32 = 348.0;
 const MARGIN: i8 = 16;
 const TAB_HEIGHT: f32 = 46.0;
+const NAME_SIZE: f32 = 11.0;
 
 pub fn show(world: &mut World, context: &Context) {
     let whole = Rect::from_min_size(Pos2::ZERO, vec2(WIDTH, context.content_rect().height()));
@@ -41,10 +42,19 @@ pub fn show(world: &mut World, context: &Context) {
 fn tab_row(ui: &mut Ui, open: &mut OpenTab) {
     let (row, _) = ui.allocate_exact_size(vec2(WIDTH, TAB_HEIGHT), Sense::hover());
     ui.painter().hline(row.x_range(), row.bottom(), (1.0, RAISED));
-    let row = row.shrink2(vec2(13.0, 0.0));
-    let size = vec2(row.width() / TABS.len() as f32, TAB_HEIGHT);
-    for (index, tab) in TABS.iter().enumerate() {
-        let rect = Rect::from_min_size(row.min + vec2(size.x * index as f32, 0.0), size);
+    // The names differ in length, so it is the gaps between them that are equal.
+    let width = |name: &str| {
+        ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(NAME_SIZE), INK).size().x
+    };
+    let row = row.shrink2(vec2(9.0, 0.0));
+    let spare = row.width() - TABS.iter().map(|tab| width(tab.name)).sum::<f32>();
+    let mut corner = row.min;
+    for tab in TABS {
+        let rect = Rect::from_min_size(
+            corner,
+            vec2(width(tab.name) + spare / TABS.len() as f32, TAB_HEIGHT),
+        );
+        corner = rect.right_top();
         let response = ui.interact(rect, ui.id().with(tab.name), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, tab.name));
         if response.clicked() {
@@ -53,12 +63,12 @@ fn tab_row(ui: &mut Ui, open: &mut OpenTab) {
         let chosen = open.0 == tab.name;
         let resting = if response.hovered() { INK } else { FAINT };
         let ink = if chosen { ACCENT } else { resting };
-        for (text, down, size) in [(tab.icon, 14.0, 16.0), (tab.name, 33.0, 11.5)] {
+        for (text, down, size) in [(tab.icon, 14.0, 16.0), (tab.name, 33.0, NAME_SIZE)] {
             let place = pos2(rect.center().x, rect.top() + down);
             ui.painter().text(place, Align2::CENTER_CENTER, text, FontId::proportional(size), ink);
         }
         if chosen {
-            ui.painter().hline(rect.x_range().shrink(4.0), rect.bottom() - 0.5, (2.0, ACCENT));
+            ui.painter().hline(rect.x_range().shrink(2.0), rect.bottom() - 0.5, (2.0, ACCENT));
         }
     }
 }

@@ -128,7 +128,10 @@ impl<'a> Field<'a> {
             }
             Value::Group(_) | Value::List(_) | Value::Table(_) => {
                 CollapsingHeader::new(self.label()).id_salt("inside").show(ui, |ui| {
-                    hint(ui, self.about.help());
+                    // The items of a collection share its help, which is said once.
+                    if self.key.ends_with(self.about.key) {
+                        hint(ui, self.about.help());
+                    }
                     if self.changed && ui.small_button("↺ Reset all of these").clicked() {
                         wishes.reset = Some(self.key.to_owned());
                     }
