@@ -6,7 +6,7 @@ use bevy_egui::egui::{Event, Key};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 
 use super::{Overlays, PanelHidden};
-use crate::player::{Action, grab, is_grabbed};
+use crate::player::{Action, grab, holds_control, is_grabbed};
 use crate::preferences::Preferences;
 
 pub(super) fn plugin(app: &mut App) {
@@ -61,7 +61,8 @@ fn sift(
     if (overlays.map || overlays.help) && keys.clear_just_pressed(KeyCode::Escape) {
         (overlays.map, overlays.help) = (false, false);
     }
-    if let Some(undo) = key_of(Action::Undo).filter(|_| context.is_pointer_over_egui()) {
+    let undoes_in_panel = context.is_pointer_over_egui() && holds_control(&keys);
+    if let Some(undo) = key_of(Action::Undo).filter(|_| undoes_in_panel) {
         keys.clear_just_pressed(undo);
     }
 }

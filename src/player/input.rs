@@ -57,6 +57,11 @@ pub(super) struct Devices<'w> {
     wheel: Res<'w, AccumulatedMouseScroll>,
 }
 
+/// Whether Ctrl is down, or was at any time in this frame.
+pub fn holds_control(keys: &ButtonInput<KeyCode>) -> bool {
+    CONTROL_KEYS.iter().any(|&key| keys.pressed(key) || keys.just_pressed(key))
+}
+
 pub(super) fn record_intent(
     Devices { keys, buttons, motion, wheel }: Devices,
     panel: Res<EguiWantsInput>,
@@ -71,7 +76,7 @@ pub(super) fn record_intent(
     }
     let (controls, grabbed) = (&preferences.controls, is_grabbed(&cursor));
     let typing = panel.wants_any_keyboard_input();
-    let control = CONTROL_KEYS.iter().any(|&key| keys.pressed(key) || keys.just_pressed(key));
+    let control = holds_control(&keys);
     for &action in Action::ALL.iter().filter(|action| control || !action.needs_control()) {
         let (begun, down) = match controls.keys.of(action) {
             Binding::Key(key) if !typing => (keys.just_pressed(key), keys.pressed(key)),

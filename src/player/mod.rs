@@ -16,7 +16,7 @@ pub use self::body::overlaps;
 pub use self::controls::Controls;
 pub use self::cursor::{Menu, grab, is_grabbed};
 pub use self::flight::FlightSpeed;
-pub use self::input::Intent;
+pub use self::input::{Intent, holds_control};
 pub use self::pause::KeyCaps;
 pub use self::walk::Gait;
 use crate::game::Step;

@@ -1,6 +1,6 @@
 //! The row that compares a view a thousand levels down with one just inside the world.
 
-use blockpath_voxel::{ChunkPos, Level};
+use blockpath_voxel::{BlockId, BlockPath, BlockPos, Chunk, ChunkPos, Level, LocalPos};
 use blockpath_worldgen::inside::{Nest, Opening};
 
 use super::{Bench, Outcome, milliseconds};
@@ -9,46 +9,48 @@ use crate::land::Land;
 use crate::quality::Quality;
 
 const DEEP: usize = 1000;
-/// Each seed is measured at this many neighbouring depths, so that no one landscape decides.
-const SAMPLES: usize = 4;
+/// Each view is timed this often, with cold caches, and the best time counts.
+const ROUNDS: usize = 3;
+/// A chunk of the world with nothing in it or over it.
+const SKY: BlockPos = BlockPos::new(0, 1000, 0);
+/// The block of grass that is gone into.
+const MIDDLE: LocalPos = LocalPos::new(16, 16, 16);
 
-/// The time to open and mesh the blocks round the camera at depth 1,000 over that at depth 1, for
-/// each quad.
+/// The time to generate and mesh a view at depth 1,000 over that at depth 1, for each quad.
 pub fn depth(bench: &Bench) -> anyhow::Result<Outcome> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    let (mut shallow, mut deep) = ([0.0; 2], [0.0; 2]);
-    for land in bench.lands() {
-        let ground = land.generator.spawn().feet.offset(0, -1, 0);
-        let far_down = land.nest().enter(ground)?.descend(DEEP - 1)?;
-        for sample in 0..SAMPLES as i64 {
-            let column = ground.column().offset(sample * 3, 0);
-            let top = land.nest().enter(column.at(land.ground_height(column) as i64 - 1))?;
-            let beside = far_down.descend(sample as usize)?;
-            for (nest, total) in [(top, &mut shallow), (beside, &mut deep)] {
-                let cold = Land::new(land.generator.seed(), land.generator.recipe().clone());
-                let cold = cold.inside(nest.path().as_ref())?;
-                let cost = pool.install(|| cost(cold.nest()));
-                *total = [0, 1].map(|part| total[part] + cost[part]);
+    Ok(Outcome::Measured(bench.median(|land| {
+        let mut best = [f64::MAX; 2];
+        for _ in 0..ROUNDS {
+            for (best, depth) in best.iter_mut().zip([1, DEEP]) {
+                let land = meadow(bench.land_of(land.generator.seed()), depth);
+                *best = best.min(pool.install(|| time_for_each_quad(land.nest())));
             }
         }
-    }
-    Ok(Outcome::Measured((deep[0] / deep[1]) / (shallow[0] / shallow[1])))
+        best[1] / best[0]
+    })))
 }
 
-/// The milliseconds that a view takes, and its number of quads.
-fn cost(nest: &Nest) -> [f64; 2] {
+/// `land` inside the middle of a flat meadow, so that the views at all depths are alike.
+fn meadow(mut land: Land, depth: usize) -> Land {
+    let chunk = BlockPath::of_chunk(SKY.chunk()).expect("the sky is in the world");
+    let chunk = (1..depth).fold(chunk, |path, _| path.child(MIDDLE));
+    let grass = BlockId::named("grass").expect("grass is a block");
+    let block = |y| if y <= MIDDLE.y.into() { grass } else { BlockId::AIR };
+    let field = || Chunk::from_columns(|_, _| std::array::from_fn(block));
+    land.edits.change(chunk.clone(), field, |_| ());
+    land.inside(Some(&chunk.child(MIDDLE))).expect("the path names a block")
+}
+
+fn time_for_each_quad(nest: &Nest) -> f64 {
     let (radius, style) = (radii(Quality::Medium)[0], Quality::Medium.mesh_style(Level::BLOCKS));
-    // The level above is on show already, so its blocks are not part of the cost.
-    for corner in ChunkPos::between(ChunkPos::new(-1, -1, -1), ChunkPos::new(1, 1, 1)) {
-        let reach = i64::from(radius) + 2;
-        nest.outside_of(ChunkPos::new(corner.x * reach, corner.y * reach, corner.z * reach));
-    }
+    let open = |middle| Opening::new(nest, middle, radius, style).expect("it is inside a block");
+    // The levels above are on show already, so this fetches their blocks outside the timing.
+    open(ChunkPos::new(0, 10, 0));
     let mut quads = 0;
     let time = milliseconds(|| {
-        let opening = Opening::new(nest, ChunkPos::default(), radius, style)?;
-        quads =
-            opening.stacks().into_iter().map(|stack| opening.mesh(stack).mesh.quads.len()).sum();
-        Some(opening)
+        let opening = open(ChunkPos::default());
+        quads = opening.stacks().into_iter().map(|it| opening.mesh(it).mesh.quads.len()).sum();
     });
-    [time, quads as f64]
+    time / quads as f64
 }

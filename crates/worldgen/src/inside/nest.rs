@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use blockpath_voxel::edit::{Edits, Siblings};
 use blockpath_voxel::{
-    Anchor, BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnLook, ColumnPos,
-    Footprint, Landscape, LocalPos, MAX_HEIGHT, Underground, WORLD_LIMIT,
+    Anchor, BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnPos, Footprint,
+    Landscape, LocalPos, MAX_HEIGHT, Underground, WORLD_LIMIT,
 };
 use glam::{DVec3, I64Vec3, IVec2, IVec3};
 
@@ -23,8 +23,6 @@ pub const MAX_DEPTH: usize = 100_000;
 /// A nest remembers its parent's blocks this far round its anchor. That is enough to open the
 /// anchor's neighbours, and so to give its own child the same, without asking any further up.
 const KEPT: i32 = 2;
-/// How many levels up a roof still darkens a place.
-const SHADING_LEVELS: usize = 3;
 /// How many insides are cached, at 32 KB or less each.
 const CACHED_INSIDES: usize = 1536;
 /// How many stacks of the world's own chunks are cached.
@@ -192,13 +190,6 @@ impl Nest {
         })
     }
 
-    /// The colours of grass and water where it is in the world.
-    pub fn look(&self) -> ColumnLook {
-        let column = BlockPos::containing(self.placement().0).column();
-        let look = self.generator().ground(Footprint::of_blocks(column, 1, 1)).columns[0].look();
-        ColumnLook { ground: 0.0, water: 0, ..look }
-    }
-
     /// Whether a path names a block that can be gone into.
     pub fn check(path: &BlockPath) -> Result<BlockPos, NoInside> {
         let block = path.block().ok_or(NoInside::Short(path.depth()))?;
@@ -308,21 +299,6 @@ impl Nest {
         } else {
             self.source.opened.get(key).unwrap_or_else(generate)
         }
-    }
-
-    /// Whether something solid keeps the sky from a block, at this depth or the next few up.
-    pub(super) fn is_covered(&self, block: BlockPos) -> bool {
-        let up = |(nest, at): &(Self, BlockPos)| {
-            let ((parent, anchor), ChunkPos { x, y, z }) = (nest.parent()?, at.chunk());
-            Some((parent, anchor.offset(x, y, z)))
-        };
-        let mut levels =
-            std::iter::successors(Some((self.clone(), block)), up).take(SHADING_LEVELS);
-        levels.any(|(nest, at)| {
-            let LocalPos { x, y, z } = at.local();
-            let column = |up| nest.chunk(at.chunk().offset(0, up, 0)).column(x.into(), z.into());
-            (0..2).flat_map(column).skip(usize::from(y) + 1).any(BlockId::is_opaque)
-        })
     }
 
     pub(super) fn site(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Site {

@@ -9,9 +9,9 @@ use blockpath_voxel::mesh::{MeshStyle, Part};
 use blockpath_voxel::stream::{BuiltStack, Job};
 use blockpath_voxel::{
     Anchor, BlockId, BlockKind, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnLook, Footprint,
-    Landscape, Level, NodeKey, Patch, Underground, Volume,
+    Landscape, Level, LocalPos, NodeKey, Patch, Underground, Volume,
 };
-use glam::{I64Vec3, IVec3};
+use glam::{DVec3, I64Vec3, IVec3};
 use rayon::prelude::*;
 
 use super::Nest;
@@ -23,6 +23,8 @@ const MOST_RISE: i32 = 4;
 /// Blocks with only solids round them stay closed beyond this many chunks from a middle that is in
 /// the open, and from one that is buried itself.
 const BURIED_REACH: [i32; 2] = [1, 3];
+/// How many levels up a roof still darkens a place.
+const SHADING_LEVELS: usize = 3;
 
 /// Water that has air over it.
 static SURFACE: LazyLock<Chunk> = LazyLock::new(|| {
@@ -167,6 +169,30 @@ impl Opening {
         let size = size_of_box(self.reach).as_i64vec3();
         let at = (I64Vec3::new(x, 0, z) - self.first()).clamp(I64Vec3::ZERO, size - 1);
         &self.cells[((at.z * size.x + at.x) * size.y) as usize..][..size.y as usize]
+    }
+}
+
+impl Nest {
+    /// The colours of grass and water where it is in the world.
+    fn look(&self) -> ColumnLook {
+        let column = BlockPos::containing(self.in_world(DVec3::ZERO)).column();
+        let look = self.generator().ground(Footprint::of_blocks(column, 1, 1)).columns[0].look();
+        ColumnLook { ground: 0.0, water: 0, ..look }
+    }
+
+    /// Whether something solid keeps the sky from a block, at this depth or the next few up.
+    fn is_covered(&self, block: BlockPos) -> bool {
+        let up = |(nest, at): &(Self, BlockPos)| {
+            let ((parent, anchor), ChunkPos { x, y, z }) = (nest.parent()?, at.chunk());
+            Some((parent, anchor.offset(x, y, z)))
+        };
+        let mut levels =
+            std::iter::successors(Some((self.clone(), block)), up).take(SHADING_LEVELS);
+        levels.any(|(nest, at)| {
+            let LocalPos { x, y, z } = at.local();
+            let column = |up| nest.chunk(at.chunk().offset(0, up, 0)).column(x.into(), z.into());
+            (0..2).flat_map(column).skip(usize::from(y) + 1).any(BlockId::is_opaque)
+        })
     }
 }
 

@@ -269,3 +269,13 @@ fn a_stack_is_shared_with_a_moved_or_edited_box_only_if_its_mesh_is_the_same() {
     assert!(shared.len() >= 10, "{}", shared.len());
     assert!(shared.into_iter().all(|stack| after.mesh(stack) == before.mesh(stack)));
 }
+
+#[test]
+fn a_descent_through_grass_is_still_in_grass_five_hundred_levels_down() {
+    let world = world();
+    let feet = world.generator().spawn().feet;
+    let mut blocks = (0..).map(|step| feet.offset(step / 9, step % 9 - 5, 0));
+    let grass = blocks.find(|&at| world.block(at) == named("grass")).unwrap();
+    let nest = world.enter(grass).unwrap().descend(500).unwrap();
+    assert_eq!((nest.depth(), nest.outside_of(ORIGIN)), (501, Some(named("grass"))));
+}

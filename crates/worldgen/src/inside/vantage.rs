@@ -70,7 +70,9 @@ impl<'a> Probe<'a> {
         let (side, entry) = (CHUNK_SIDE as f64, from + way * distance);
         // Trees and crystals stand out of their block.
         let start = entry - way * distance.min(side);
-        let hit = self.hit(start, way, 2.0 * side, obstructs);
+        let is_wet = self.block(BlockPos::containing(start)).is_wet();
+        let stops = |block: BlockId| obstructs(block) || block.is_wet() && !is_wet;
+        let hit = self.hit(start, way, 2.0 * side, stops);
         start + way * (hit.map_or(1.5 * side, |(_, distance)| distance - STANDOFF)).max(0.0)
     }
 
@@ -125,30 +127,35 @@ impl<'a> Probe<'a> {
 }
 
 impl Nest {
-    /// Goes down `levels` more, each time into an exposed top like the anchor's own.
+    /// Goes down `levels` more, each time into an exposed top, of the anchor's kind if one is near.
     pub fn descend(&self, levels: usize) -> Result<Self, NoInside> {
-        (0..levels).try_fold(self.clone(), |nest, _| nest.enter(nest.way_down()))
+        let kind = self.outside_of(ChunkPos::default());
+        (0..levels).try_fold(self.clone(), |nest, _| {
+            let is_kind = |&(_, block): &(BlockPos, BlockId)| Some(block) == kind;
+            let own = nest.plainest_top(2, kind);
+            let top = own.filter(is_kind).or_else(|| nest.plainest_top(8, kind).filter(is_kind));
+            nest.enter(top.or(own).map_or(BlockPos::new(16, 16, 16), |(at, _)| at))
+        })
     }
 
-    /// The top block, near the middle of the anchor, with the most of the anchor's kind round it.
-    fn way_down(&self) -> BlockPos {
-        let (origin, mut probe) = (ChunkPos::default(), Probe::new(self));
-        let mut top = |x, z| {
-            let mut column = (0..CHUNK_SIDE + 16).rev().map(|y| BlockPos::new(x, y, z));
-            column.find_map(|at| {
-                Some((at, probe.block(at))).filter(|(_, block)| block.kind() >= BlockKind::Water)
-            })
+    /// Of a grid of columns `spacing` apart over the anchor, the top block with the most like it
+    /// nearby. One of `kind` comes before any other.
+    fn plainest_top(&self, spacing: i64, kind: Option<BlockId>) -> Option<(BlockPos, BlockId)> {
+        const COLUMNS: i64 = 14;
+        let mut probe = Probe::new(self);
+        let top = |at: i64| {
+            let [x, z] = [at % COLUMNS, at / COLUMNS].map(|at| 16 + (at - COLUMNS / 2) * spacing);
+            let column = (0..CHUNK_SIDE + 16).rev().map(|y| BlockPos::new(x, y, z));
+            column.map(|at| (at, probe.block(at))).find(|(_, it)| it.kind() >= BlockKind::Water)
         };
-        let tops: Vec<_> =
-            (0..14 * 14).filter_map(|at| top(3 + at % 14 * 2, 3 + at / 14 * 2)).collect();
-        let own = self.outside_of(origin);
-        let openness = |&&(at, block): &&(BlockPos, BlockId)| {
-            let is_alike = |(other, kind): &&(BlockPos, BlockId)| {
-                (I64Vec3::from(*other) - I64Vec3::from(at)).abs().cmple(I64Vec3::new(4, 1, 4)).all()
-                    && *kind == block
+        let tops: Vec<_> = (0..COLUMNS * COLUMNS).filter_map(top).collect();
+        let reach = I64Vec3::new(2 * spacing, 1, 2 * spacing);
+        tops.iter().copied().max_by_key(|&(at, block)| {
+            let is_near = |other: BlockPos| {
+                (I64Vec3::from(other) - I64Vec3::from(at)).abs().cmple(reach).all()
             };
-            (Some(block) == own, tops.iter().filter(is_alike).count())
-        };
-        tops.iter().max_by_key(openness).map_or(BlockPos::new(16, 16, 16), |(at, _)| *at)
+            let alike = tops.iter().filter(|other| other.1 == block && is_near(other.0));
+            (Some(block) == kind, alike.count())
+        })
     }
 }
