@@ -49,7 +49,7 @@ impl Preferences {
 
     fn from_ron(text: &str) -> anyhow::Result<Self> {
         let preferences: Self = ron::from_str(text.trim_start_matches('\u{feff}'))?;
-        preferences.controls.check()?;
+        preferences.controls.check().map_err(anyhow::Error::msg)?;
         Ok(preferences)
     }
 

@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser};
 
 pub use self::box_args::BoxArgs;
 pub use self::shot_args::ShotArgs;
-pub use self::values::{block_position, column_position, picture_size};
+pub use self::values::{block_position, column_position, picture_size, within};
 pub use self::view_args::{LightArgs, PoseArgs};
 pub use self::world_args::WorldArgs;
 use crate::commands::{Command, play};

@@ -7,7 +7,7 @@ use blockpath_voxel::edit::Edits;
 
 use crate::photo::{Caption, Shot};
 use crate::quality::Quality;
-use crate::saves::{EXTENSION, SavedWorld};
+use crate::saves::{SavedWorld, is_world_file};
 use crate::view::View;
 
 /// The size of a picture of a saved world, unless another is asked for.
@@ -25,7 +25,7 @@ pub struct Opened {
 impl Opened {
     /// Reads a saved world if the name ends as one does, and otherwise a picture.
     pub(super) fn read(path: PathBuf) -> anyhow::Result<Self> {
-        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION)) {
+        if !is_world_file(&path) {
             return Ok(Self { caption: Caption::open(&path)?, save: None });
         }
         let SavedWorld { summary, edits } = SavedWorld::read(&path)?;

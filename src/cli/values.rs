@@ -1,5 +1,7 @@
 //! Reads the values of flags: lists of numbers, such as `-40,90,-7` and `1280x720`.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use bevy::math::{DVec3, UVec2, Vec2};
@@ -16,6 +18,16 @@ fn numbers<T: FromStr, const N: usize>(
     let parts: Option<Vec<T>> =
         text.split(separators).map(|part| part.trim().parse().ok()).collect();
     parts.and_then(|parts| parts.try_into().ok()).ok_or_else(|| format!("expected {form}"))
+}
+
+/// Refuses a value that is outside its range, by name.
+pub fn within<T: PartialOrd + Display>(
+    name: &str,
+    value: T,
+    range: &RangeInclusive<T>,
+) -> Result<(), String> {
+    let refusal = || format!("{name} is {value}; allowed: {} to {}", range.start(), range.end());
+    range.contains(&value).then_some(()).ok_or_else(refusal)
 }
 
 fn within_world(coordinates: [f64; 2]) -> Result<(), String> {

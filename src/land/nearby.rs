@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
@@ -14,6 +15,8 @@ use crate::view::View;
 /// Blocks this near to the camera are always wanted. It is beyond the player's reach by enough
 /// that every stack which an edit remeshes is already generated.
 const RADIUS: i64 = 20;
+/// A camera that is faster than this, in blocks a second, would outrun the chunks that it asked for.
+const TOP_SPEED: f64 = 100.0;
 /// The most chunks that load at once. More would pile up behind a fast flight.
 const MOST_LOADING: usize = 8;
 /// A chunk that nothing has wanted for this many frames is dropped.
@@ -100,13 +103,23 @@ impl rules::Blocks for Nearby {
     }
 }
 
-fn load_chunks(land: Res<Land>, view: Res<View>, mut nearby: ResMut<Nearby>) {
+fn load_chunks(
+    time: Res<Time<Real>>,
+    land: Res<Land>,
+    view: Res<View>,
+    mut nearby: ResMut<Nearby>,
+    mut last_eye: Local<Option<DVec3>>,
+) {
     if land.is_changed() {
         *nearby = Nearby::default();
     }
     nearby.frame += 1;
-    nearby.want(view.pose.block(), 2);
-    nearby.want(view.pose.block(), RADIUS);
+    let flown = last_eye.replace(view.pose.eye).map_or(0.0, |last| last.distance(view.pose.eye));
+    if flown <= TOP_SPEED * time.delta_secs_f64() {
+        // The nearest first.
+        nearby.want(view.pose.block(), 2);
+        nearby.want(view.pose.block(), RADIUS);
+    }
 
     let Nearby { chunks, wanted, loading, frame } = &mut *nearby;
     loading.retain(|&position, task| {

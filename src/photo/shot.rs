@@ -1,7 +1,6 @@
 //! Everything that decides a picture, apart from the world.
 
 use std::f32::consts::{PI, TAU};
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use bevy::math::UVec2;
@@ -13,6 +12,7 @@ use blockpath_worldgen::ground::BiomeId;
 use serde::{Deserialize, Serialize};
 
 use crate::camera::{CEILING, Pose};
+use crate::cli::within;
 use crate::land::{Land, Surroundings};
 use crate::quality::Quality;
 use crate::render::sun_direction;
@@ -128,15 +128,6 @@ impl Shot {
         let affordable = (MOST_DETAIL / half_angle.sqrt()).min(MOST_DETAIL_OF_ALL);
         (at_high.min(affordable) * own / Quality::High.detail()).max(own)
     }
-}
-
-fn within<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: &RangeInclusive<T>,
-) -> Result<(), String> {
-    let refusal = || format!("{name} is {value}; allowed: {} to {}", range.start(), range.end());
-    range.contains(&value).then_some(()).ok_or_else(refusal)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Bindings;
 use crate::camera::Pose;
+use crate::cli::within;
 use crate::preferences::Preferences;
 use crate::view::View;
 
@@ -65,21 +66,12 @@ impl Controls {
     pub const LIQUID_REACHES: RangeInclusive<u32> = 1..=48;
 
     /// Refuses values that the menu could not have set.
-    pub fn check(&self) -> anyhow::Result<()> {
-        within("sensitivity", self.sensitivity, Self::SENSITIVITIES)?;
-        within("field_of_view", self.field_of_view, Self::FIELDS_OF_VIEW)?;
-        within("liquid_reach", self.liquid_reach, Self::LIQUID_REACHES)?;
-        self.frame_cap.map_or(Ok(()), |cap| within("frame_cap", cap, Self::FRAME_CAPS))
+    pub fn check(&self) -> Result<(), String> {
+        within("sensitivity", self.sensitivity, &Self::SENSITIVITIES)?;
+        within("field_of_view", self.field_of_view, &Self::FIELDS_OF_VIEW)?;
+        within("liquid_reach", self.liquid_reach, &Self::LIQUID_REACHES)?;
+        self.frame_cap.map_or(Ok(()), |cap| within("frame_cap", cap, &Self::FRAME_CAPS))
     }
-}
-
-fn within<T>(name: &str, value: T, range: RangeInclusive<T>) -> anyhow::Result<()>
-where
-    T: PartialOrd + std::fmt::Display,
-{
-    let (least, most) = (range.start(), range.end());
-    anyhow::ensure!(range.contains(&value), "{name} is {value}, but runs from {least} to {most}");
-    Ok(())
 }
 
 fn apply(

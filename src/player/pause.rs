@@ -134,7 +134,7 @@ fn show(
     });
     // Whoever turns to the panel wants to see the land.
     let pressed_at =
-        context.input(|it| it.pointer.press_origin().filter(|_| it.pointer.any_pressed()));
+        context.input(|it| it.pointer.interact_pos().filter(|_| it.pointer.any_pressed()));
     if pressed_at.is_some_and(|at| !shown.response.rect.contains(at)) && open.page != Page::Keys {
         *menu = Menu::Closed;
     }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{EXTENSION, SaveError, SaveFile, Snapshot, Summary, WorldName};
+use super::{SaveError, SaveFile, Snapshot, Summary, WorldName, is_world_file};
 use crate::land::Land;
 use crate::preferences::folders;
 
@@ -44,7 +44,7 @@ impl Library {
     /// The files of its worlds and when each was last played, the latest first.
     pub fn files(&self) -> Vec<(SystemTime, PathBuf)> {
         let paths = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|it| it.path());
-        let worlds = paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION));
+        let worlds = paths.filter(|path| is_world_file(path));
         let played = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
         let mut files: Vec<_> = worlds.filter_map(|path| Some((played(&path)?, path))).collect();
         files.sort_by(|a, b| b.cmp(a));

@@ -19,7 +19,7 @@ mod thumbnail;
 
 pub use self::file::{SaveError, SaveFile, SavedWorld, Snapshot, Summary};
 pub use self::library::{Entry, Library};
-pub use self::name::{EXTENSION, WorldName};
+pub use self::name::{WorldName, is_world_file};
 pub use self::player::SavedPlayer;
 pub use self::session::{Order, Saves};
 pub use self::start::start;

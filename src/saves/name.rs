@@ -8,13 +8,18 @@ use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 /// What the name of a saved world's file ends in.
-pub const EXTENSION: &str = "blockpath";
+const EXTENSION: &str = "blockpath";
 /// The most bytes in a file's name before its extension. File systems allow 255 in all.
 const LONGEST: usize = 200;
 /// Some file system refuses each of these, except the percent sign, which escapes them.
 const ESCAPED: &str = "/\\:*?\"<>|%";
 /// Windows takes these for devices, the last two with any digit after them.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+
+/// Whether a file is named as saved worlds are.
+pub fn is_world_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
 
 /// The name of a world: any text, trimmed, with its accents in one form.
 #[derive(Clone, Debug, PartialEq, Eq)]

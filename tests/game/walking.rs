@@ -6,6 +6,8 @@ use blockpath::physics::Physics;
 use blockpath::player::Action::{Down, Forward, Sprint, Throw, Up};
 use blockpath::player::Gait;
 use blockpath::preferences::Preferences;
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
 
 use crate::support::stage::{GROUND, Plain, SHORE, Stage, at, land};
 
@@ -126,6 +128,27 @@ fn nobody_stays_in_rock_after_a_teleport_or_a_new_seed() {
     stage.wait(3.0);
     let head = stage.view().pose.block();
     assert!(!stage.block(head).is_firm() && !stage.block(head.offset(0, -1, 0)).is_firm());
+}
+
+#[test]
+fn a_ramble_over_real_land_never_sinks_into_it_or_leaps() {
+    let (land, mut random) = (land(7), Pcg64Mcg::new(1));
+    let start = land.spawn().block();
+    let mut stage = Stage::on(land, start, 60).walking();
+    let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
+    for _ in 0..40 {
+        stage.look(random.random_range(0.0..360.0), 0.0);
+        let keys = [Forward, [Sprint, Up, Down, Forward][random.random_range(0..4)]];
+        for _ in 0..45 {
+            let before = stage.feet();
+            stage.hold(&keys, 1.0 / 60.0);
+            // Being lifted out of a block would show as a jump to its middle, or above it.
+            let moved = stage.feet() - before;
+            assert!(moved.with_y(0.0).length() < 0.13 && moved.y < 0.5, "{before} by {moved}");
+            (lowest, highest) = (lowest.min(before.y), highest.max(before.y));
+        }
+    }
+    assert!(highest - lowest > 3.0, "the land is too flat to prove anything");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use image::imageops::crop_imm;
 
+use blockpath::panel::theme;
 use blockpath::player::Gait;
 use blockpath::saves::SavedWorld;
 use blockpath_voxel::edit::Author;
@@ -83,6 +84,9 @@ fn a_player_walks_digs_builds_quits_and_returns_to_it_all() {
         player_made("bricks")
     });
     screen.xdotool("key Escape mousemove 640 205");
+    wait_until("the pause menu shows", || {
+        screen.picture()[(505, 110)].0 == theme::PAPER.to_array()
+    });
     wait_until("the menu's last button has ended the game", || {
         screen.xdotool("click 1");
         screen.game.try_wait().unwrap().is_some_and(|status| status.success())

@@ -14,6 +14,7 @@ use crate::land::Land;
 use crate::panel::{Notice, PanelHidden, RecipeFile};
 use crate::photo::Caption;
 use crate::player::Gait;
+use crate::saves;
 use crate::view::{DayLength, View};
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,8 +88,14 @@ fn open(
     mut requests: MessageReader<OpenPicture>,
     mut stage: Stage,
     mut notices: MessageWriter<Notice>,
+    mut commands: Commands,
 ) {
     let Some(OpenPicture(path)) = requests.read().last() else { return };
+    if saves::is_world_file(path) {
+        stage.mode.abandon(&mut stage.panel);
+        commands.write_message(saves::Order::Continue(path.clone()));
+        return;
+    }
     let name = path.file_name().unwrap_or_default().display();
     notices.write(match Caption::open(path) {
         Ok(caption) => {

@@ -147,7 +147,8 @@ impl Stage {
 
     /// Fills a box as one deed of the player's.
     pub fn fill(&mut self, first: BlockPos, last: BlockPos, name: &str) {
-        self.step(default());
+        // The first frame after a teleport loads nothing.
+        (0..2).for_each(|_| self.step(default()));
         let block = block(name);
         let fill = move |mut editor: Editor| {
             let cause = editor.history.begin(first);
