@@ -138,7 +138,7 @@ fn mesh_nearest(land: &Land, view: &View) {
     let own = NodeKey::stack_over(Anchor::WORLD, Level::BLOCKS, view.pose.block().column());
     while !stream.drawn().iter().any(|drawn| drawn.key == own) && !stream.progress().is_complete() {
         stream.update(&viewpoint, Arc::new);
-        std::thread::sleep(Duration::from_millis(1));
+        std::thread::sleep(FRAME / 4);
     }
 }
 
