@@ -65,7 +65,7 @@ impl FromStr for WorldName {
         let name = Self(text.trim().nfc().collect());
         match name.stem().len() {
             0 => Err("a world's name cannot be empty".to_owned()),
-            ..=LONGEST => Ok(name),
+            1..=LONGEST => Ok(name),
             _ => Err(format!("the name is too long for a file; it may take {LONGEST} bytes")),
         }
     }

@@ -21,6 +21,9 @@ const LONGEST_DELAY: f32 = 3.0;
 /// The seconds between saves while the player only moves.
 const MOVE_DELAY: f32 = 20.0;
 
+/// How a save ends.
+type Outcome = Result<Entry, SaveError>;
+
 /// A world in memory, and its file once it has one.
 pub(super) struct OpenWorld {
     /// As it was at the end of the last frame.
@@ -32,7 +35,7 @@ pub(super) struct OpenWorld {
     file: Arc<Mutex<Option<SaveFile>>>,
     /// What the file holds, and what is on its way there.
     saved: (Edits, SavedPlayer),
-    saving: Option<(Task<Result<Entry, SaveError>>, Edits, SavedPlayer)>,
+    saving: Option<(Task<Outcome>, Edits, SavedPlayer)>,
     /// The seconds for which the edits, and the player, have differed from the file.
     unsaved_for: (f32, f32),
 }
@@ -121,11 +124,7 @@ impl OpenWorld {
     }
 
     /// The work of one save, for any thread.
-    fn save(
-        &self,
-        library: &Library,
-        name: Option<WorldName>,
-    ) -> impl FnOnce() -> Result<Entry, SaveError> + use<> {
+    fn save(&self, library: &Library, name: Option<WorldName>) -> impl FnOnce() -> Outcome + use<> {
         let (land, player) = (self.land.clone(), self.player.clone());
         let (file, library) = (self.file.clone(), library.clone());
         let after_seed =
@@ -150,7 +149,7 @@ impl OpenWorld {
         }
     }
 
-    fn finish(&mut self, outcome: Result<Entry, SaveError>) -> anyhow::Result<Entry> {
+    fn finish(&mut self, outcome: Outcome) -> anyhow::Result<Entry> {
         let sent = self.saving.take();
         self.trouble = outcome.as_ref().err().map(SaveError::to_string);
         let name = || self.name().map_or("this world".to_owned(), |name| format!("“{name}”"));
