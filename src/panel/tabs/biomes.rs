@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{Button, Color32, ComboBox, Rect, RichText, Sense, Ui, vec2};
 use blockpath_voxel::{ColumnPos, Footprint, Level};
+use blockpath_worldgen::biome::Zone;
 use blockpath_worldgen::generator::Generator;
 
 use super::climate_chart::ClimateChart;
@@ -72,8 +73,7 @@ pub fn show(
     if biomes.is_empty() {
         return;
     }
-    let underfoot = || land.generator.recipe().biomes.name(land.generator.biome_at(here).index());
-    let name = chosen.get_or_insert_with(|| underfoot().to_owned());
+    let name = chosen.get_or_insert_with(|| first_shown(&land.generator, here).to_owned());
     let mut index = biomes.index_of(name).unwrap_or(0);
     section(ui, "Where each one lies");
     let list = ComboBox::from_id_salt("biome").selected_text(title(biomes.name(index)));
@@ -89,6 +89,13 @@ pub fn show(
     section(ui, &title(name));
     let parts = PARTS.map(|(part, label)| (format!("biomes.{name}.{part}"), label.to_owned()));
     settings.show(ui, &parts);
+}
+
+/// The biome underfoot if that is ordinary land, whose chart has the most to show.
+fn first_shown(generator: &Generator, here: ColumnPos) -> &str {
+    let (biomes, underfoot) = (&generator.recipe().biomes, generator.biome_at(here).index());
+    let mut candidates = std::iter::once(underfoot).chain(0..biomes.len());
+    biomes.name(candidates.find(|&index| biomes[index].zone == Zone::Land).unwrap_or(underfoot))
 }
 
 /// The biomes round `center`, the commonest first.
