@@ -103,8 +103,10 @@ fn take_turns(mut darkroom: ResMut<Darkroom>, mut notices: MessageWriter<Notice>
 
 fn show_progress(mut contexts: EguiContexts, mut darkroom: ResMut<Darkroom>) -> Result {
     let Some(running) = &darkroom.running else { return Ok(()) };
-    let Status { subject, share, .. } = running.status.lock().unwrap().clone();
+    let Status { subject, share, cancelled } = running.status.lock().unwrap().clone();
     let title = match darkroom.waiting.len() {
+        // The tile in hand is drawn to its end.
+        0 if cancelled => "Stopping".to_owned(),
         0 => running.title.to_owned(),
         more => format!("{}, and {more} more", running.title),
     };
