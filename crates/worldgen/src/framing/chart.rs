@@ -22,6 +22,8 @@ pub(super) struct Top {
     pub block: BlockId,
     /// Whether it is a tree, rock, flower or berg of the wanted biome, or its reef.
     pub is_feature: bool,
+    /// Whether it is ice that has drifted in from a frozen sea.
+    pub is_stray_ice: bool,
 }
 
 /// The tops of a footprint's columns.
@@ -35,13 +37,18 @@ impl Chart {
         let patch = generator.generate(footprint, Underground::Shallow);
         let (volume, voxel_height) = (&patch.volume, footprint.level.voxel_height() as f32);
         let biomes = &generator.recipe().biomes;
+        let wants_ice = biomes[brief.biome.index()].cover.ice > 0.0;
+        let is_frozen = |block: &BlockId| block.name().ends_with("ice") || block.name() == "snow";
+        let frozen: Vec<_> = BlockId::all().filter(is_frozen).collect();
         let columns = footprint.cells().zip(&patch.columns).zip(generator.biomes(footprint));
         let tops = columns.map(|(((x, z), look), biome)| {
             let voxels = volume.column(x, z);
             let highest = voxels.iter().rposition(|&it| it != BlockId::AIR).unwrap_or(0);
             // Another sea's ice is no coast: it would only make this sea look like that one.
-            let is_other_sea = biome != brief.biome && biomes[biome.index()].zone == Zone::Sea;
-            let block = if is_other_sea { BlockId::WATER } else { voxels[highest] };
+            let is_sea = biomes[biome.index()].zone == Zone::Sea;
+            let is_other_sea = is_sea && biome != brief.biome;
+            let is_stray_ice = is_sea && !wants_ice && frozen.contains(&voxels[highest]);
+            let block = if is_other_sea || is_stray_ice { BlockId::WATER } else { voxels[highest] };
             let top = (volume.heights().start + highest as i32 + 1) as f32 * voxel_height;
             let surface = look.ground.max(look.water.into());
             let (stands_out, is_feature) = match block.kind() {
@@ -57,7 +64,7 @@ impl Chart {
             };
             let subject = if biome == brief.biome { brief.worth_of(block) } else { 0.0 };
             let height = if stands_out { top.max(surface) } else { surface };
-            Top { height, subject, block, is_feature: is_feature && subject > 0.0 }
+            Top { height, subject, block, is_feature: is_feature && subject > 0.0, is_stray_ice }
         });
         Self { footprint, tops: tops.collect() }
     }

@@ -54,6 +54,7 @@ struct Slice {
     subject: f32,
     features: f32,
     water: f32,
+    stray_ice: f32,
     /// The share in each of the [`PLANES`], and beyond them.
     planes: [f32; 4],
     crowding: f32,
@@ -160,6 +161,7 @@ impl Brief {
             slice.features +=
                 share * f32::from(top.is_feature) * ramp(TOO_FAR[1], TOO_FAR[0], distance);
             slice.water += share * f32::from(top.block == BlockId::WATER);
+            slice.stray_ice += share * f32::from(top.is_stray_ice);
             slice.planes[PLANES.partition_point(|&end| end < distance)] += share;
             slice.crowding += share * ramp(TOO_CLOSE[1], TOO_CLOSE[0], distance);
             let stands_up = ramp(-14.0, -3.0, elevation) * ramp(PLANES[0], TOO_CLOSE[1], distance);
@@ -188,6 +190,7 @@ impl Brief {
                 5.0 * ramp(0.0, 0.65, subject)
                     + 5.0 * ramp(0.0, 0.3, interest)
                     + 2.0 * ramp(0.0, 0.3, water)
+                    - 5.0 * ramp(0.0, 0.02, mean(&|it| it.stray_ice)).sqrt()
             }
             Zone::Shore => 6.0 * ramp(0.0, 0.45, subject) + 3.0 * ramp(0.0, 0.3, water),
             Zone::Wetland => {
