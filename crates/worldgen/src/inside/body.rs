@@ -304,7 +304,7 @@ impl<'a> Body<'a> {
         let pond = self.pond_level() as usize;
         if let Some(liquid) = inside.ponds.filter(|_| top < pond && column[top] == BlockId::AIR) {
             column[top..pond].fill(liquid);
-            column[top - 1] = self.nature.accent;
+            column[top - 1] = inside.carpet.unwrap_or(self.nature.accent);
         } else if let Some(herb) = self.herb(share(bits.rotate_left(13)), bits)
             && herb.is_wet() == column[top].is_wet()
         {

@@ -108,7 +108,7 @@ settings! {
         /// How large those spaces are. At 0 there are none.
         #[setting(0.0..=1.0, "share")]
         room: f32,
-        /// What covers their floors.
+        /// What covers their floors, and the beds of ponds.
         carpet: Option<BlockId>,
         /// What lights them.
         lamps: Option<BlockId>,

@@ -16,6 +16,7 @@ use super::*;
 use crate::generator::Generator;
 use crate::recipe::Recipe;
 use crate::seed::{Form, PathSeed, Seeds, Stage, WorldSeed, mix};
+use crate::settings::{Value, walk};
 
 const ORIGIN: ChunkPos = ChunkPos::new(0, 0, 0);
 
@@ -278,4 +279,32 @@ fn a_descent_through_grass_is_still_in_grass_five_hundred_levels_down() {
     let grass = blocks.find(|&at| world.block(at) == named("grass")).unwrap();
     let nest = world.enter(grass).unwrap().descend(500).unwrap();
     assert_eq!((nest.depth(), nest.outside_of(ORIGIN)), (501, Some(named("grass"))));
+}
+
+#[test]
+fn extreme_settings_generate_among_any_neighbours() {
+    let mut random = Pcg64Mcg::new(4);
+    let (recipe, all) = (Recipe::default(), Vec::from_iter(BlockId::all()));
+    for _ in 0..12 {
+        let mut rows = recipe.insides.clone();
+        walk(&mut rows, |_, about, value| match value {
+            Value::Float(number) => {
+                let range = about.range.clone().unwrap();
+                **number = *[*range.start(), *range.end()].choose(&mut random).unwrap() as f32;
+            }
+            Value::Choice(choice) => choice.select(random.random_range(0..choice.variants().len())),
+            Value::Block(block) => **block = *all.choose(&mut random).unwrap(),
+            _ => {}
+        });
+        let insides = Insides::new(&rows);
+        for _ in 0..25 {
+            let mut site = site(MIDDLE, random.random(), |_| BlockId::AIR);
+            let choices = [*all.choose(&mut random).unwrap(), BlockId::AIR, BlockId::WATER];
+            site.blocks.fill_with(|| *choices.choose(&mut random).unwrap());
+            site.blocks[index(MIDDLE, 1)] = choices[0];
+            let window = Window { min: IVec2::new(27, 0), max: IVec2::new(31, 4) };
+            let [part, whole] = [window, Window::WHOLE].map(|it| insides.generate(&site, it));
+            assert!(window.columns().all(|(x, z)| part.column(x, z) == whole.column(x, z)));
+        }
+    }
 }

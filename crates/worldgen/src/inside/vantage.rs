@@ -104,10 +104,10 @@ impl<'a> Probe<'a> {
         best.1
     }
 
-    /// Favours the anchor's own blocks, many kinds of block, lamps, an open top of the picture,
-    /// and nothing right before the lens.
+    /// Favours the anchor's own blocks, many kinds of block at many distances, lamps, an open top
+    /// of the picture, and nothing right before the lens.
     fn score(&mut self, eye: DVec3, ahead: DVec3, slope: f64) -> f64 {
-        let (mut score, mut kinds) = (0.0, BTreeSet::new());
+        let (mut score, mut kinds, mut planes) = (0.0, BTreeSet::new(), BTreeSet::new());
         for (across, up) in
             (-3..=3).flat_map(|x| (-2..=2).map(move |y| (f64::from(x), f64::from(y))))
         {
@@ -115,6 +115,7 @@ impl<'a> Probe<'a> {
             score += match self.hit(eye, way.normalize(), SIGHT, obstructs) {
                 Some((at, distance)) => {
                     kinds.insert(self.block(at));
+                    planes.insert((distance / 6.0) as u32);
                     let own = if at.chunk() == ChunkPos::default() { 0.4 } else { 0.0 };
                     own + (distance / 9.0 - 1.0).min(0.8)
                 }
@@ -122,7 +123,7 @@ impl<'a> Probe<'a> {
             };
         }
         let lamps = kinds.iter().filter(|block| block.kind() == BlockKind::Glowing);
-        score + (kinds.len() + 2 * lamps.count()) as f64
+        score + (kinds.len() + 2 * lamps.count() + 2 * planes.len()) as f64
     }
 }
 
