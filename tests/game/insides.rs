@@ -158,8 +158,8 @@ fn no_backdrop_shows_between_the_levels() {
     for depth in [1, 2, 40] {
         let land = under_spawn(depth);
         let mut pose = land.spawn();
-        // From above the box, so that the whole of its rim is in view.
-        (pose.eye.y, pose.pitch, pose.field_of_view) = (120.0, -90.0, 120.0);
+        // From above, with a lens wide enough to see the rim of the box.
+        (pose.eye.y, pose.pitch, pose.field_of_view) = (70.0, -90.0, 150.0);
         let view = View { pose, weather: Default::default(), quality: Quality::Low, radius: 256 };
         studio.show(land);
         let mut scene = studio.load(&Shot::new(view, size), Watch::none()).unwrap();
@@ -171,7 +171,7 @@ fn no_backdrop_shows_between_the_levels() {
         };
         assert_eq!(gaps(&scene), 0, "at depth {depth}");
         scene.layers.remove(0);
-        assert!(depth > 1 || gaps(&scene) > 1000, "the box is what fills the hole");
+        assert!(depth > 1 || gaps(&scene) > 100, "the box is what fills the hole");
     }
 }
 

@@ -241,13 +241,13 @@ fn patch<'a, S: Iterator<Item = &'a Chunk>>(
 
 /// Notes the surface and the depth of a column's water.
 fn with_water(look: ColumnLook, column: &[BlockId]) -> ColumnLook {
-    /// Deeper water darkens only as fast as it does one level up, so that the two match.
-    const POND_DEPTH: f32 = 3.0;
+    /// Any water looks this deep, and darkens only as fast as it does one level up.
+    const LEAST_DEPTH: f32 = 4.0;
     if !bytemuck::cast_slice(column).contains(&(BlockId::WATER.index() as u8)) {
         return look;
     }
     let surface = column.iter().rposition(|block| block.is_wet()).map_or(0, |top| top + 1);
     let depth = column[..surface].iter().rev().take_while(|block| block.is_wet()).count() as f32;
-    let ground = surface as f32 - depth.min(POND_DEPTH) - depth / CHUNK_SIDE as f32;
+    let ground = surface as f32 - LEAST_DEPTH - depth / CHUNK_SIDE as f32;
     ColumnLook { ground, water: surface as u16, ..look }
 }
