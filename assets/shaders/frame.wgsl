@@ -5,6 +5,9 @@ override RICH: bool;
 // Whether there is time for deep clouds and mirrored land: high quality.
 override FINEST: bool;
 
+// Whether the target takes the square roots of colours, having no sRGB encoding of its own.
+override ROOTED: bool;
+
 // These could be read from `frame`, but software drivers would pay for both sides of each branch.
 override DIVING: bool;
 override STARRY: bool;
@@ -85,5 +88,6 @@ fn hash(cell: vec3f) -> vec3f {
 // A film-like curve: a little contrast in the shadows, and a long shoulder in the highlights.
 fn expose(light: vec3f) -> vec3f {
     let x = light * frame.exposure * 0.82;
-    return x * (x * 2.0 + 0.34) / (x * (x * 1.82 + 0.8) + 0.38);
+    let exposed = x * (x * 2.0 + 0.34) / (x * (x * 1.82 + 0.8) + 0.38);
+    return select(exposed, sqrt(exposed), ROOTED);
 }

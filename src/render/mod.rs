@@ -7,6 +7,7 @@
 //! These are passes of our own on wgpu, because Bevy's general materials are too slow without a
 //! GPU. Every position is measured from the eye, so precision is the same anywhere in the world.
 
+mod composite;
 mod daylight;
 mod draw_list;
 mod gpu;

@@ -122,6 +122,7 @@ impl Pipelines {
             ("FINEST", self.quality == Quality::High),
             ("TEXTURED", kind != Kind::Plain),
             ("CUT_OUT", matches!(kind, Kind::CutOut | Kind::CutOutDepth | Kind::LeafShadow)),
+            ("ROOTED", !self.format.is_srgb()),
             ("DIVING", conditions.diving),
             ("STARRY", conditions.starry),
             ("HOLLOW", conditions.hollow),

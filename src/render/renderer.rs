@@ -57,7 +57,8 @@ impl Renderer {
     /// The format of the pictures that [`Renderer::photograph`] returns.
     pub const PHOTO_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
-    /// Paints the textures. Targets must have this sRGB `format`.
+    /// Paints the textures. Targets must have this `format`. Unless it is sRGB, they get the
+    /// square roots of colours.
     pub fn new(gpu: Gpu, quality: Quality, format: TextureFormat) -> Self {
         let pipelines = Pipelines::new(&gpu, quality, format);
         let shadows = Shadows::new(&gpu, quality);

@@ -1,6 +1,5 @@
 //! Draws the scene into Bevy's window, under the panel.
 
-use bevy::core_pipeline::upscaling::upscaling;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -10,6 +9,7 @@ use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery
 use bevy::render::view::ViewTarget;
 use bevy_egui::render::{egui_pass, prepare_egui_pass};
 
+use super::composite::Composite;
 use super::{Gpu, Renderer, Scene, Target};
 use crate::quality::Quality;
 
@@ -20,10 +20,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<WindowScene>()
         .add_plugins(ExtractResourcePlugin::<WindowScene>::default());
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app.add_systems(
-            WindowPasses,
-            (draw_scene, prepare_egui_pass, egui_pass, upscaling).chain(),
-        );
+        render_app.add_systems(WindowPasses, (prepare_egui_pass, egui_pass, draw_scene).chain());
     }
 }
 
@@ -37,7 +34,8 @@ struct WindowPasses;
 
 fn spawn_camera(mut commands: Commands) {
     commands.spawn((
-        Camera::default(),
+        // Its own picture holds the interface alone.
+        Camera { clear_color: Color::NONE.into(), ..default() },
         Projection::default(),
         CameraRenderGraph::new(WindowPasses),
         Msaa::Off,
@@ -55,20 +53,26 @@ fn draw_scene(
     view: ViewQuery<(&ViewTarget, &ExtractedCamera)>,
     scene: Res<WindowScene>,
     queue: Res<RenderQueue>,
-    mut renderer: Local<Option<Renderer>>,
+    mut kept: Local<Option<(Renderer, Composite)>>,
     mut context: RenderContext,
 ) {
     let (target, camera) = view.into_inner();
-    let (Some((scene, quality)), Some(size)) = (&scene.0, camera.physical_target_size) else {
+    let (Some((scene, quality)), Some(size), Some(format), Some(surface)) = (
+        &scene.0,
+        camera.physical_target_size,
+        target.out_texture_view_format(),
+        target.out_texture_color_attachment(Some(LinearRgba::BLACK)),
+    ) else {
         return;
     };
-    renderer.take_if(|renderer| renderer.quality() != *quality);
-    let renderer = renderer.get_or_insert_with(|| {
-        let gpu = Gpu::of_window(context.render_device(), &queue);
-        Renderer::new(gpu, *quality, target.main_texture_format())
+    let gpu = Gpu::of_window(context.render_device(), &queue);
+    kept.take_if(|(renderer, _)| renderer.quality() != *quality);
+    let (renderer, composite) = kept.get_or_insert_with(|| {
+        let renderer = Renderer::new(gpu.clone(), *quality, Composite::scene_format(*quality));
+        (renderer, Composite::new(&gpu, *quality, format))
     });
-    // Taking the attachment tells Bevy that it is drawn on, so the panel's pass will not clear it.
-    let view = target.get_unsampled_color_attachment().view;
-    let projection = scene.pose.projection(size);
-    renderer.draw(context.command_encoder(), scene, Target { view, size, projection });
+    composite.fit(&gpu, size);
+    let (encoder, projection) = (context.command_encoder(), scene.pose.projection(size));
+    renderer.draw(encoder, scene, Target { view: &composite.scene, size, projection });
+    composite.draw(&gpu, encoder, target.main_texture_view(), surface);
 }

@@ -77,6 +77,7 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
         window.resolution = WindowResolution::from(size).with_scale_factor_override(1.0);
         window.present_mode = PresentMode::AutoNoVsync;
     }
+    app.insert_resource(crate::panel::PanelHidden(true));
     app.add_systems(Update, count_frames.before(game::Step::Input)).run();
     let rates: Vec<_> = rates.try_iter().skip(1).collect();
     anyhow::ensure!(!rates.is_empty(), "the window closed before anything was measured");
