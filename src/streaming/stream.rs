@@ -17,6 +17,8 @@ const UPLOAD_BYTES: usize = 3 << 20;
 const HURRIED_STACKS: usize = 4;
 /// A new landscape sharpens out of sight for this long, so that fast machines skip its coarsest look.
 const PATIENCE: Duration = Duration::from_millis(60);
+/// After this it is shown however coarse, since a fast camera outruns the finest levels for ever.
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
 /// How long [`Stream::settle`] leaves the workers alone between plans.
 const SETTLING_PAUSE: Duration = Duration::from_millis(8);
 
@@ -49,6 +51,7 @@ struct Revision<T> {
     began: Instant,
     planned_for: Option<Viewpoint>,
     drawn: Arc<[Drawn<T>]>,
+    covered: bool,
     presentable: bool,
     progress: Progress,
 }
@@ -96,8 +99,9 @@ impl<T: Clone> Stream<T> {
     pub fn update(&mut self, viewpoint: &Viewpoint, mut upload: impl FnMut(BuiltStack) -> T) {
         if let Some(incoming) = &mut self.incoming {
             incoming.update(viewpoint, &mut upload);
-            let sharpened = incoming.began.elapsed() > PATIENCE || incoming.progress.missing == 0;
-            if incoming.presentable && sharpened {
+            let waited = incoming.began.elapsed();
+            let sharpened = waited > PATIENCE || incoming.progress.missing == 0;
+            if incoming.presentable && sharpened || incoming.covered && waited > LONGEST_WAIT {
                 self.shown = self.incoming.take();
             }
         } else if let Some(shown) = &mut self.shown {
@@ -156,6 +160,7 @@ impl<T: Clone> Revision<T> {
             began: Instant::now(),
             planned_for: None,
             drawn: Arc::default(),
+            covered: false,
             presentable: false,
             progress: Progress::default(),
         }
@@ -179,7 +184,7 @@ impl<T: Clone> Revision<T> {
         let plan = self.tree.plan(viewpoint);
         self.workers.assign(&plan.jobs);
         self.planned_for = Some(*viewpoint);
-        self.presentable = plan.presentable;
+        (self.covered, self.presentable) = (plan.covered, plan.presentable);
         self.progress = Progress { wanted: plan.wanted, missing: plan.jobs.len(), current: false };
         let outline = |drawn: &Drawn<T>| (drawn.key, drawn.seams);
         if uploaded > 0 || !plan.drawn.iter().map(outline).eq(self.drawn.iter().map(outline)) {

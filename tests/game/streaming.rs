@@ -97,3 +97,15 @@ fn an_edit_shows_in_the_very_next_update() {
     assert!(after != before);
     assert!(*after == before.job.run(&*edited, Quality::Low.mesh_style(before.job.key.level)));
 }
+
+#[test]
+fn a_new_landscape_is_shown_even_to_a_camera_that_outruns_its_finest_levels() {
+    let mut stream = showing(with_sea_level(90));
+    stream.show(with_sea_level(120), Quality::Low);
+    let mut viewpoint = Viewpoint { radius: 32_768.0, fixed: false, ..VIEWPOINT };
+    crate::support::wait_until("it is shown", || {
+        viewpoint.eye.x += 200.0;
+        stream.update(&viewpoint, Arc::new);
+        stream.progress().current
+    });
+}

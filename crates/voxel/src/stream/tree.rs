@@ -56,7 +56,9 @@ pub struct Plan<T> {
     pub drawn: Vec<Drawn<T>>,
     /// How many stacks the view needs, loaded or not.
     pub wanted: usize,
-    /// Whether `drawn` covers the whole view, finely enough to recognise it.
+    /// Whether `drawn` covers the whole view.
+    pub covered: bool,
+    /// Whether it does so finely enough to recognise the land.
     pub presentable: bool,
 }
 
@@ -151,6 +153,7 @@ impl<T: Clone> Tree<T> {
         // The sort is stable, so a stack comes before its quarters and those stay together.
         walk.jobs.sort_by(|(first, _), (second, _)| first.total_cmp(second));
         Plan {
+            covered,
             presentable: covered && walk.jobs.first().is_none_or(|job| job.0 > PREVIEW_DETAIL),
             jobs: walk.jobs.into_iter().map(|(_, job)| job).collect(),
             drawn: self.with_seams(&walk.drawn),
