@@ -100,7 +100,8 @@ impl<T: Clone> Stream<T> {
         if let Some(incoming) = &mut self.incoming {
             incoming.update(viewpoint, &mut upload);
             let waited = incoming.began.elapsed();
-            let sharpened = waited > PATIENCE || incoming.progress.missing == 0;
+            let sharpened =
+                self.shown.is_none() || waited > PATIENCE || incoming.progress.missing == 0;
             if incoming.presentable && sharpened || incoming.covered && waited > LONGEST_WAIT {
                 self.shown = self.incoming.take();
             }
