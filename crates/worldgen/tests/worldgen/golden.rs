@@ -16,8 +16,13 @@ use blockpath_worldgen::seed::WorldSeed;
 use crate::PLACES;
 
 const VERSION: u32 = 1;
-const DIGESTS: [(&str, &str); 5] =
-    [("alpine", ""), ("canyons", ""), ("continents", ""), ("grown", ""), ("islands", "")];
+const DIGESTS: [(&str, &str); 5] = [
+    ("alpine", "06484d6cc6956b94"),
+    ("canyons", "89dd7da7111518c9"),
+    ("continents", "59d055a918765f48"),
+    ("grown", "5854ecb4a43e5d05"),
+    ("islands", "1df8c56738a29338"),
+];
 
 /// Around the spawn point, which is on land, and at places near and far.
 fn digest(preset: &str) -> String {
