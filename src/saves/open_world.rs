@@ -114,6 +114,14 @@ impl OpenWorld {
         Ok(())
     }
 
+    /// Makes it the world that a plain start continues, although others were written after it.
+    pub fn mark_as_latest(&self) {
+        let open = |path| std::fs::File::options().write(true).open(path).ok();
+        if let Some(file) = self.path.as_ref().and_then(open) {
+            _ = file.set_modified(SystemTime::now());
+        }
+    }
+
     /// Moves its file.
     pub fn rename(&mut self, path: &Path) -> Result<(), SaveError> {
         if let Some(file) = &mut *self.file.lock().unwrap() {

@@ -1,6 +1,7 @@
 //! Keeps each land's edits with its own seed and recipe, and carries out the player's orders.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context;
 use bevy::ecs::system::SystemParam;
@@ -9,11 +10,15 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, IoTaskPool, Task, block_on};
 use bevy::window::ExitSystems;
 use blockpath_voxel::edit::Edits;
+use blockpath_worldgen::recipe::Recipe;
+use blockpath_worldgen::seed::WorldSeed;
 
 use super::carry::carry;
 use super::open_world::OpenWorld;
 use super::player::Player;
-use super::{Entry, Library, SaveError, SaveFile, SavedPlayer, SavedWorld, Snapshot, WorldName};
+use super::{
+    Entry, Library, SaveError, SaveFile, SavedPlayer, SavedWorld, Snapshot, Summary, WorldName,
+};
 use crate::game::Step;
 use crate::land::Land;
 use crate::nature::Falling;
@@ -27,6 +32,8 @@ pub struct Saves {
     pub(super) current: OpenWorld,
     /// Worlds that have been left, until their last save is done.
     leaving: Vec<OpenWorld>,
+    /// The file that was last played with each seed and recipe. Other files may have the same.
+    visited: Vec<(WorldSeed, Arc<Recipe>, PathBuf)>,
     /// The library's worlds, the latest first.
     pub(super) entries: Vec<Entry>,
     listing: Option<Task<Vec<Entry>>>,
@@ -65,8 +72,8 @@ impl Saves {
     }
 
     fn new(library: Library, current: OpenWorld) -> Self {
-        let (leaving, entries, listing, left_behind, carrying) = default();
-        Self { library, current, leaving, entries, listing, left_behind, carrying }
+        let (leaving, visited, entries, listing, left_behind, carrying) = default();
+        Self { library, current, leaving, visited, entries, listing, left_behind, carrying }
     }
 
     /// The land that is being played.
@@ -127,14 +134,28 @@ impl Saves {
     fn switch_to(&mut self, world: OpenWorld) {
         let mut left = std::mem::replace(&mut self.current, world);
         left.start_saving(&self.library);
+        let generator = &left.land.generator;
+        self.visited.retain(|(seed, recipe, _)| !left.land.is_from(*seed, recipe));
+        let visit = |path| (generator.seed(), generator.recipe().clone(), path);
+        self.visited.extend(left.path.clone().map(visit));
         self.leaving.extend((!left.is_saved()).then_some(left));
         self.carrying = None;
     }
 
-    /// The latest world with this land's seed and recipe.
+    /// The world that was last played with this land's seed and recipe.
     fn find(&mut self, land: &Land) -> anyhow::Result<Option<OpenWorld>> {
-        if let Some(index) = self.leaving.iter().rposition(|world| world.land.is_like(land)) {
+        let visit = self.visited.iter().find(|(seed, recipe, _)| land.is_from(*seed, recipe));
+        let visited = visit.map(|(.., path)| path).filter(|path| path.exists());
+        let is_wanted = |world: &OpenWorld| {
+            world.land.is_like(land) && visited.is_none_or(|it| world.path.as_ref() == Some(it))
+        };
+        if let Some(index) = self.leaving.iter().rposition(is_wanted) {
             return Ok(Some(self.leaving.remove(index)));
+        }
+        // Another world may have been given its name since.
+        let is_there = |path: &&PathBuf| Summary::read(path).is_ok_and(|it| it.is_of(land));
+        if let Some(path) = visited.filter(is_there) {
+            return OpenWorld::open(path).map(Some);
         }
         if let Some(listing) = self.listing.take() {
             self.entries = block_on(listing);
@@ -281,10 +302,13 @@ fn finish_carrying(Game { mut saves, mut land, mut notices, .. }: Game) {
 
 fn autosave(time: Res<Time<Real>>, photo: Option<Res<PhotoMode>>, mut game: Game) {
     let saves = &mut *game.saves;
-    saves.current.land = game.land.clone();
-    // Photo mode only borrows the camera.
-    if !is_photographing(photo) {
-        saves.current.player = game.player.saved(&game.land);
+    // A land that came in during this frame is another world's, and must not reach this one's file.
+    if game.land.is_like(&saves.current.land) {
+        saves.current.land = game.land.clone();
+        // Photo mode only borrows the camera.
+        if !is_photographing(photo) {
+            saves.current.player = game.player.saved(&game.land);
+        }
     }
     if let Some(entries) = saves.listing.as_mut().and_then(check_ready) {
         (saves.entries, saves.listing) = (entries, None);
@@ -316,7 +340,7 @@ fn autosave(time: Res<Time<Real>>, photo: Option<Res<PhotoMode>>, mut game: Game
 fn save_on_exit(Game { mut saves, mut falling, .. }: Game, mut exit: MessageWriter<AppExit>) {
     let Saves { library, current, leaving, .. } = &mut *saves;
     falling.land_at_once(&mut current.land);
-    for world in leaving.iter_mut().chain([current]) {
+    for world in leaving.iter_mut().chain([&mut *current]) {
         let Err(error) = world.save_now(library, None) else { continue };
         // The folder for temporary files is often on another disk.
         let mut spare = OpenWorld::unnamed(world.land.clone(), world.player.clone());
@@ -326,4 +350,5 @@ fn save_on_exit(Game { mut saves, mut falling, .. }: Game, mut exit: MessageWrit
         }
         exit.write(AppExit::error());
     }
+    current.mark_as_latest();
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use bevy::app::AppExit;
+use bevy::prelude::*;
+use blockpath::game::Step;
 use blockpath::land::Land;
 use blockpath::player::Gait;
 use blockpath::saves::{Library, Order, SavedWorld, Saves, WorldName};
@@ -98,6 +99,42 @@ fn edits_stay_with_their_seed_come_back_with_it_and_can_be_carried_over() {
     let ground = |seed| land(seed).ground_height(ColumnPos::new(SKY.x, SKY.z)).round() as i64;
     assert_eq!(stage.changed_to("bricks"), [SKY.offset(0, ground(2) - ground(1), 0)]);
     assert_eq!(names(folder.path()), ["Seed 1", "Seed 2"]);
+}
+
+#[test]
+fn a_land_that_is_replaced_at_any_step_of_a_frame_leaves_the_old_world_whole() {
+    for step in [Step::Input, Step::Live, Step::Compose] {
+        let folder = tempdir().unwrap();
+        let mut stage = play_new(folder.path());
+        stage.set(SKY, "bricks");
+        let_save(&mut stage);
+        let replace = |mut shown: ResMut<Land>| *shown = land(2);
+        stage.app.add_systems(Update, replace.run_if(run_once).in_set(step));
+        let_save(&mut stage);
+        let left = SavedWorld::read(&folder.path().join("Seed 1.blockpath")).unwrap();
+        assert_eq!(left.land().block(SKY), block("bricks"), "{step:?}");
+        assert_eq!(stage.get::<Saves>().path(), None);
+    }
+}
+
+#[test]
+fn going_back_or_starting_again_returns_to_the_world_that_was_played_and_not_to_its_copy() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("Seed 1.blockpath");
+    let mut stage = play_new(folder.path());
+    stage.set(SKY, "bricks");
+    order(&mut stage, Order::Copy(path.clone()));
+    assert_eq!(names(folder.path()).len(), 2);
+    for seed in [2, 1] {
+        stage.app.insert_resource(land(seed));
+        let_save(&mut stage);
+    }
+    assert_eq!(stage.get::<Saves>().path(), Some(&*path));
+
+    order(&mut stage, Order::Copy(path.clone()));
+    stage.app.world_mut().write_message(AppExit::Success);
+    stage.app.update();
+    assert_eq!(Library(folder.path().to_owned()).files()[0].1, path);
 }
 
 #[test]
