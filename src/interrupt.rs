@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 /// What a shell reports for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: u8 = 130;
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -14,7 +14,7 @@ pub fn clean_up_on_ctrl_c() -> anyhow::Result<()> {
         // Held to the end, so that no other thread can begin a file.
         let unfinished = UNFINISHED.lock().unwrap();
         unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
-        std::process::exit(INTERRUPTED);
+        std::process::exit(INTERRUPTED.into());
     })?)
 }
 

@@ -1,9 +1,11 @@
 //! `blockpath play`: opens the game.
 
 use anyhow::ensure;
+use bevy::app::AppExit;
 
 use crate::cli::{LightArgs, PoseArgs, WorldArgs};
 use crate::game;
+use crate::interrupt::INTERRUPTED;
 use crate::panel::{Notice, RecipeFile};
 use crate::player::Gait;
 use crate::preferences::Preferences;
@@ -53,7 +55,11 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         app.insert_resource(Gait::Flying);
     }
     app.insert_resource(RecipeFile::named(world.recipe.as_deref()));
-    ensure!(app.run().is_success(), "the game stopped on an error");
+    let exit = app.run();
+    if exit == AppExit::from_code(INTERRUPTED) {
+        std::process::exit(INTERRUPTED.into());
+    }
+    ensure!(exit.is_success(), "the game stopped on an error");
     Ok(())
 }
 
