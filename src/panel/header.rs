@@ -6,6 +6,7 @@ use bevy_egui::egui::{Align, FontId, Key, Layout, Modifiers, RichText, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
 use super::Notice;
+use super::input::are_keys_taken;
 use super::keepsakes::{Favourite, Keepsakes};
 use super::lab::Lab;
 use super::theme::FAINT;
@@ -56,8 +57,9 @@ pub(super) fn show(
 }
 
 fn undo_and_redo(ui: &mut Ui, lab: &mut Lab) {
-    // With the pointer on the land, these keys belong to building.
-    let has_keys = ui.ctx().is_pointer_over_egui() && !ui.ctx().egui_wants_keyboard_input();
+    // With the pointer on the land, these keys belong to building, and on a menu to nothing.
+    let pointed_at = ui.ctx().pointer_hover_pos().and_then(|at| ui.ctx().layer_id_at(at));
+    let has_keys = pointed_at == Some(ui.layer_id()) && !are_keys_taken(ui.ctx());
     let button = |ui: &mut Ui, enabled, glyph, help, modifiers| {
         let clicked = ui.add_enabled_ui(enabled, |ui| icon(ui, glyph, help)).inner.clicked();
         clicked || has_keys && ui.input_mut(|input| input.consume_key(modifiers, Key::Z))

@@ -1,17 +1,42 @@
 //! Decides which keys and clicks the interface may see.
 
+use bevy::input::InputSystems;
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::egui::{Event, Key};
+use bevy_egui::egui::{Context, Event, Id, Key};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
+use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{Overlays, PanelHidden};
 use crate::player::{Action, grab, holds_control, is_grabbed};
 use crate::preferences::Preferences;
 
+/// The key in egui's memory of the last pass that showed a file dialog.
+const DIALOG_PASS: &str = "file dialog pass";
+
 pub(super) fn plugin(app: &mut App) {
-    let between = (make_way, sift).chain().after(EguiPreUpdateSet::ProcessInput);
+    let between =
+        (make_way, sift).chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput);
     app.add_systems(PreUpdate, between.before(EguiPreUpdateSet::BeginPass));
+}
+
+/// Draws a file dialog. While it is open, it alone gets the keys.
+pub fn show_file_dialog(context: &Context, dialog: &mut FileDialog) {
+    dialog.update(context);
+    if *dialog.state() == DialogState::Open {
+        let pass = context.cumulative_pass_nr();
+        context.data_mut(|data| data.insert_temp(Id::new(DIALOG_PASS), pass));
+    }
+}
+
+fn is_dialog_open(context: &Context) -> bool {
+    let shown = context.data(|data| data.get_temp::<u64>(Id::new(DIALOG_PASS)));
+    shown.is_some_and(|pass| pass + 1 >= context.cumulative_pass_nr())
+}
+
+/// Whether a text box or a file dialog has the keyboard.
+pub(super) fn are_keys_taken(context: &Context) -> bool {
+    context.egui_wants_keyboard_input() || is_dialog_open(context)
 }
 
 /// The map needs the mouse, and the help card steps aside once the player sets off.
@@ -48,7 +73,10 @@ fn sift(
         events.push(Event::PointerGone);
         context.memory_mut(|memory| memory.stop_text_input());
     }
-    if context.egui_wants_keyboard_input() {
+    if is_dialog_open(context) {
+        keys.reset_all();
+    }
+    if are_keys_taken(context) {
         return;
     }
     // Tab moves on from a text box. Otherwise egui must not see it, or it would take the keyboard.

@@ -35,6 +35,7 @@ use bevy_egui::egui::{Context, Event, LayerId, Ui, UiBuilder};
 use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
+pub use self::input::show_file_dialog;
 pub use self::keepsakes::Keepsakes;
 pub use self::lab::files::RecipeFile;
 pub use self::notices::Notice;
@@ -160,7 +161,7 @@ pub fn show(world: &mut World, context: &Context) {
 
 impl Overlays {
     fn follow_keys(&mut self, context: &Context, keys: &Bindings) {
-        if context.egui_wants_keyboard_input() {
+        if input::are_keys_taken(context) {
             return;
         }
         for event in context.input(|input| input.events.clone()) {

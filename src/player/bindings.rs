@@ -95,6 +95,11 @@ impl Bindings {
         if let Binding::Key(key) = self.of(action) { Some(key) } else { None }
     }
 
+    /// Whether pressing `key` alone does no action.
+    pub fn is_free(&self, key: KeyCode) -> bool {
+        Action::ALL.iter().all(|&it| it.needs_control() || self.key_of(it) != Some(key))
+    }
+
     /// Gives `action` a key. An action that had this key takes the old one, so none is left without.
     pub fn bind(&mut self, action: Action, binding: Binding) {
         let is_rival = |other: &Action| {
@@ -159,6 +164,9 @@ mod tests {
         bindings.bind(Action::Throw, Binding::Mouse(MouseButton::Middle));
         assert_eq!(bindings.of(Action::Pick), Binding::Key(KeyCode::KeyQ));
         assert_eq!(ron::from_str(&ron::to_string(&bindings).unwrap()), Ok(bindings));
+        let mut on_a_number = Bindings::default();
+        on_a_number.bind(Action::Throw, Binding::Key(KeyCode::Digit1));
+        assert!(!on_a_number.is_free(KeyCode::Digit1) && on_a_number.is_free(KeyCode::KeyQ));
         for name in ["Key", "Unidentified", "MouseOther"] {
             assert!(Binding::try_from(name.to_owned()).is_err());
         }

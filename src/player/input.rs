@@ -92,7 +92,8 @@ pub(super) fn record_intent(
         axis(Action::Up, Action::Down),
         axis(Action::Back, Action::Forward),
     );
-    intent.slot = SLOT_KEYS.iter().position(|&key| keys.just_pressed(key) && !typing);
+    let chooses = |&key: &KeyCode| keys.just_pressed(key) && !typing && controls.keys.is_free(key);
+    intent.slot = SLOT_KEYS.iter().position(chooses);
 
     if grabbed {
         let upwards = if controls.inverted_look { 1.0 } else { -1.0 };

@@ -1,8 +1,11 @@
 //! The seed lab, through its real widgets.
 
-use bevy::prelude::{Entity, FileDragAndDrop};
-use bevy_egui::egui::{Event, FontId, Key, PointerButton, Pos2, pos2, vec2};
+use bevy::prelude::{ButtonInput, Entity, FileDragAndDrop, KeyCode};
+use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy_egui::egui::{Event, FontId, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
+use bevy_egui::{EguiContext, EguiInput};
 use blockpath::cli::{LightArgs, PoseArgs, WorldArgs};
+use blockpath::land::Land;
 use blockpath::preferences::Preferences;
 use blockpath::quality::Quality;
 use blockpath::view::View;
@@ -53,6 +56,59 @@ fn rising_land_lifts_the_camera() {
     desk.until("the sea has risen", |desk| desk.recipe().sea_level == 192);
     let ground = desk.land().ground_height(before.block().column());
     assert!(before.eye.y < ground && ground < desk.view().pose.eye.y);
+}
+
+#[test]
+fn a_camera_is_lifted_out_of_a_new_tree() {
+    let (mut desk, _folder) = desk();
+    let next = Land::new(WorldSeed(8), Default::default());
+    let start = next.spawn().block();
+    let mut columns = (0..4000).map(|x| start.offset(x, 0, 0).column());
+    let in_tree = columns.find_map(|column| {
+        let at = column.at(next.ground_height(column) as i64 + 6);
+        next.block(at).name().contains("leaves").then_some(at)
+    });
+    let eye = bevy::math::I64Vec3::from(in_tree.unwrap()).as_dvec3() + 0.5;
+    desk.app.world_mut().resource_mut::<View>().pose.eye = eye;
+    desk.enter("7", "8");
+    desk.until("the seed is new", |desk| desk.seed() == WorldSeed(8));
+    let lifted = desk.view().pose.block();
+    assert!(lifted.column() == in_tree.unwrap().column() && !next.block(lifted).is_firm());
+}
+
+#[test]
+fn keys_reach_neither_the_player_nor_the_map_under_a_file_dialog() {
+    let (mut desk, _folder) = desk();
+    let mut egui = EguiContext::default();
+    *egui.get_mut() = desk.context.clone();
+    desk.app.world_mut().spawn((PrimaryWindow, CursorOptions::default()));
+    desk.app.world_mut().spawn((egui, EguiInput::default()));
+    desk.app.init_resource::<ButtonInput<KeyCode>>();
+    let reaches_player = |desk: &mut Desk| {
+        desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyW);
+        desk.frame(Vec::new());
+        desk.app.world().resource::<ButtonInput<KeyCode>>().pressed(KeyCode::KeyW)
+    };
+    desk.click("Open…");
+    desk.press(Key::M);
+    assert!(!reaches_player(&mut desk) && !desk.shows("Mark where I am"));
+    desk.press(Key::Escape);
+    assert!(reaches_player(&mut desk));
+}
+
+#[test]
+fn ctrl_z_takes_back_a_seed_only_with_the_pointer_on_the_panel() {
+    let (mut desk, _folder) = desk();
+    desk.enter("7", "8");
+    desk.click("Help");
+    let (key, physical_key, modifiers) = (Key::Z, None, Modifiers::COMMAND);
+    let ctrl_z = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
+    for (words, seed) in [("Welcome to Blockpath", "8"), ("Sea cover", "7")] {
+        desk.frame(vec![Event::PointerMoved(desk.place_of(words))]);
+        desk.frame(vec![ctrl_z(true), ctrl_z(false)]);
+        desk.rest();
+        desk.place_of(seed);
+    }
 }
 
 #[test]

@@ -6,9 +6,11 @@ use blockpath::panel::theme;
 use blockpath::player::Gait;
 use blockpath::saves::SavedWorld;
 use blockpath_voxel::edit::Author;
+use blockpath_voxel::{BlockPos, ColumnPos, Footprint};
 
 use crate::support::screen::{Screen, wait_until};
 use crate::support::share_differing;
+use crate::support::stage::land;
 
 #[test]
 fn keys_fly_and_the_mouse_looks_only_while_it_is_grabbed() {
@@ -69,7 +71,9 @@ fn a_player_walks_digs_builds_quits_and_returns_to_it_all() {
             saved().edits.iter().flat_map(|it| it.1.runs()).collect::<Vec<_>>().into_iter();
         runs.any(|run| run.author == Author::Player && run.block.name() == name)
     };
-    let flags = ["--world", "home", "--seed", "7", "--look", "0,-45", "--view", "64"];
+    let place = over_level_ground(7);
+    let flags =
+        ["--world", "home", "--seed", "7", "--at", &place, "--look", "0,-45", "--view", "64"];
     let mut screen = Screen::play(home.path(), &flags);
     let start = saved().summary.player.at;
 
@@ -103,5 +107,22 @@ fn a_player_walks_digs_builds_quits_and_returns_to_it_all() {
         player_made("cobblestone")
     });
     let back = saved().summary.player.at;
-    assert!(player_made("bricks") && (back[0] - left.at[0]).hypot(back[2] - left.at[2]) < 1.0);
+    assert!(player_made("bricks"));
+    assert!((back[0] - left.at[0]).hypot(back[2] - left.at[2]) < 1.0, "{left:?} {back:?}");
+}
+
+/// Coordinates for an eye with dry, level land all round it, where no walk ends in a fall or a swim.
+fn over_level_ground(seed: u64) -> String {
+    const SIDE: usize = 48;
+    let land = land(seed);
+    let is_level = |&corner: &ColumnPos| {
+        let columns = land.generator.ground(Footprint::of_blocks(corner, SIDE, SIDE)).columns;
+        let first = columns[0].height;
+        columns.iter().all(|it| (it.height - first).abs() < 3.0 && it.height > it.water.into())
+    };
+    let start = land.spawn().block();
+    let corners = (0..10_000).map(|step| start.offset(step % 100 * 256, 0, step / 100 * 256));
+    let corner = corners.map(BlockPos::column).find(is_level).expect("there is a plain");
+    let middle = corner.at(0).offset(SIDE as i64 / 2, 0, SIDE as i64 / 2).column();
+    format!("{}.5,{},{}.5", middle.x, land.ground_height(middle) + 3.0, middle.z)
 }

@@ -13,7 +13,7 @@ use egui_file_dialog::{DialogMode, FileDialog};
 
 use super::{Lab, Origin};
 use crate::output;
-use crate::panel::Notice;
+use crate::panel::{Notice, show_file_dialog};
 
 /// How often the open file is looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(300);
@@ -115,7 +115,7 @@ pub fn show_dialog(
     mut notices: MessageWriter<Notice>,
 ) {
     let Some(dialog) = &mut file.dialog else { return };
-    dialog.update(ui.ctx());
+    show_file_dialog(ui.ctx(), dialog);
     let (Some(path), mode) = (dialog.take_picked(), dialog.mode()) else { return };
     notices.write(match mode {
         DialogMode::SaveFile => file.save(path, &mut lab),

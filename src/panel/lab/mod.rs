@@ -13,6 +13,7 @@ use bevy::prelude::*;
 use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
 use bevy_egui::egui::{Context, Id, Key};
+use blockpath_voxel::{Footprint, Underground};
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
@@ -21,14 +22,15 @@ pub use self::blueprint::Blueprint;
 use super::job;
 use super::travel::{in_world, leave_blocks};
 use crate::camera::Pose;
-
 use crate::land::Land;
 use crate::view::View;
 
 const UNDO_STEPS: usize = 200;
 const REMEMBERED_SEEDS: usize = 12;
-/// How far over new ground a buried camera is lifted, in blocks. It clears most trees.
+/// How far over new ground a buried camera is lifted, in blocks, unless a tree is taller.
 const LIFT: f64 = 28.0;
+/// How far over a tree a camera is lifted, in blocks.
+const HEADROOM: f64 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     // The land is replaced before anything of the frame has looked at it.
@@ -253,15 +255,26 @@ fn follow_lab(mut lab: ResMut<Lab>, mut land: ResMut<Land>, mut view: ResMut<Vie
     }));
 }
 
-/// Lifts a camera that the new land would bury. One that was in a cave or under water stays there
-/// for as long as the seed does, so that caves can be tuned from inside.
+/// Lifts a camera that the new land would bury, or leave in a tree. One that was in a cave or under
+/// water stays there for as long as the seed does, so that caves can be tuned from inside.
 fn lifted(mut pose: Pose, old: &Land, new: &Land) -> Pose {
     let column = pose.block().column();
     let meant_to_be_below =
         old.generator.seed() == new.generator.seed() && pose.eye.y < old.ground_height(column);
+    if meant_to_be_below {
+        return pose;
+    }
     let ground = new.ground_height(column);
-    if pose.eye.y < ground + 1.0 && !meant_to_be_below {
+    if pose.eye.y < ground + 1.0 {
         pose.move_to(pose.eye.with_y(ground + LIFT));
+    }
+    let footprint = Footprint::of_blocks(column, 1, 1);
+    let blocks = new.landscape().generate(footprint, Underground::Whole).volume;
+    let is_firm = |y: &i32| blocks.voxel(0, *y, 0).is_firm();
+    if is_firm(&(pose.block().y as i32))
+        && let Some(top) = blocks.heights().rev().find(is_firm)
+    {
+        pose.move_to(pose.eye.with_y(f64::from(top + 1) + HEADROOM));
     }
     pose
 }

@@ -9,9 +9,8 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use egui_file_dialog::FileDialog;
 
 use super::{PhotoMode, order};
-use crate::game::Step;
 use crate::land::Land;
-use crate::panel::{Notice, PanelHidden, RecipeFile};
+use crate::panel::{Notice, PanelHidden, RecipeFile, show_file_dialog};
 use crate::photo::Caption;
 use crate::player::Gait;
 use crate::saves;
@@ -20,7 +19,8 @@ use crate::view::{DayLength, View};
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<OpenPicture>()
         .init_resource::<Chooser>()
-        .add_systems(Update, (catch_drops, open).chain().in_set(Step::Input))
+        // The land is replaced before anything of the frame has looked at it.
+        .add_systems(PreUpdate, (catch_drops, open).chain())
         .add_systems(EguiPrimaryContextPass, show_chooser);
 }
 
@@ -54,7 +54,7 @@ fn show_chooser(
     mut requests: MessageWriter<OpenPicture>,
 ) -> Result {
     if let Some(dialog) = &mut chooser.0 {
-        dialog.update(contexts.ctx_mut()?);
+        show_file_dialog(contexts.ctx_mut()?, dialog);
         requests.write_batch(dialog.take_picked().map(OpenPicture));
     }
     Ok(())
