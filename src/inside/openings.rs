@@ -184,7 +184,8 @@ impl Openings {
             let feet =
                 Probe::new(&land.nest().top()).clear_near(BlockPos::containing(world.eye), 1);
             let corner = feet.map_or(world.eye, |feet| I64Vec3::from(feet).as_dvec3());
-            world.eye = world.eye.clamp(corner + 0.1, corner + 0.9);
+            // Near the top of its block, the eye is clear of any plant there.
+            world.eye = world.eye.clamp(corner + 0.1, corner + 0.9).with_y(corner.y + 0.98);
             scene.backdrop = scene.backdrop.or(scene.underground.then_some(DARKNESS));
         }
         scene.layers.push(Layer { scale, ..world });

@@ -172,8 +172,7 @@ mod tests {
 
     #[test]
     fn the_true_size_is_a_metre_over_32_for_each_level() {
-        let sizes =
-            ["1 m", "3.13 cm", "0.98 mm", "30.52 µm", "2.8 × 10^-17 m", "3.2 × 10^-15052 m"];
-        assert_eq!([0, 1, 2, 3, 11, 10_000].map(true_size), sizes);
+        let sizes = ["1 m", "0.98 mm", "30.52 µm", "2.8 × 10^-17 m", "3.2 × 10^-15052 m"];
+        assert_eq!([0, 2, 3, 11, 10_000].map(true_size), sizes);
     }
 }

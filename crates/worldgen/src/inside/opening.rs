@@ -242,7 +242,7 @@ fn patch<'a, S: Iterator<Item = &'a Chunk>>(
 /// Notes the surface and the depth of a column's water.
 fn with_water(look: ColumnLook, column: &[BlockId]) -> ColumnLook {
     /// Any water looks this deep, and darkens only as fast as it does one level up.
-    const LEAST_DEPTH: f32 = 4.0;
+    const LEAST_DEPTH: f32 = 6.0;
     if !bytemuck::cast_slice(column).contains(&(BlockId::WATER.index() as u8)) {
         return look;
     }
