@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use blockpath_voxel::edit::Edits;
-use blockpath_voxel::mesh::{Face, MeshStyle, Part};
+use blockpath_voxel::mesh::{Face, MeshStyle, Occlusion, Part};
 use blockpath_voxel::{
     BlockId, BlockKind, BlockPath, BlockPos, Chunk, ChunkPos, LocalPos, raycast,
 };
@@ -202,7 +202,7 @@ fn meadow(depth: usize) -> Nest {
 
 #[test]
 fn an_opened_box_and_the_level_above_close_every_line_of_sight_down() {
-    let style = MeshStyle { occlusion: false, cut_out_leaves: false };
+    let style = MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false };
     let mut bared = 0;
     for depth in [1, 2, 30] {
         let nest = meadow(depth);
@@ -256,7 +256,8 @@ fn an_opened_box_and_the_level_above_close_every_line_of_sight_down() {
 
 #[test]
 fn a_stack_is_shared_with_a_moved_or_edited_box_only_if_its_mesh_is_the_same() {
-    let (nest, style) = (meadow(1), MeshStyle { occlusion: true, cut_out_leaves: true });
+    let (nest, style) =
+        (meadow(1), MeshStyle { occlusion: Occlusion::Cubes, cut_out_leaves: true });
     let mut edits = Edits::default();
     edits.change(
         nest.chunk_path(ChunkPos::new(-2, 1, -2)).unwrap(),
