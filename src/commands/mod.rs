@@ -51,7 +51,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, world: &WorldArgs) -> anyhow::Result<()> {
         if !matches!(self, Self::Play(_) | Self::Bench(_)) {
-            crate::interrupt::clean_up_on_ctrl_c()?;
+            crate::interrupt::clean_up_when_interrupted()?;
         }
         match self {
             Self::Completions { shell } => crate::cli::print_completions(shell),

@@ -1,11 +1,13 @@
 //! `blockpath play`: opens the game.
 
-use anyhow::ensure;
-use bevy::app::AppExit;
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::{anyhow, bail, ensure};
+use bevy::app::{App, AppExit, TerminalCtrlCHandlerPlugin};
 
 use crate::cli::{LightArgs, PoseArgs, WorldArgs};
 use crate::game;
-use crate::interrupt::INTERRUPTED;
+use crate::interrupt::{INTERRUPTED, on_termination};
 use crate::panel::{Notice, RecipeFile};
 use crate::player::Gait;
 use crate::preferences::Preferences;
@@ -14,6 +16,9 @@ use crate::render::Gpu;
 use crate::saves::{self, SavedPlayer, WorldName};
 use crate::streaming::start_workers;
 use crate::view::VIEW_RADII;
+
+const WITHOUT_A_DISPLAY: &str =
+    "`blockpath shot -o view.png` and `blockpath gallery -o pictures` draw without one.";
 
 #[derive(clap::Args, Debug, Default, PartialEq)]
 pub struct Args {
@@ -27,6 +32,8 @@ pub struct Args {
 }
 
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
+    // A wrong flag is reported before a missing display is.
+    args.light.picture_view(None)?;
     let (mut saves, trouble) = saves::start(world, args.name.as_ref())?;
     trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
     let land = args.pose.enter(saves.land(), world.caption())?;
@@ -43,11 +50,12 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     }
     let is_placed = (opened.is_some() || player.is_some()) && args.pose.inside.is_none();
     view.pose = args.pose.pose(view.pose, (!is_placed).then_some(&land));
-    if let Some(name) = args.name.filter(|_| saves.path().is_none()) {
-        saves.keep_as(name, SavedPlayer::at(&view, &land))?;
-    }
+    let newcomer = SavedPlayer::at(&view, &land);
 
-    let mut app = game::app(land, view, preferences);
+    let mut app = reach_display(|| game::app(land, view, preferences))?;
+    if let Some(name) = args.name.filter(|_| saves.path().is_none()) {
+        saves.keep_as(name, newcomer)?;
+    }
     saves.install(&mut app);
     app.world_mut().write_message_batch(trouble.map(Notice::trouble));
     if args.pose.at.is_some() || world.open.as_ref().is_some_and(|opened| opened.save.is_none()) {
@@ -55,12 +63,33 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         app.insert_resource(Gait::Flying);
     }
     app.insert_resource(RecipeFile::named(world.recipe.as_deref()));
-    let exit = app.run();
-    if exit == AppExit::from_code(INTERRUPTED) {
-        std::process::exit(INTERRUPTED.into());
+    on_termination(TerminalCtrlCHandlerPlugin::gracefully_exit)?;
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(code) if code.get() == INTERRUPTED => std::process::exit(INTERRUPTED.into()),
+        AppExit::Error(_) => bail!("the game stopped on an error"),
     }
-    ensure!(exit.is_success(), "the game stopped on an error");
-    Ok(())
+}
+
+/// Builds the app, with an error in place of Bevy's panic at a display that does not answer.
+/// Trying the display first is not possible, because winit connects only once in a process.
+fn reach_display(build: impl FnOnce() -> App) -> anyhow::Result<App> {
+    let is_no_answer = |message: &str| message.starts_with("Failed to build event loop");
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(is_no_answer) {
+            report(panic);
+        }
+    }));
+    panic::catch_unwind(AssertUnwindSafe(build)).map_err(|panic| {
+        if !panic.downcast_ref::<String>().is_some_and(|message| is_no_answer(message)) {
+            panic::resume_unwind(panic);
+        }
+        anyhow!(
+            "cannot connect to the display that WAYLAND_DISPLAY or DISPLAY names: it is not \
+             running, or its client libraries are not installed. {WITHOUT_A_DISPLAY}"
+        )
+    })
 }
 
 /// Checks that a window can open, since Bevy would panic, and starts the workers.
@@ -69,8 +98,7 @@ pub(super) fn prepare_window(world: &WorldArgs) -> anyhow::Result<wgpu::AdapterI
     let always_has_one = cfg!(any(windows, target_os = "macos"));
     ensure!(
         always_has_one || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set),
-        "there is no display to open a window on. `blockpath shot -o view.png` and \
-         `blockpath gallery -o pictures` draw without one."
+        "there is no display to open a window on. {WITHOUT_A_DISPLAY}"
     );
     // One core is left for the frames, where there is one to spare.
     let spare_cores = (rayon::current_num_threads() - 1).max(2);

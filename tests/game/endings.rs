@@ -7,6 +7,15 @@ use crate::support::{blockpath, wait_until};
 
 #[test]
 fn ctrl_c_leaves_the_old_file_and_nothing_else() {
+    interrupt_an_export("INT", 130);
+}
+
+#[test]
+fn kill_leaves_the_old_file_and_nothing_else() {
+    interrupt_an_export("TERM", 143);
+}
+
+fn interrupt_an_export(signal: &str, status: i32) {
     let home = tempfile::tempdir().unwrap();
     let old = home.path().join("box.npy");
     fs::write(&old, "old").unwrap();
@@ -18,9 +27,9 @@ fn ctrl_c_leaves_the_old_file_and_nothing_else() {
     };
     wait_until("some of it is written", || sizes().iter().any(|&size| size > 1000));
 
-    let interrupt = format!("kill -INT {}", export.id());
+    let interrupt = format!("kill -{signal} {}", export.id());
     assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-    assert_eq!(export.wait().unwrap().code(), Some(130));
+    assert_eq!(export.wait().unwrap().code(), Some(status));
     assert_eq!((sizes().len(), fs::read_to_string(old).unwrap()), (1, "old".to_owned()));
 }
 
@@ -43,4 +52,17 @@ fn a_closed_pipe_ends_every_command_that_prints_quietly() {
         let notes = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && notes.is_empty(), "{line}: {notes}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_display_that_does_not_answer_ends_play_with_advice_and_no_new_world() {
+    let home = tempfile::tempdir().unwrap();
+    let mut play = blockpath(home.path());
+    play.args(["--world", "ghost"]).env("WAYLAND_DISPLAY", home.path().join("no-socket"));
+    let output = play.output().unwrap();
+    let notes = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{notes}");
+    assert!(notes.contains("cannot connect") && !notes.contains("panicked"), "{notes}");
+    assert!(!home.path().join(".local/share/blockpath/worlds/ghost.blockpath").exists());
 }
