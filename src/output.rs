@@ -15,7 +15,7 @@ pub fn write_whole(
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let attempt = || -> anyhow::Result<()> {
-        draft(path, write)?.persist(path)?;
+        replacement(path, write)?.persist(path).map_err(std::io::Error::from)?;
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
@@ -29,7 +29,7 @@ pub fn write_new(
     let attempt = || -> anyhow::Result<PathBuf> {
         let draft = draft(path, write)?;
         let claimed = claim(path, |path| File::create_new(path).map(drop))?;
-        draft.persist(&claimed)?;
+        draft.persist(&claimed).map_err(std::io::Error::from)?;
         Ok(claimed)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
@@ -58,8 +58,17 @@ fn claim(path: &Path, create: impl Fn(&Path) -> std::io::Result<()>) -> std::io:
 
 /// Fails now, before any long work, if [`write_whole`] could not make the file.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    draft(path, |_| Ok(())).map(drop).with_context(|| format!("cannot write {}", path.display()))
+    let attempt = replacement(path, |_| Ok(()));
+    attempt.map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A [`draft`] that can take the place of `path`.
+fn replacement(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
+) -> anyhow::Result<NamedTempFile> {
+    ensure!(!path.is_dir(), "it is a folder");
+    draft(path, write)
 }
 
 /// A finished temporary file in the folder of `path`, where renaming it is atomic.

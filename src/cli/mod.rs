@@ -10,8 +10,8 @@ mod world_args;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use blockpath_worldgen::recipe::RecipeError;
-use clap::{CommandFactory, Parser};
+use blockpath_worldgen::recipe::{Change, RecipeError};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 
 pub use self::box_args::BoxArgs;
 pub use self::shot_args::ShotArgs;
@@ -42,6 +42,29 @@ struct Cli {
     world: WorldArgs,
 }
 
+impl Cli {
+    /// The declared commands and flags, with the rules that hold for all of them.
+    fn grammar() -> clap::Command {
+        // A negative number is then refused for its range, and not as an unknown flag.
+        let signed = |flag: Arg| {
+            let takes_values = flag.get_action().takes_values();
+            flag.allow_negative_numbers(takes_values)
+        };
+        let root = Self::command().mut_args(signed);
+        // As a global flag, the values after a command's name would replace those before it.
+        let set = root.get_arguments().find(|flag| flag.get_id() == "set").cloned();
+        root.mut_subcommands(|command| command.mut_args(signed).args(set.clone()))
+    }
+
+    fn from_arguments() -> Self {
+        let matches = Self::grammar().get_matches();
+        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let later = matches.subcommand().and_then(|(_, flags)| flags.get_many::<Change>("set"));
+        cli.world.set.extend(later.into_iter().flatten().cloned());
+        cli
+    }
+}
+
 /// A fault in what the user gave, rather than in carrying it out. The program exits with 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -49,7 +72,7 @@ pub struct BadInput(pub String);
 
 /// Runs the command in the program's arguments.
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Cli::from_arguments()) else { return ExitCode::SUCCESS };
     let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
     if io_errors.any(|cause| cause.kind() == ErrorKind::BrokenPipe) {
         // The reader has all that it wants, as `head` has.
@@ -65,7 +88,7 @@ pub fn main() -> ExitCode {
 pub(crate) fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     // Written to memory first, because the generator panics at a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "blockpath", &mut script);
+    clap_complete::generate(shell, &mut Cli::grammar(), "blockpath", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
 }
 

@@ -23,7 +23,7 @@ pub struct WorldArgs {
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub recipe: Option<PathBuf>,
     /// Changes one setting of the recipe; `blockpath recipe` lists them
-    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Change>,
     /// Takes the world and the view from a picture, or from a saved world with its edits
     #[arg(long, global = true, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Opened::read))]

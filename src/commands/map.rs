@@ -32,11 +32,11 @@ pub struct Args {
     #[arg(long, value_name = "X,Z", default_value = "0,0", value_parser = column_position, allow_hyphen_values = true)]
     center: ColumnPos,
     /// The width of the land shown
-    #[arg(long, value_name = "BLOCKS", default_value_t = 16_384, allow_negative_numbers = true)]
+    #[arg(long, value_name = "BLOCKS", default_value_t = 16_384)]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MapArea::MAX_SPAN)))]
     span: u32,
     /// The width of the map, without its legend
-    #[arg(long, value_name = "PIXELS", default_value_t = 1024, allow_negative_numbers = true)]
+    #[arg(long, value_name = "PIXELS", default_value_t = 1024)]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_SIZE))]
     size: u32,
     /// One of relief, biome, height, temperature, rainfall, cells

@@ -15,7 +15,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', required = true)]
     want: Vec<String>,
     /// How near to 0,0 they must be; 0 tests that very column
-    #[arg(long, value_name = "BLOCKS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "BLOCKS")]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Query::MAX_WITHIN)))]
     within: u32,
     /// How many seeds to find, counting upwards from --seed

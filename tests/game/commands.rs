@@ -74,6 +74,15 @@ fn a_printed_recipe_is_the_same_recipe_however_it_is_saved() {
 }
 
 #[test]
+fn changes_before_and_after_the_commands_name_all_count_in_order() {
+    let home = tempdir().unwrap();
+    assert_eq!(
+        succeed(home.path(), "--set height=300 --set sea_level=40 recipe --set sea_level=50"),
+        succeed(home.path(), "recipe --set height=300 --set sea_level=50")
+    );
+}
+
+#[test]
 fn the_manuals_recipes_work_and_its_new_biome_is_where_find_says() {
     let home = tempdir().unwrap();
     let home = home.path();
@@ -134,6 +143,7 @@ fn a_map_picture_shows_the_array_with_a_legend_beside_it() {
 fn failures_name_their_cause_and_leave_no_file() {
     let home = tempdir().unwrap();
     fs::write(home.path().join("bad.ron"), "(base: \"islands\",\nhieght: 300)").unwrap();
+    fs::create_dir(home.path().join("folder.npy")).unwrap();
     let cases = [
         (
             2,
@@ -154,6 +164,10 @@ fn failures_name_their_cause_and_leave_no_file() {
         (1, "find --biome desert --set relief.sea_share=1", "within 100 km"),
         (1, "search --want desert --within 0 --limit 50 --set relief.sea_share=1", "0 of 1 in 50"),
         (1, "map -o bad.ron/m.png", "cannot write"),
+        (1, "map -o folder.npy", "cannot write folder.npy: it is a folder"),
+        (2, "recipe --threads -1", "1..=1024"),
+        (2, "shot -o s.png --time -1", "from 0 to 24"),
+        (2, "play --fov 500", "1 to 160"),
     ];
     for (expected, line, cause) in cases {
         let (status, output, notes) = run(home.path(), line);
@@ -162,5 +176,5 @@ fn failures_name_their_cause_and_leave_no_file() {
             "{line}: {notes}"
         );
     }
-    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 2);
 }
