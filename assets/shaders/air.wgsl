@@ -19,7 +19,7 @@ fn air_color(ray: vec3f) -> vec3f {
     let wide = sunward2 * sunward2;
     let halo = 0.008 / (1.012 - sunward);
     let plain = mix(frame.zenith, frame.horizon, 0.45 * low2 * low + 0.55 * near_horizon);
-    let warm = saturate(wide * (0.1 + 0.8 * near_horizon));
+    let warm = saturate(wide * (0.05 + 0.9 * near_horizon));
     return plain * (1.0 - 0.45 * warm * saturate(frame.sun_glow.r - frame.sun_glow.b))
         + frame.sun_glow * (warm + halo);
 }

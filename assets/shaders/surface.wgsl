@@ -104,5 +104,5 @@ fn light_on(surface: Surface) -> vec3f {
 // Caves have no daylight to scatter.
 fn haze_on(surface: Surface) -> Haze {
     let haze = haze_to(sight_to(surface.point.xyz));
-    return Haze(haze.clarity, haze.veil * max(surface.light.y, surface.point.w * frame.outdoors));
+    return Haze(haze.clarity, haze.veil * select(max(surface.light.y, surface.point.w * frame.outdoors), 1.0, DIVING));
 }

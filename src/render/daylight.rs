@@ -103,7 +103,7 @@ const PALETTE: [Daylight; 7] = [
     // Afterglow.
     Daylight { sun_height: LAST_SUNLIGHT, direct: Vec3::ZERO, ambient: vec3(0.2, 0.17, 0.27), zenith: vec3(0.035, 0.065, 0.2), horizon: vec3(0.24, 0.17, 0.27), sun_glow: vec3(0.7, 0.17, 0.04), exposure: 1.6 },
     // Sunset.
-    Daylight { sun_height: 0.03, direct: vec3(1.45, 0.52, 0.17), ambient: vec3(0.28, 0.25, 0.35), zenith: vec3(0.06, 0.125, 0.35), horizon: vec3(0.46, 0.33, 0.37), sun_glow: vec3(1.25, 0.4, 0.07), exposure: 1.35 },
+    Daylight { sun_height: 0.03, direct: vec3(1.45, 0.52, 0.17), ambient: vec3(0.25, 0.23, 0.3), zenith: vec3(0.035, 0.105, 0.29), horizon: vec3(0.44, 0.28, 0.24), sun_glow: vec3(1.3, 0.36, 0.03), exposure: 1.25 },
     // The golden hour.
     Daylight { sun_height: 0.17, direct: vec3(1.9, 1.2, 0.58), ambient: vec3(0.27, 0.31, 0.45), zenith: vec3(0.07, 0.18, 0.52), horizon: vec3(0.55, 0.56, 0.66), sun_glow: vec3(0.9, 0.48, 0.14), exposure: 1.15 },
     // Day.
