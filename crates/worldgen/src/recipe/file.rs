@@ -33,8 +33,7 @@ impl Recipe {
         let index = find_name("preset", name, Self::preset_names())
             .map_err(|problem| RecipeError::new("", problem))?;
         let (name, text) = PRESETS[index];
-        let parts = concat!(include_str!("../../../../assets/recipes/part_inside.ron"),);
-        let parse = || Self::from_ron(&text.replace("// PARTS", parts));
+        let parse = || Self::from_ron(text);
         PARSED[index].get_or_init(parse).clone().map_err(|error| in_file(error, name))
     }
 
