@@ -26,7 +26,7 @@ fn surface_at(point: vec3f, normal: vec3f, material: u32, is_side: bool) -> Surf
 }
 
 fn quad_surface(index: u32, node: Node) -> Surface {
-    var vertex = unpack(index, node, select(1e-4, 0.0, CUT_OUT));
+    var vertex = unpack(index, node, select(0.1, 0.0, CUT_OUT));
     let block = blocks[vertex.material];
     let coarse = node.voxel_size.x > 1.0;
     let level = vertex.face == UP || vertex.face == DOWN;

@@ -48,7 +48,7 @@ fn corner_of(steps: u32) -> vec2u {
     return vec2u(steps ^ (steps >> 1u), steps >> 1u) & vec2u(1u);
 }
 
-// `overlap` grows the quad by that share of its distance, closing the pinholes of T-junctions.
+// `overlap` grows the quad by about that many pixels, closing the pinholes of T-junctions.
 fn unpack(index: u32, node: Node, overlap: f32) -> QuadVertex {
     let quad = quads[index >> 2u];
     let face = quad.y >> 28u;
@@ -73,7 +73,7 @@ fn unpack(index: u32, node: Node, overlap: f32) -> QuadVertex {
     }
     out.point = node.corner + out.voxel * node.voxel_size;
     let away = axes.width * (out.corner.x * 2.0 - 1.0) + axes.height * (out.corner.y * 2.0 - 1.0);
-    out.point += away * overlap * length(out.point);
+    out.point += away * overlap * frame.pixel_size.y * length(out.point);
     out.light = vec3f((vec3u(light) >> vec3u(0u, 2u, 5u)) & vec3u(3u, 7u, 3u)) / vec3f(3.0, 7.0, 3.0);
     out.speckle = f32((quad.x * 0x9e3779b1u) >> 24u) / 255.0 - 0.5;
     out.face = face;

@@ -16,7 +16,7 @@ struct WaterVertex {
 
 @vertex
 fn water_vertex(@builtin(vertex_index) index: u32, node: Node) -> WaterVertex {
-    let vertex = unpack(index, node, 1e-5);
+    let vertex = unpack(index, node, 0.025);
     let point = vertex.point - vec3f(0.0, f32(vertex.material) + WATER_DROP, 0.0);
     var out = WaterVertex(
         frame.clip_from_point * vec4f(point, 1.0),

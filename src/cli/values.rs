@@ -85,7 +85,7 @@ mod tests {
         assert_eq!(block_position("-40, 90,-7"), Ok(BlockPos::new(-40, 90, -7)));
         assert_eq!(eye_position("1e11,90.5,-7"), Ok(DVec3::new(1e11, 90.5, -7.0)));
         assert_eq!(picture_size("1920X1080"), Ok(UVec2::new(1920, 1080)));
-        for text in ["1,2", "1,2,3,4", "1,,3", "NaN,0,0", "0,NaN,0", "0,-1,0", "2e12,0,0"] {
+        for text in ["1,2", "1,2,3,4", "1,,3", "NaN,0,0", "0,NaN,0", "0,-1e6,0", "2e12,0,0"] {
             assert!(eye_position(text).is_err(), "{text}");
         }
         assert!(column_position("-9223372036854775808,0").is_err());

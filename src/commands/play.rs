@@ -73,7 +73,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
 
 /// Builds the app, with an error in place of Bevy's panic at a display that does not answer.
 /// Trying the display first is not possible, because winit connects only once in a process.
-fn reach_display(build: impl FnOnce() -> App) -> anyhow::Result<App> {
+pub(super) fn reach_display(build: impl FnOnce() -> App) -> anyhow::Result<App> {
     let is_no_answer = |message: &str| message.starts_with("Failed to build event loop");
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {

@@ -135,13 +135,17 @@ fn the_copied_command_opens_the_same_world_and_view() {
     desk.click("Dusk");
     desk.click("Medium");
     assert_eq!(desk.app.world().resource::<Preferences>().quality, Some(Quality::Medium));
-    desk.click("Copy command");
+    let copy = |desk: &mut Desk| {
+        desk.click("Copy command");
+        Play::parse_from(&shlex::split(&desk.clipboard).unwrap()[1..])
+    };
 
-    let play = Play::parse_from(&shlex::split(&desk.clipboard).unwrap()[1..]);
-    let generator = play.world.land().unwrap().generator;
+    let generator = copy(&mut desk).world.land().unwrap().generator;
     desk.until("it is that world", |desk| {
         desk.land().is_from(generator.seed(), generator.recipe())
     });
+    // The new land may have lifted the camera since.
+    let play = copy(&mut desk);
     let (view, shown) = (play.light.view(None, Quality::High, None).unwrap(), desk.view());
     let pose = play.pose.pose(view.pose, None);
     assert_eq!(View { pose: shown.pose, ..view }, shown);

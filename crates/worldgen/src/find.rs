@@ -48,6 +48,10 @@ pub(crate) fn distance_squared(one: ColumnPos, other: ColumnPos) -> i64 {
     (one.x - other.x).pow(2) + (one.z - other.z).pow(2)
 }
 
+fn is_in_world(column: ColumnPos) -> bool {
+    column.x.abs().max(column.z.abs()) <= WORLD_LIMIT
+}
+
 impl NotFound {
     /// Refuses a biome that the recipe's kind of world cannot have.
     pub(crate) fn check_used(recipe: &crate::recipe::Recipe, biome: BiomeId) -> Result<(), Self> {
@@ -120,7 +124,8 @@ impl Finder<'_> {
         let sighted =
             square.cells().zip(self.generator.biomes(square)).filter(|(_, it)| *it == self.biome);
         let mut columns: Vec<_> = sighted.map(|((x, z), _)| square.column(x, z)).collect();
-        columns.retain(|&column| distance_squared(column, self.near) <= reach);
+        columns
+            .retain(|&column| is_in_world(column) && distance_squared(column, self.near) <= reach);
         columns.sort_by_key(|&column| distance_squared(column, self.near));
         columns
     }
@@ -134,7 +139,9 @@ impl Finder<'_> {
         };
         let inner = CLEARANCE..square.width - CLEARANCE;
         let mut spots: Vec<_> = (square.cells())
-            .filter(|(x, z)| inner.contains(x) && inner.contains(z))
+            .filter(|(x, z)| {
+                inner.contains(x) && inner.contains(z) && is_in_world(square.column(*x, *z))
+            })
             .filter_map(|(x, z)| {
                 let clearance = (least..=CLEARANCE).take_while(|&by| is_clear(x, z, by)).last()?;
                 Some((clearance, square.column(x, z)))
@@ -151,8 +158,7 @@ impl Finder<'_> {
     /// Where one would stand in a column, if it really is as wanted.
     fn stand(&self, position: ColumnPos) -> Option<BlockPos> {
         let column = self.generator.ground(Footprint::of_blocks(position, 1, 1)).columns[0];
-        let in_world = position.x.abs().max(position.z.abs()) <= WORLD_LIMIT;
-        let suits = in_world && column.biome == self.biome && !(self.wants_dry && column.is_wet());
+        let suits = column.biome == self.biome && !(self.wants_dry && column.is_wet());
         let look = column.look();
         suits.then(|| position.at(((look.ground + 0.5) as i64).max(look.water.into())))
     }
@@ -179,7 +185,10 @@ mod tests {
                 assert!(around.iter().all(|&it| it == biome), "{preset} {biome:?} {place:?}");
                 // From there, the nearest such place is very near.
                 let again = find(&generator, biome, place.column()).unwrap();
-                assert!(distance_squared(again.column(), place.column()) <= 64 * 64);
+                assert!(
+                    distance_squared(again.column(), place.column()) <= 64 * 64,
+                    "{preset} {biome:?}: {place:?} and then {again:?}"
+                );
             }
         }
     }

@@ -11,7 +11,7 @@ use blockpath_worldgen::find::find;
 
 use super::{Bench, Outcome, percentile};
 use crate::camera::Pose;
-use crate::commands::play::prepare_window;
+use crate::commands::play::{prepare_window, reach_display};
 use crate::game;
 use crate::land::Land;
 use crate::preferences::Preferences;
@@ -72,7 +72,8 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
         }
     };
 
-    let mut app = game::app(land, view, Preferences { help_seen: true, ..default() });
+    let mut app =
+        reach_display(|| game::app(land, view, Preferences { help_seen: true, ..default() }))?;
     for mut window in app.world_mut().query::<&mut Window>().iter_mut(app.world_mut()) {
         window.resolution = WindowResolution::from(size).with_scale_factor_override(1.0);
         window.present_mode = PresentMode::AutoNoVsync;
