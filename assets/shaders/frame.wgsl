@@ -78,6 +78,11 @@ fn sight_to(point: vec3f) -> vec3f {
     return select(point, frame.parallel_sight.xyz, frame.parallel_sight.w > 0.0);
 }
 
+// `smoothstep` with its edges swapped is undefined on Vulkan and Metal.
+fn fade_out(start: f32, end: f32, x: f32) -> f32 {
+    return 1.0 - smoothstep(start, end, x);
+}
+
 fn hash(cell: vec3f) -> vec3f {
     var bits = bitcast<vec3u>(vec3i(cell)) * vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
     bits = vec3u(bits.x ^ bits.y ^ bits.z) * vec3u(0x7feb352du, 0x846ca68bu, 0x9e3779b1u);

@@ -9,7 +9,7 @@ fn plant_point(vertex: QuadVertex) -> vec3f {
     let angle = chance.z * 1.5 + f32(vertex.face - DIAGONAL) * 1.57;
     let across = vec2f(cos(angle), sin(angle)) * (vertex.corner.x - 0.5) * 1.1;
     let sway = sin(frame.seconds * 1.7 + (root.x + root.y * 0.5) * 0.3927) * 0.07 * vertex.corner.y;
-    let height = smoothstep(1.0, 0.7, length(sight_to(vertex.point)) / frame.plant_reach);
+    let height = fade_out(0.7, 1.0, length(sight_to(vertex.point)) / frame.plant_reach);
     let ground = 0.5 + across + (0.4 * chance.xy - 0.2 + sway) * wild;
     return vertex.point + vec3f(ground.x, vertex.corner.y * height, ground.y);
 }

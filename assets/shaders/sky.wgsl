@@ -20,15 +20,15 @@ fn stars(ray: vec3f) -> vec3f {
     let place = vec3f(dot(ray, frame.sun), dot(ray, side), dot(ray, cross(frame.sun, side))) * 110.0;
     let chance = hash(floor(place));
     let offset = fract(place) - 0.3 - 0.4 * hash(floor(place) + 999.0);
-    let brightness = pow(chance.x, 14.0) * smoothstep(0.26, 0.05, length(offset));
+    let brightness = pow(chance.x, 14.0) * fade_out(0.05, 0.26, length(offset));
     return mix(vec3f(1.0, 0.8, 0.6), vec3f(0.65, 0.8, 1.0), chance.y) * brightness * 1.4;
 }
 
 fn heavens(ray: vec3f) -> vec3f {
-    var color = (frame.sun_glow + 0.3) * 24.0 * smoothstep(0.026, 0.021, distance(ray, frame.sun));
+    var color = (frame.sun_glow + 0.3) * 24.0 * fade_out(0.021, 0.026, distance(ray, frame.sun));
     if STARRY {
         let from_moon = ray + frame.sun;
-        let disc = smoothstep(0.033, 0.030, length(from_moon));
+        let disc = fade_out(0.030, 0.033, length(from_moon));
         let seas = noise_at(vec2f(from_moon.x + from_moon.z, from_moon.y) * 2.2, 1.0).g;
         let moon = vec3f(0.8, 0.85, 0.95) * (disc * seas * seas * 3.0 + 0.0016 / (0.02 + length(from_moon)));
         color += (moon + stars(ray) * (1.0 - disc)) * frame.starlight;

@@ -57,7 +57,7 @@ fn caustics(point: vec3f) -> f32 {
     let place = on_map(point) / 64.0;
     let drift = frame.seconds * 0.004;
     let crossing = noise_at(place + drift, 0.0).b - noise_at(place.yx - drift, 0.0).a;
-    return 0.7 + 1.1 * smoothstep(0.09, 0.0, abs(crossing));
+    return 0.7 + 1.1 * fade_out(0.0, 0.09, abs(crossing));
 }
 
 fn light_on(surface: Surface) -> vec3f {
