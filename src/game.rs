@@ -17,8 +17,9 @@ use crate::{panel, photo, player, render, streaming};
 /// The window's size at start, in points.
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
-/// These warn about software drivers and bare X servers, on which the game runs well.
-const QUIET: &str = "wgpu=error,bevy_render::renderer=error,winit::platform_impl=error";
+/// These warn about software drivers and bare display servers, on which the game runs well.
+const QUIET: &str =
+    "wgpu=error,bevy_render::renderer=error,winit::platform_impl=error,sctk_adwaita=off";
 
 /// The steps of every frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
