@@ -51,12 +51,6 @@ impl Store {
         Self { gpu, pages: Vec::new() }
     }
 
-    /// The GPU memory taken, free space included.
-    pub fn bytes(&self) -> u64 {
-        let atlas = u64::from(ATLAS_SIDE).pow(2) * 4 * ColumnMap::LAYERS as u64;
-        self.pages.iter().map(|page| page.quads.size() + atlas).sum()
-    }
-
     /// Copies a stack to the GPU.
     pub fn upload(&mut self, built: BuiltStack) -> Arc<GpuStack> {
         let count = built.mesh.quads.len().max(1) as u32;

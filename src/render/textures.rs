@@ -27,7 +27,7 @@ pub(super) struct Textures {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct BlockLook {
-    /// The mean of its top picture.
+    /// Its colour from afar.
     color: [f32; 3],
     tint: f32,
     leafy: f32,
@@ -43,26 +43,20 @@ impl Textures {
             rayon::join(paint::noise, paint_blocks);
         looks.resize(BLOCK_SLOTS, BlockLook::default());
 
-        let sampler = |filter, mipmap_filter, anisotropy_clamp| {
+        // Blending between texels and mipmaps is too dear for software.
+        let (picture_filter, mipmap_filter) = match quality {
+            Quality::Low => (FilterMode::Nearest, MipmapFilterMode::Nearest),
+            _ => (FilterMode::Linear, MipmapFilterMode::Linear),
+        };
+        let sampler = |filter| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: wgpu::AddressMode::Repeat,
                 address_mode_v: wgpu::AddressMode::Repeat,
                 mag_filter: filter,
                 min_filter: filter,
                 mipmap_filter,
-                anisotropy_clamp,
                 ..Default::default()
             })
-        };
-        let (smooth_sampler, picture_sampler) = match quality {
-            Quality::Low => (
-                sampler(FilterMode::Linear, MipmapFilterMode::Nearest, 1),
-                sampler(FilterMode::Nearest, MipmapFilterMode::Nearest, 1),
-            ),
-            _ => (
-                sampler(FilterMode::Linear, MipmapFilterMode::Linear, 1),
-                sampler(FilterMode::Linear, MipmapFilterMode::Linear, 1),
-            ),
         };
         Self {
             noise: upload(gpu, &noise, NOISE_SIDE as u32, TextureFormat::Rgba8Unorm),
@@ -73,8 +67,8 @@ impl Textures {
                 TextureFormat::Rgba8UnormSrgb,
             ),
             blocks: gpu.buffer(wgpu::BufferUsages::UNIFORM, &looks),
-            smooth_sampler,
-            picture_sampler,
+            smooth_sampler: sampler(FilterMode::Linear),
+            picture_sampler: sampler(picture_filter),
         }
     }
 }
