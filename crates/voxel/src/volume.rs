@@ -144,4 +144,10 @@ impl<'a> Windows<'a> {
         let start = x * self.along_x + z * self.along_z;
         self.numbers[start..].first_chunk().expect("the volume is padded")
     }
+
+    /// The block at place `y` in the window of column `(x, z)`.
+    #[inline(always)]
+    pub fn block(self, x: usize, y: usize, z: usize) -> BlockId {
+        BlockId(self.numbers[x * self.along_x + z * self.along_z + y])
+    }
 }

@@ -15,7 +15,7 @@ const MAX_DEPTH: f32 = 64.0;
 /// | layer | red, green, blue | alpha |
 /// | --- | --- | --- |
 /// | 0 | the colour of grass | 0 under leaves, else 255 |
-/// | 1 | the normal of the unrounded ground | unused |
+/// | 1 | the normal of the unrounded ground | 0 |
 /// | 2 | the colour of water | the square root of depth over 64 blocks |
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnMap(Vec<[u8; 4]>);

@@ -7,6 +7,9 @@
 //!       margin     the node   margin      → up
 //! ```
 
+use fearless_simd::{prelude::*, u32x16};
+
+use super::quad::Face;
 use crate::volume::VERTICAL_MARGIN;
 
 /// Voxels along one side of a node.
@@ -27,22 +30,14 @@ pub const ALL: u64 = (1 << (NODE as u32 + 2 * FLOOR)) - 1;
 /// A spare row before and after the grid lets whole-array loops read every column's neighbours.
 const SPARE: usize = Z + X;
 /// The grid's columns within an array of [`Masks`].
-pub const COLUMNS: std::ops::Range<usize> = SPARE..SPARE + SIDE * SIDE;
+pub const COLUMNS: std::ops::Range<usize> = SPARE..SPARE + SIDE * Z;
 
 /// One mask for every column.
-pub type Masks = [u64; SIDE * SIDE + 2 * SPARE];
+pub type Masks = [u64; COLUMNS.end + SPARE];
 /// Masks with no bit set.
 pub const EMPTY: Masks = [0; _];
-
-/// The node's own voxels, without the columns and margins around it.
-pub static OWN_VOXELS: Masks = {
-    let (mut masks, mut own) = (EMPTY, 0);
-    while own < NODE * NODE {
-        masks[index(own % NODE + 1, own / NODE + 1)] = OWN;
-        own += 1;
-    }
-    masks
-};
+/// Masks of the node's own voxels alone, from bit 0. The columns around the node stay empty.
+pub type OwnMasks = [u32; COLUMNS.end + SPARE];
 
 /// Where column `(x, z)` of the grid is in an array of [`Masks`]. The node's own are 1 to 32.
 #[inline(always)]
@@ -50,16 +45,59 @@ pub const fn index(x: usize, z: usize) -> usize {
     SPARE + z * Z + x
 }
 
-/// Sets every column of `masks` in a loop that the compiler turns into vector code.
+/// The node's own part of a column's mask.
 #[inline(always)]
-pub fn fill(masks: &mut Masks, mask_of: impl Fn(usize) -> u64) {
-    for column in COLUMNS {
-        masks[column] = mask_of(column);
-    }
+pub const fn own(mask: u64) -> u32 {
+    (mask >> FLOOR) as u32
 }
 
 /// The voxels of `mask` and those just above and below them.
 #[inline(always)]
 pub const fn spread(mask: u64) -> u64 {
     mask | mask << 1 | mask >> 1
+}
+
+/// The column that the faces of `column` look into.
+#[inline(always)]
+pub const fn ahead(column: usize, face: Face) -> usize {
+    let normal = face.normal();
+    column.wrapping_add_signed(normal.x as isize * X as isize + normal.z as isize * Z as isize)
+}
+
+/// The voxels whose faces look into those of `mask`, which is from the column [`ahead`].
+#[inline(always)]
+pub const fn behind(mask: u64, face: Face) -> u64 {
+    match face {
+        Face::Up => mask >> 1,
+        Face::Down => mask << 1,
+        _ => mask,
+    }
+}
+
+/// The voxels of `column` whose face has any of `masks` among the three by three in front of it.
+#[inline(always)]
+pub fn facing_any(masks: &Masks, column: usize, face: Face) -> u64 {
+    let (front, step, mut any) = (ahead(column, face), along_width(face), 0);
+    for column in [front - step, front, front + step] {
+        any |= masks[column];
+        if face.is_level() {
+            any |= masks[column - Z] | masks[column + Z];
+        }
+    }
+    if face.is_level() { behind(any, face) } else { spread(any) }
+}
+
+/// The step to the next column along the width of a quad.
+#[inline(always)]
+pub const fn along_width(face: Face) -> usize {
+    if matches!(face, Face::West | Face::East) { Z } else { X }
+}
+
+/// One bit for each of the 32 columns from `first` on: whether it has any of `voxels`.
+#[inline(always)]
+pub fn row_having<S: Simd>(simd: S, masks: &OwnMasks, first: usize, voxels: u32) -> u32 {
+    let (west, east) = masks[first..][..NODE].split_at(NODE / 2);
+    let west = (u32x16::from_slice(simd, west) & voxels).simd_ne(0).to_bitmask();
+    let east = (u32x16::from_slice(simd, east) & voxels).simd_ne(0).to_bitmask();
+    (west | east << (NODE / 2)) as u32
 }

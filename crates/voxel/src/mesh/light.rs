@@ -1,9 +1,14 @@
 //! Sky light and block light, flooded a bounded distance with bit masks.
+//!
+//! Levels are kept as Gray codes, one bit to a plane, in which each step of a flood flips one bit.
+//! A voxel reached at some step is in that step's mask and in all later ones, so xor-ing each mask
+//! into its plane leaves every voxel with the code of its own level. Solids are 0.
 
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u8x64};
 
-use super::classify::at_least;
+use super::classify::load;
 use super::grid::{self, ALL, EMPTY, Masks, NODE, SIDE};
+use crate::volume::Windows;
 use crate::{BlockId, Volume};
 
 /// How many columns around a node can light it: seven of reach, and the one that faces look into.
@@ -13,117 +18,165 @@ const WIDE: usize = NODE + 2 * LIGHT_MARGIN;
 /// Masks over the node and its whole margin, with a spare row at both ends.
 type WideMasks = [u64; WIDE * (WIDE + 2)];
 const WIDE_COLUMNS: std::ops::Range<usize> = WIDE..WIDE * (WIDE + 1);
+/// The heights that faces look into.
+const SEEN: u64 = grid::spread(grid::OWN);
 
-/// For each step of a flood, the bit that flips in a Gray code counting down to 0.
-///
-/// A voxel reached at some step is in that step's mask and in all later ones, so xor-ing each mask
-/// into its bit leaves every voxel with the Gray code of its own level.
-const SKY_STEPS: [usize; 7] = [0, 1, 0, 2, 0, 1, 0];
-const GLOW_STEPS: [Option<usize>; 8] = [None, None, None, Some(3), None, Some(4), None, Some(3)];
+/// For each step of a flood, the plane that flips in a Gray code counting down to 0.
+const SKY_STEPS: [usize; 7] = [2, 1, 2, 0, 2, 1, 2];
+const GLOW_STEPS: [Option<usize>; 8] = [None, None, None, Some(1), None, Some(0), None, Some(1)];
 
 /// The light in and around one node.
 pub struct Light {
-    /// Gray codes, one bit to a plane: three of sky light, then two of glow. Solids are 0.
-    pub planes: [Masks; 5],
+    /// The planes of sky light, the highest bit first.
+    pub sky: [Masks; 3],
+    /// The planes of glow.
+    pub glow: [Masks; 2],
     /// Voxels that are neither solid nor plainly daylit.
     pub shaded: Masks,
-    /// Voxels with any light at all.
-    pub lit: Masks,
-    /// Whether any voxel is shaded. If none is, the masks are not filled in.
-    pub varies: bool,
+    /// Whether any block gives light. If none does, `glow` is not filled in.
+    pub glows: bool,
+    /// Whether faces look into any voxel that is not under open sky.
+    roofed: bool,
     /// All ones for columns with nothing solid above the node.
     under_sky: WideMasks,
     clear: WideMasks,
-    sky: WideMasks,
-    glow: WideMasks,
+    sky_sources: WideMasks,
+    glow_sources: WideMasks,
     scratch: WideMasks,
 }
 
 impl Light {
     pub const DAYLIT: Self = Self {
-        planes: [EMPTY; 5],
+        sky: [EMPTY; 3],
+        glow: [EMPTY; 2],
         shaded: EMPTY,
-        lit: EMPTY,
-        varies: false,
+        glows: false,
+        roofed: false,
         under_sky: [0; _],
         clear: [0; _],
-        sky: [0; _],
-        glow: [0; _],
+        sky_sources: [0; _],
+        glow_sources: [0; _],
         scratch: [0; _],
     };
 
     /// Starts again at the top of a stack, in daylight.
     pub fn start_stack(&mut self) {
         self.under_sky.fill(u64::MAX);
-        self.varies = false;
+        (self.glows, self.roofed) = (false, false);
     }
 
-    /// Finds the sources of light around one node. The nodes of a stack must come from the top down.
+    /// Whether any voxel is shaded. If none is, no mask is filled in.
     #[inline(always)]
-    pub fn read<S: Simd>(&mut self, simd: S, volume: &Volume, layer: i32) {
+    pub fn varies(&self) -> bool {
+        self.glows | self.roofed
+    }
+
+    /// Finds the sources of light around one node, and returns whether there is anything but air.
+    /// The nodes of a stack must come from the top down.
+    #[inline(always)]
+    pub fn read<S: Simd>(&mut self, simd: S, volume: &Volume, layer: i32) -> bool {
         let windows = volume.windows(0, layer);
+        let mut highest = u8x64::splat(simd, 0);
+        let mut from_torch = u8x64::splat(simd, u8::MAX);
         for z in 0..WIDE {
             for x in 0..WIDE {
-                let (column, window) = ((z + 1) * WIDE + x, windows.at(x, z));
-                let torches = at_least(simd, window, BlockId::TORCH.0)
-                    & !at_least(simd, window, BlockId::FIRST_SEA_PLANT);
-                self.clear[column] = !at_least(simd, window, BlockId::FIRST_SOLID);
-                self.glow[column] = at_least(simd, window, BlockId::FIRST_GLOWING) | torches;
+                let blocks = load(simd, windows.at(x, z));
+                self.clear[(z + 1) * WIDE + x] = blocks.simd_lt(BlockId::FIRST_SOLID).to_bitmask();
+                highest = highest.max(blocks);
+                from_torch = from_torch.min(blocks ^ BlockId::TORCH.0);
             }
         }
-        let mut any_shade = 0;
+        if highest.simd_ne(BlockId::AIR.0).to_bitmask() & ALL == 0 {
+            return false;
+        }
+        let sources = highest.simd_ge(BlockId::FIRST_GLOWING) | from_torch.simd_eq(0);
+        self.glows = sources.to_bitmask() & ALL != 0;
+        if self.glows {
+            self.find_glow(simd, windows);
+        }
+        self.find_sky();
+        true
+    }
+
+    #[inline(always)]
+    fn find_glow<S: Simd>(&mut self, simd: S, windows: Windows) {
+        for z in 0..WIDE {
+            for x in 0..WIDE {
+                let blocks = load(simd, windows.at(x, z));
+                let sources =
+                    blocks.simd_ge(BlockId::FIRST_GLOWING) | blocks.simd_eq(BlockId::TORCH.0);
+                self.glow_sources[(z + 1) * WIDE + x] = sources.to_bitmask() & ALL;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_sky(&mut self) {
         for column in WIDE_COLUMNS {
             let solid = !self.clear[column] & ALL;
             let covered =
                 [1, 2, 4, 8, 16, 32].into_iter().fold(solid, |mask, by| mask | mask >> by);
             self.clear[column] &= ALL;
-            self.glow[column] &= ALL;
-            self.sky[column] = !covered & ALL & self.under_sky[column];
+            self.sky_sources[column] = !covered & ALL & self.under_sky[column];
             // What is above the lowest two margins' worth is above the whole of the next window.
             self.under_sky[column] &= (covered >> (2 * grid::FLOOR) & 1).wrapping_sub(1);
-            any_shade |= self.clear[column] & !self.sky[column] | self.glow[column];
         }
-        self.varies = any_shade != 0;
+        let mut any_shade = 0;
+        for_each_in_grid(|column, wide| {
+            self.shaded[column] = self.clear[wide] & !self.sky_sources[wide];
+            any_shade |= self.shaded[column];
+        });
+        self.roofed = any_shade & SEEN != 0;
     }
 
     /// Spreads the light from those sources.
     #[inline(always)]
     pub fn flood(&mut self) {
-        if !self.varies {
-            return;
+        if self.varies() {
+            self.flood_sky();
         }
-        self.planes = [EMPTY; 5];
-        let sky_steps = SKY_STEPS.map(Some);
-        for (sources, steps) in [(&mut self.sky, &sky_steps[..]), (&mut self.glow, &GLOW_STEPS)] {
-            if sources.iter().fold(0, |any, mask| any | mask) == 0 {
-                continue;
-            }
-            let (mut reached, mut spare) = (sources, &mut self.scratch);
-            for (step, plane) in steps.iter().enumerate() {
-                if step > 0 {
-                    advance(spare, reached, &self.clear);
-                    (reached, spare) = (spare, reached);
-                }
-                if let Some(plane) = *plane {
-                    flip(&mut self.planes[plane], reached);
-                }
-            }
-        }
-        self.shaded = EMPTY;
-        flip(&mut self.shaded, &self.clear);
-        for column in grid::COLUMNS {
-            let [low, middle, high, faint, bright] = self.planes.each_ref().map(|p| p[column]);
-            self.shaded[column] &= low | middle | !high | faint | bright;
-            self.lit[column] = low | middle | high | faint | bright;
+        if self.glows {
+            self.flood_glow();
         }
     }
 
-    /// The sky light and the glow of one voxel.
+    /// Flips what is not yet reached, and so can stop as soon as everything is.
     #[inline(always)]
-    pub fn at(&self, column: usize, bit: u32) -> (u8, u8) {
-        let [low, middle, high, faint, bright] =
-            self.planes.each_ref().map(|plane| (plane[column] >> bit) as u8 & 1);
-        (high << 2 | (high ^ middle) << 1 | (high ^ middle ^ low), bright << 1 | (bright ^ faint))
+    fn flood_sky(&mut self) {
+        let [high, middle, low] = &mut self.sky;
+        // Daylight is 100 in Gray code, and the first step is the sources themselves.
+        for_each_in_grid(|column, wide| {
+            (high[column], middle[column], low[column]) =
+                (self.clear[wide], 0, self.shaded[column]);
+        });
+        let (mut reached, mut spare) = (&mut self.sky_sources, &mut self.scratch);
+        for &plane in &SKY_STEPS[1..] {
+            advance(spare, reached, &self.clear);
+            (reached, spare) = (spare, reached);
+            let (plane, mut any_dark) = (&mut self.sky[plane], 0);
+            for_each_in_grid(|column, wide| {
+                let dark = self.clear[wide] & !reached[wide];
+                plane[column] ^= dark;
+                any_dark |= dark;
+            });
+            if any_dark & SEEN == 0 {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn flood_glow(&mut self) {
+        self.glow = [EMPTY; 2];
+        let (mut reached, mut spare) = (&mut self.glow_sources, &mut self.scratch);
+        for plane in &GLOW_STEPS[1..] {
+            advance(spare, reached, &self.clear);
+            (reached, spare) = (spare, reached);
+            if let Some(plane) = plane.map(|plane| &mut self.glow[plane]) {
+                for_each_in_grid(|column, wide| plane[column] ^= reached[wide]);
+            }
+        }
+        for_each_in_grid(|column, wide| self.shaded[column] |= reached[wide]);
     }
 }
 
@@ -139,13 +192,12 @@ fn advance(reached: &mut WideMasks, previous: &WideMasks, clear: &WideMasks) {
     }
 }
 
-/// Xors the middle of `wide` into `plane`.
+/// Hands `visit` each column of the grid, as its place in [`Masks`] and in [`WideMasks`].
 #[inline(always)]
-fn flip(plane: &mut Masks, wide: &WideMasks) {
+fn for_each_in_grid(mut visit: impl FnMut(usize, usize)) {
     for z in 0..SIDE {
-        let row = &wide[(z + LIGHT_MARGIN) * WIDE + LIGHT_MARGIN - 1..][..SIDE];
-        for (mask, reached) in plane[grid::index(0, z)..][..SIDE].iter_mut().zip(row) {
-            *mask ^= reached;
+        for x in 0..SIDE {
+            visit(grid::index(x, z), (z + LIGHT_MARGIN) * WIDE + LIGHT_MARGIN - 1 + x);
         }
     }
 }

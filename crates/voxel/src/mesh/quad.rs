@@ -51,6 +51,11 @@ impl Face {
         }
     }
 
+    /// Whether it is a floor or a ceiling.
+    pub const fn is_level(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
     /// The directions of a quad's width and of its height.
     pub const fn axes(self) -> [IVec3; 2] {
         match self {
@@ -75,14 +80,17 @@ pub struct Corner {
 impl Corner {
     /// Under open sky, with nothing beside it.
     pub const DAYLIT: Self = Self { openness: 3, sky: 7, glow: 0 };
-    const BITS: usize = 7;
+    pub(super) const BITS: usize = 7;
+    pub(super) const SKY_SHIFT: u32 = 2;
+    pub(super) const GLOW_SHIFT: u32 = 5;
 
     /// Four corners in the form that [`Quad::new`] takes. The fields of two such can be or-ed.
     pub(super) const fn pack(corners: [Self; 4]) -> u32 {
         let (mut packed, mut index) = (0, 0);
         while index < 4 {
             let Self { openness, sky, glow } = corners[index];
-            packed |= ((openness | sky << 2 | glow << 5) as u32) << (index * Self::BITS);
+            let corner = openness | sky << Self::SKY_SHIFT | glow << Self::GLOW_SHIFT;
+            packed |= (corner as u32) << (index * Self::BITS);
             index += 1;
         }
         packed
@@ -139,7 +147,11 @@ impl Quad {
     pub fn corners(self) -> [Corner; 4] {
         std::array::from_fn(|index| {
             let bits = (self.0[1] >> (index * Corner::BITS)) as u8;
-            Corner { openness: bits & 3, sky: bits >> 2 & 7, glow: bits >> 5 & 3 }
+            Corner {
+                openness: bits & 3,
+                sky: bits >> Corner::SKY_SHIFT & 7,
+                glow: bits >> Corner::GLOW_SHIFT & 3,
+            }
         })
     }
 }

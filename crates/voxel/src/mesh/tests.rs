@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use glam::IVec3;
+use glam::{IVec3, UVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::*;
-use crate::{Anchor, ColumnLook, ColumnPos, Volume};
+use crate::{Anchor, BlockId, BlockKind, ColumnLook, ColumnPos, Level, NodeKey, Patch, Volume};
 
 const FINE: MeshStyle = MeshStyle { occlusion: Occlusion::Cubes, cut_out_leaves: true };
 const PLAIN: MeshStyle = MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false };
@@ -33,8 +33,10 @@ fn jumble(stack: NodeKey, seed: u64) -> Patch {
     let ground = random.random_range(30..60);
     footprint.cells().for_each(|(x, z)| volume.fill(x, z, 0..ground, BlockId::STONE));
     let names =
-        ["air", "air", "air", "dirt", "water", "oak_leaves", "lava", "poppy", "kelp", "torch"];
-    for _ in 0..random.random_range(1..400) {
+        ["air", "air", "air", "dirt", "water", "oak_leaves", "poppy", "kelp", "torch", "lava"];
+    // Without lamps, and with few boxes, light takes its short cuts.
+    let names = &names[..names.len() - seed as usize % 5 % 3];
+    for _ in 0..random.random_range(1..21u32).pow(2) {
         let block = BlockId::named(names[random.random_range(0..names.len())]).unwrap();
         let longest = random.random_range(1..14);
         let [width, height, depth] = [(); 3].map(|()| random.random_range(1..=longest));
@@ -158,7 +160,7 @@ fn faces_of(mesh: &StackMesh, parts: impl IntoIterator<Item = Part>) -> Shown {
 #[test]
 fn quads_show_exactly_what_a_naive_mesher_shows() {
     let mut mesher = Mesher::new();
-    for seed in 0..24 {
+    for seed in 0..36 {
         let (stack, style) = (stack(seed as i32 / 2 % 2), [FINE, PLAIN, QUICK][seed as usize % 3]);
         let patch = jumble(stack, seed);
         let margin = (patch.volume.footprint().width as i32 - 32) / 2;
