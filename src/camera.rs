@@ -1,6 +1,6 @@
 //! Where a camera is and how it is held.
 
-use bevy::math::{DVec3, EulerRot, Mat4, Quat, UVec2, Vec3};
+use bevy::math::{DVec3, EulerRot, Mat4, Quat, UVec2, Vec2, Vec3};
 use blockpath_voxel::{BlockPos, WORLD_LIMIT};
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +54,23 @@ impl Pose {
         let limit = WORLD_LIMIT as f64;
         self.eye =
             eye.clamp(DVec3::new(-limit, -CEILING, -limit), DVec3::new(limit, CEILING, limit));
+    }
+
+    /// Turns by so many degrees to the right and up, but never over its head.
+    pub fn turn(&mut self, by: Vec2) {
+        self.yaw = (self.yaw + by.x).rem_euclid(360.0);
+        self.pitch = (self.pitch + by.y).clamp(-90.0, 90.0);
+    }
+
+    /// The unit vector, or zero, of a flight to the right, straight up and back by `travel`.
+    pub fn heading(self, travel: Vec3) -> Vec3 {
+        let upright = Self { roll: 0.0, ..self }.rotation();
+        (upright * travel.with_y(0.0) + Vec3::Y * travel.y).normalize_or_zero()
+    }
+
+    /// Takes the place and the direction of `other`, and keeps its own lens.
+    pub fn stand_as(&mut self, other: Self) {
+        (self.eye, self.yaw, self.pitch) = (other.eye, other.yaw, other.pitch);
     }
 
     /// The lens for a picture of this size. Depth runs from 1 at the eye to 0 at infinity.

@@ -1,20 +1,22 @@
 //! The player's choices that are remembered from one start to the next.
 
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
+use bevy::input::common_conditions::input_pressed;
 use bevy::prelude::*;
 use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 
-use crate::output;
 use crate::player::Controls;
 use crate::quality::Quality;
+use crate::ron_file;
 
 /// Writes [`Preferences`] whenever they come to differ from those on disk.
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, save_changes.run_if(resource_changed::<Preferences>));
+    // A dragged slider would otherwise wait for the disk in every frame.
+    let is_due = not(input_pressed(MouseButton::Left)).and_then(resource_changed::<Preferences>);
+    app.add_systems(Last, save_changes.run_if(is_due));
 }
 
 /// The player's choices that are remembered from one start to the next.
@@ -40,22 +42,19 @@ impl Preferences {
     /// The saved preferences, or the defaults at first start.
     pub fn load() -> anyhow::Result<Self> {
         let path = Self::path()?;
-        let context = || format!("cannot read {}; mend or delete it", path.display());
-        match std::fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            text => Self::from_ron(&text.with_context(context)?).with_context(context),
+        if !path.exists() {
+            return Ok(Self::default());
         }
-    }
-
-    fn from_ron(text: &str) -> anyhow::Result<Self> {
-        let preferences: Self = ron::from_str(text.trim_start_matches('\u{feff}'))?;
-        preferences.controls.check().map_err(anyhow::Error::msg)?;
-        Ok(preferences)
+        let read = || -> anyhow::Result<Self> {
+            let preferences: Self = ron_file::read(&path)?;
+            preferences.controls.check().map_err(anyhow::Error::msg)?;
+            Ok(preferences)
+        };
+        read().with_context(|| format!("cannot read {}; mend or delete it", path.display()))
     }
 
     fn save(&self) -> anyhow::Result<()> {
-        let text = ron::ser::to_string_pretty(self, default())?;
-        output::write_whole(&Self::path()?, |file| Ok(file.write_all(text.as_bytes())?))
+        ron_file::write(&Self::path()?, self)
     }
 
     fn path() -> anyhow::Result<PathBuf> {

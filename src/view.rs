@@ -43,7 +43,7 @@ impl View {
     /// The same view in the world's own coordinates, however small the player is.
     #[must_use]
     pub fn in_world(&self, land: &Land) -> Self {
-        Self { pose: Pose { eye: land.nest().in_world(self.pose.eye), ..self.pose }, ..*self }
+        Self { pose: land.in_world(self.pose), ..*self }
     }
 
     /// What to stream for a picture of `size` from a camera that may move.

@@ -1,6 +1,6 @@
 //! The one way in which systems change blocks, and the history that undoes it.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -39,8 +39,9 @@ pub struct Cause {
 #[derive(Resource, Default)]
 pub struct History {
     deeds: VecDeque<(u64, Vec<Change>)>,
-    undone: BTreeSet<u64>,
+    /// The number of the latest deed, and of the latest that is too old to be undone.
     count: u64,
+    forgotten: u64,
 }
 
 struct Change {
@@ -65,10 +66,21 @@ impl History {
     pub fn begin(&mut self, place: BlockPos) -> Cause {
         self.count += 1;
         self.deeds.push_back((self.count, Vec::new()));
-        if self.deeds.len() > MOST_DEEDS {
-            self.deeds.pop_front();
+        if self.deeds.len() > MOST_DEEDS
+            && let Some((oldest, _)) = self.deeds.pop_front()
+        {
+            self.forgotten = oldest;
         }
         Cause { deed: self.count, place }
+    }
+
+    /// Whether the player has taken a deed back, so that nothing more may follow from it.
+    pub fn is_undone(&self, cause: Cause) -> bool {
+        cause.deed > self.forgotten && self.index_of(cause).is_none()
+    }
+
+    fn index_of(&self, cause: Cause) -> Option<usize> {
+        self.deeds.binary_search_by_key(&cause.deed, |(deed, _)| *deed).ok()
     }
 }
 
@@ -80,11 +92,11 @@ impl Editor<'_> {
 
     /// Changes a block, unless it is so already, lies outside the world, or `cause` is undone.
     pub fn set(&mut self, at: BlockPos, block: BlockId, author: Author, cause: Cause) -> bool {
-        if self.history.undone.contains(&cause.deed) || self.nearby.get(at) == Some(block) {
+        if self.history.is_undone(cause) || self.nearby.get(at) == Some(block) {
             return false;
         }
         let Some(before) = self.write(at, (block, author), Some(cause)) else { return false };
-        if let Ok(index) = self.history.deeds.binary_search_by_key(&cause.deed, |deed| deed.0) {
+        if let Some(index) = self.history.index_of(cause) {
             self.history.deeds[index].1.push(Change { at, before, after: block });
         }
         true
@@ -92,8 +104,7 @@ impl Editor<'_> {
 
     /// Takes back the latest deed, with whatever flowed, fell or grew from it.
     pub fn undo(&mut self) {
-        let Some((deed, changes)) = self.history.deeds.pop_back() else { return };
-        self.history.undone.insert(deed);
+        let Some((_, changes)) = self.history.deeds.pop_back() else { return };
         for Change { at, before, after } in changes.into_iter().rev() {
             if self.nearby.get(at).unwrap_or_else(|| self.land.block(at)) == after {
                 self.write(at, before, None);
@@ -117,5 +128,5 @@ impl Editor<'_> {
 
 /// Deeds in one land cannot be undone in another.
 pub(super) fn forget(mut history: ResMut<History>) {
-    *history = History { count: history.count, ..default() };
+    *history = History { count: history.count, forgotten: history.count, ..default() };
 }

@@ -1,4 +1,4 @@
-//! The crosshair, the hotbar and the palette of all blocks.
+//! The crosshair, the outline, the hotbar and the palette of all blocks.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -10,36 +10,43 @@ use bevy_egui::egui::{
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use blockpath_voxel::{BlockId, BlockKind};
 
-use super::Hotbar;
+use super::{Hotbar, Target};
+use crate::game::Step;
 use crate::panel::theme::{self, ACCENT, FAINT, GAP, INK, RAISED};
 use crate::panel::widgets::{hint, title};
 use crate::photo::PhotoMode;
 use crate::player::{Menu, is_grabbed};
-use crate::render::block_icon;
+use crate::render::{Props, block_icon};
 
-/// The side of a slot, and the length of an arm of the crosshair, in points.
+/// The side of a slot, the gap between two, and the length of an arm of the crosshair, in points.
 const SLOT: f32 = 40.0;
+const SLOT_GAP: f32 = 3.0;
 const ARM: f32 = 8.0;
 const PALETTE_COLUMNS: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show);
+    app.add_systems(Update, outline_target.in_set(Step::Stream))
+        .add_systems(EguiPrimaryContextPass, show);
 }
 
 /// Tells when the player is building, rather than using the panel or framing a picture.
 #[derive(SystemParam)]
-pub(super) struct Hud<'w, 's> {
+struct Hud<'w, 's> {
     cursor: Single<'w, 's, &'static CursorOptions, With<PrimaryWindow>>,
-    photo: Res<'w, PhotoMode>,
+    photo: Option<Res<'w, PhotoMode>>,
 }
 
 impl Hud<'_, '_> {
-    pub fn aims(&self) -> bool {
-        is_grabbed(&self.cursor) && !self.photo.is_on()
+    fn aims(&self) -> bool {
+        is_grabbed(&self.cursor) && !self.photo.as_deref().is_some_and(PhotoMode::is_on)
     }
 }
 
-/// Every block's picture, side by side.
+fn outline_target(hud: Hud, target: Res<Target>, mut props: ResMut<Props>) {
+    props.outline = target.0.filter(|_| hud.aims()).map(|aim| aim.crossing.block);
+}
+
+/// Every block's picture, one under another.
 struct Icons(TextureHandle);
 
 fn show(
@@ -78,7 +85,7 @@ fn show_hotbar(context: &Context, icons: &Icons, hotbar: &mut Hotbar) {
     let area = Area::new(Id::new("hotbar")).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -GAP));
     let shown = area.fade_in(false).show(context, |ui| {
         theme::card().inner_margin(5).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().item_spacing.x = SLOT_GAP;
             ui.horizontal(|ui| {
                 for (index, block) in hotbar.slots.into_iter().enumerate() {
                     let slot = icons.slot(ui, block, index == hotbar.chosen);
@@ -106,13 +113,13 @@ fn show_palette(context: &Context, icons: &Icons, hotbar: &mut Hotbar) {
     let area = Area::new(Id::new("palette")).order(Order::Foreground);
     area.anchor(Align2::CENTER_CENTER, vec2(0.0, -SLOT / 2.0)).show(context, |ui| {
         theme::card().show(ui, |ui| {
-            ui.set_width(PALETTE_COLUMNS as f32 * (SLOT + 3.0));
+            ui.set_width(PALETTE_COLUMNS as f32 * (SLOT + SLOT_GAP));
             ui.heading("Blocks");
             hint(
                 ui,
                 "Click a block to put it in the chosen slot. The number keys choose the slot.",
             );
-            ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+            ui.spacing_mut().item_spacing = vec2(SLOT_GAP, SLOT_GAP);
             for row in blocks.chunks(PALETTE_COLUMNS) {
                 ui.horizontal(|ui| {
                     for &block in row {

@@ -1,5 +1,6 @@
 //! Breaking, placing and picking blocks.
 
+mod chips;
 mod editor;
 mod hands;
 mod hud;

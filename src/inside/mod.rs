@@ -1,5 +1,6 @@
 //! Shrinking into blocks and growing back, and what a small player sees.
 
+mod glide;
 mod openings;
 mod tab;
 mod zoom;
@@ -25,7 +26,8 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Zoom>()
         .add_message::<Resize>()
         .add_message::<Notice>()
-        .add_systems(PreUpdate, zoom::resize)
+        // These change the land, so they run before anything reads blocks.
+        .add_systems(PreUpdate, (zoom::end_glide, zoom::plan, zoom::follow_plan).chain())
         .add_systems(
             Update,
             (zoom, zoom::stay_over_bottom).chain().after(Step::Move).before(Step::Aim),

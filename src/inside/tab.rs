@@ -1,22 +1,21 @@
 //! The panel's tab for the player's size: the depth, the true scale, the path and the way back.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, RichText, TextEdit, Ui};
-use blockpath_voxel::{BlockId, ChunkPos};
+use bevy_egui::egui::{Button, RichText, Ui};
+use blockpath_voxel::{BlockId, BlockPath, ChunkPos};
 use blockpath_worldgen::inside::Nest;
 
 use super::{Resize, SHRINKAGE, block_path, outwards};
 use crate::building::Target;
 use crate::land::Land;
-use crate::panel::widgets::{fact, hint, section, swatch, title, wide};
+use crate::panel::widgets::{
+    EntryBox, fact, hint, section, shortened, swatch, title, wide, wide_if,
+};
 use crate::panel::{Notice, theme};
-use crate::player::Action;
-use crate::preferences::Preferences;
+use crate::player::{Action, KeyNames};
 
 /// How many of the nearest levels the breadcrumb lists.
 const CRUMBS: usize = 8;
-/// A longer path is shown by its two ends, in characters.
-const PATH_SHOWN: usize = 96;
 /// What is about as large as a block at each depth.
 const LIKENESSES: [&str; 12] = [
     "a table",
@@ -36,11 +35,23 @@ const LIKENESSES: [&str; 12] = [
 /// What is typed in the tab, and what is worked out only when the depth changes.
 #[derive(Default)]
 pub struct Form {
-    typed: String,
-    trouble: Option<String>,
-    path: Option<String>,
+    entry: EntryBox,
+    path: Option<Written>,
     /// The nearest levels, outermost first, each with the block that it lies in.
     crumbs: Vec<(usize, BlockId)>,
+}
+
+/// A path and its text, which takes long to write from far down.
+#[derive(Clone)]
+struct Written {
+    short: String,
+    path: BlockPath,
+}
+
+impl From<BlockPath> for Written {
+    fn from(path: BlockPath) -> Self {
+        Self { short: shortened(&path), path }
+    }
 }
 
 /// Draws the tab.
@@ -48,7 +59,7 @@ pub fn show_tab(
     InMut(ui): InMut<Ui>,
     land: Res<Land>,
     target: Res<Target>,
-    preferences: Res<Preferences>,
+    keys: KeyNames,
     mut form: Local<Form>,
     mut requests: MessageWriter<Resize>,
     mut notices: MessageWriter<Notice>,
@@ -56,17 +67,16 @@ pub fn show_tab(
     if land.is_changed() {
         form.describe(land.nest());
     }
-    let (depth, key) = (land.depth(), |action| preferences.controls.keys.of(action).title());
+    let depth = land.depth();
     section(ui, "Worlds inside blocks");
     fact(ui, "Depth", depth.to_string());
     fact(ui, "A block is", true_size(depth));
     fact(ui, "About the size of", LIKENESSES[depth.min(LIKENESSES.len() - 1)]);
     ui.columns_const(|[left, right]| {
-        if wide(left, Button::new(format!("Shrink ({})", key(Action::Shrink)))).clicked() {
+        if wide(left, Button::new(keys.after("Shrink", Action::Shrink))).clicked() {
             requests.write(Resize::Shrink);
         }
-        let grow = |ui: &mut Ui| wide(ui, Button::new(format!("Grow ({})", key(Action::Grow))));
-        if right.add_enabled_ui(depth > 0, grow).inner.clicked() {
+        if wide_if(right, depth > 0, Button::new(keys.after("Grow", Action::Grow))).clicked() {
             requests.write(Resize::GrowTo(depth - 1));
         }
     });
@@ -78,21 +88,19 @@ pub fn show_tab(
     }
 
     section(ui, if depth > 0 { "Path" } else { "Path of the block in the crosshair" });
-    let aimed = || {
-        let block = target.0?.crossing.block;
-        Some(land.path_of(block.chunk())?.child(block.local()).to_string())
-    };
+    let aimed = || land.path_of_block(target.0?.crossing.block).map(Written::from);
     match form.path.clone().or_else(aimed) {
-        Some(path) => {
-            ui.label(RichText::new(shortened(&path)).monospace());
+        Some(Written { short, path }) => {
+            ui.label(RichText::new(short).monospace());
             if wide(ui, Button::new("Copy")).clicked() {
-                ui.ctx().copy_text(path);
+                ui.ctx().copy_text(path.to_string());
                 notices.write(Notice::info("Copied the path"));
             }
         }
         None => drop(hint(ui, "None is within reach.")),
     }
-    requests.write_batch(form.ask_for_path(ui));
+    let entered = form.entry.show(ui, "Paste a path, then Enter", block_path);
+    requests.write_batch(entered.map(Resize::Enter));
 }
 
 /// The depth that the player picks.
@@ -119,25 +127,7 @@ impl Form {
             |(nest, _): (Nest, _)| Some((nest.depth(), nest.outside_of(ChunkPos::default())?));
         self.crumbs = outwards(nest, default()).take(CRUMBS).filter_map(crumb).collect();
         self.crumbs.reverse();
-        self.path = nest.path().map(|path| path.to_string());
-    }
-
-    fn ask_for_path(&mut self, ui: &mut Ui) -> Option<Resize> {
-        let field = TextEdit::singleline(&mut self.typed).hint_text("Paste a path, then Enter");
-        let field = ui.add(field.desired_width(f32::INFINITY));
-        if field.changed() {
-            self.trouble = None;
-        }
-        let entered =
-            field.lost_focus() && ui.input(|keys| keys.key_pressed(bevy_egui::egui::Key::Enter));
-        let path = (entered && !self.typed.is_empty()).then(|| block_path(&self.typed));
-        self.trouble = path.clone().and_then(Result::err).or(self.trouble.take());
-        if let Some(trouble) = &self.trouble {
-            ui.colored_label(theme::TROUBLE, trouble);
-        }
-        let path = path?.ok()?;
-        self.typed.clear();
-        Some(Resize::Enter(path))
+        self.path = nest.path().map(Written::from);
     }
 }
 
@@ -153,16 +143,6 @@ fn true_size(depth: usize) -> String {
             format!("{} {name}", (number * 100.0).round() / 100.0)
         }
         None => format!("{:.1} × 10^{} m", 10_f64.powf(power.rem_euclid(1.0)), power.floor()),
-    }
-}
-
-/// A path is ASCII, so it can be cut anywhere.
-fn shortened(path: &str) -> String {
-    match path.len().checked_sub(PATH_SHOWN) {
-        Some(extra @ 1..) => {
-            format!("{} … {}", &path[..PATH_SHOWN / 2], &path[PATH_SHOWN / 2 + extra..])
-        }
-        _ => path.to_owned(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod generated;
 pub mod nearby;
+mod surroundings;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,8 +12,8 @@ use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::Resource;
 use blockpath_voxel::edit::{Author, EditedChunk, Edits};
 use blockpath_voxel::{
-    BlockId, BlockPath, BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnPos, Footprint, Landscape,
-    MAX_HEIGHT, Patch,
+    BlockId, BlockPath, BlockPos, Chunk, ChunkPos, ColumnPos, Footprint, Landscape, MAX_HEIGHT,
+    Patch,
 };
 use blockpath_worldgen::framing::Camera;
 use blockpath_worldgen::generator::Generator;
@@ -22,8 +23,8 @@ use blockpath_worldgen::seed::WorldSeed;
 
 use self::generated::{Edited, Generated, stack_footprint};
 pub use self::nearby::Nearby;
+pub use self::surroundings::Surroundings;
 use crate::camera::{CEILING, EYE_HEIGHT, Pose};
-use crate::render::Dive;
 
 /// The world being shown. Replacing this resource redraws the world in place.
 #[derive(Resource, Clone)]
@@ -35,15 +36,6 @@ pub struct Land {
     generated: Arc<Generated>,
     /// The depth that the player is at. Positions of blocks and chunks count in it.
     nest: Nest,
-}
-
-/// What a camera is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Surroundings {
-    /// Whether it is under the ground.
-    pub underground: bool,
-    /// The water over it.
-    pub dive: Option<Dive>,
 }
 
 impl Land {
@@ -96,13 +88,11 @@ impl Land {
     /// The same land with other edits, which may change what the player is inside of.
     #[must_use]
     pub fn with_edits(&self, edits: Edits) -> Self {
-        Self { edits, ..self.clone() }.at_path_of(self)
-    }
-
-    /// This land for a player who is inside the same path as in `other`.
-    #[must_use]
-    pub fn at_path_of(&self, other: &Self) -> Self {
-        self.inside(other.nest.path().as_ref()).expect("a nest's path names a block")
+        if edits.is_same(&self.edits) {
+            return self.clone();
+        }
+        let edited = Self { edits, ..self.clone() };
+        edited.inside(self.nest.path().as_ref()).expect("a nest's path names a block")
     }
 
     /// The same land for a player of full size.
@@ -119,6 +109,12 @@ impl Land {
     /// Whether both have one seed and one recipe, and so can have the same edits.
     pub fn is_like(&self, other: &Self) -> bool {
         self.is_from(other.generator.seed(), other.generator.recipe())
+    }
+
+    /// Whether both have one generator, and a player inside the same block.
+    pub fn has_place_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.generator, &other.generator)
+            && self.nest.offset_to(&other.nest) == Some(I64Vec3::ZERO)
     }
 
     /// A seed drawn at random, short enough to read out.
@@ -139,6 +135,16 @@ impl Land {
     /// The path that a chunk's edits are kept under, unless it lies outside the world.
     pub fn path_of(&self, chunk: ChunkPos) -> Option<BlockPath> {
         self.nest.chunk_path(chunk)
+    }
+
+    /// The path of a block, unless it lies outside the world.
+    pub fn path_of_block(&self, block: BlockPos) -> Option<BlockPath> {
+        Some(self.path_of(block.chunk())?.child(block.local()))
+    }
+
+    /// A camera at the player's depth, in the world's own coordinates.
+    pub fn in_world(&self, pose: Pose) -> Pose {
+        Pose { eye: self.nest.in_world(pose.eye), ..pose }
     }
 
     /// A chunk as it was generated. This may take milliseconds: systems read [`Nearby`] instead.
@@ -176,6 +182,15 @@ impl Land {
         self.chunk(position.chunk()).get(position.local())
     }
 
+    /// Reads blocks along a line, fetching a chunk only on coming into it.
+    pub fn reader(&self) -> impl FnMut(BlockPos) -> BlockId {
+        let mut last: Option<(ChunkPos, Chunk)> = None;
+        move |at| {
+            last.take_if(|(chunk, _)| *chunk != at.chunk());
+            last.get_or_insert_with(|| (at.chunk(), self.chunk(at.chunk()))).1.get(at.local())
+        }
+    }
+
     /// Changes a block and returns what was there, unless it lies outside the world. Systems use
     /// [`Editor`](crate::building::Editor), which also tells the rest of the game.
     pub fn set(
@@ -207,32 +222,5 @@ impl Land {
     pub fn ground_height(&self, column: ColumnPos) -> f64 {
         let column = self.generator.ground(Footprint::of_blocks(column, 1, 1)).columns[0];
         column.height.max(column.water.into()).into()
-    }
-
-    /// What a camera at `eye`, in the world's own coordinates, is in.
-    pub fn surroundings(&self, eye: DVec3) -> Surroundings {
-        let footprint = Footprint::of_blocks(BlockPos::containing(eye).column(), 1, 1);
-        let column = self.generator.ground(footprint).columns[0];
-        let underground = eye.y < f64::from(column.height) - 1.0;
-        let dive = Dive {
-            surface: f32::from(column.water) - Dive::SURFACE_DROP,
-            color: column.water_color,
-        };
-        let submerged = !underground && eye.y < f64::from(dive.surface);
-        let block = BlockPos::containing(eye);
-        let dive = match self.edited_chunk(block.chunk()) {
-            None => submerged.then_some(dive),
-            Some(chunk) => chunk.blocks().get(block.local()).is_wet().then(|| {
-                let above = (block.y..).take_while(|y| y.div_euclid(CHUNK_SIDE) == block.chunk().y);
-                let wet = above
-                    .take_while(|&y| chunk.blocks().get(block.column().at(y).local()).is_wet());
-                let surface = (block.y + wet.count() as i64) as f32 - Dive::SURFACE_DROP;
-                Dive {
-                    surface: if submerged { dive.surface.max(surface) } else { surface },
-                    ..dive
-                }
-            }),
-        };
-        Surroundings { underground, dive: dive.filter(|dive| eye.y < f64::from(dive.surface)) }
     }
 }

@@ -4,17 +4,20 @@ use std::collections::{BTreeMap, HashMap};
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
+use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
 use blockpath_voxel::{BlockId, BlockPos, Chunk, ChunkPos, rules};
 
 use super::Land;
 use crate::game::Step;
+use crate::job;
 use crate::view::View;
 
 /// Blocks this near to the camera are always wanted. It is beyond the player's reach by enough
 /// that every stack which an edit remeshes is already generated.
 const RADIUS: i64 = 20;
+/// Those this near are asked for first.
+const FIRST_RADIUS: i64 = 2;
 /// A camera that is faster than this, in blocks a second, would outrun the chunks that it asked for.
 const TOP_SPEED: f64 = 100.0;
 /// The most chunks that load at once. More would pile up behind a fast flight.
@@ -116,8 +119,7 @@ fn load_chunks(
     nearby.frame += 1;
     let flown = last_eye.replace(view.pose.eye).map_or(0.0, |last| last.distance(view.pose.eye));
     if flown <= TOP_SPEED * time.delta_secs_f64() {
-        // The nearest first.
-        nearby.want(view.pose.block(), 2);
+        nearby.want(view.pose.block(), FIRST_RADIUS);
         nearby.want(view.pose.block(), RADIUS);
     }
 
@@ -133,7 +135,7 @@ fn load_chunks(
         if loading.len() < MOST_LOADING {
             loading.entry(position).or_insert_with(|| {
                 let land = land.clone();
-                AsyncComputeTaskPool::get().spawn(async move { land.generated_chunk(position) })
+                job::spawn(move || land.generated_chunk(position))
             });
         }
     }

@@ -1,17 +1,14 @@
 //! Drops sand, gravel and saplings that have lost their footing, and uproots other plants.
 
-use std::collections::BTreeMap;
-
 use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::rules::{self, Footing};
-use blockpath_voxel::{BlockId, BlockPos, MAX_HEIGHT};
+use blockpath_voxel::{BlockId, BlockPos};
 
 use super::Nature;
 use super::worklist::Pace;
 use crate::building::{BlockChanged, Cause, Editor};
-use crate::land::Land;
 use crate::physics::{GRAVITY, TOP_SPEED};
 
 const PACE: Pace = Pace { seconds: 0.05, places: 64 };
@@ -20,24 +17,19 @@ const SINK_SPEED: f32 = 5.0;
 
 /// The blocks that are on their way straight down.
 #[derive(Resource, Default)]
-pub struct Falling(Vec<Fall>);
+pub struct Falling(pub(super) Vec<Fall>);
 
-struct Fall {
-    block: BlockId,
-    author: Author,
-    cause: Cause,
+pub(super) struct Fall {
+    pub block: BlockId,
+    pub author: Author,
+    pub cause: Cause,
     /// The last place that it has reached, and how far below that it is now, in blocks.
-    at: BlockPos,
+    pub at: BlockPos,
     below: f32,
     speed: f32,
 }
 
 impl Falling {
-    /// Whether nothing falls.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The kind and the middle of each block.
     pub fn blocks(&self) -> impl Iterator<Item = (BlockId, DVec3)> {
         let middle = |fall: &Fall| DVec3::new(0.5, 0.5 - f64::from(fall.below), 0.5);
@@ -50,25 +42,6 @@ impl Falling {
     pub fn throw_down(&mut self, block: BlockId, at: BlockPos, mut cause: Cause) {
         cause.place = at;
         self.0.push(Fall { block, author: Author::Player, cause, at, below: 0.0, speed: 0.0 });
-    }
-
-    /// Puts every block in `land` where it would end, so that leaving a world loses none.
-    pub fn land_at_once(&mut self, land: &mut Land) {
-        for Fall { block, author, mut at, .. } in self.0.drain(..) {
-            let mut chunks = BTreeMap::new();
-            let mut is_firm = |at: BlockPos| {
-                chunks
-                    .entry(at.chunk())
-                    .or_insert_with(|| land.chunk(at.chunk()))
-                    .get(at.local())
-                    .is_firm()
-            };
-            // Inside a block there may be no end to the air, or to the rock.
-            at.y -=
-                (1..MAX_HEIGHT).take_while(|down| !is_firm(at.offset(0, -down, 0))).count() as i64;
-            at.y += (0..MAX_HEIGHT).take_while(|&up| is_firm(at.offset(0, up, 0))).count() as i64;
-            land.set(at, block, author);
-        }
     }
 }
 
@@ -109,6 +82,9 @@ pub(super) fn loosen(
 
 pub(super) fn fall(time: Res<Time>, mut falling: ResMut<Falling>, mut editor: Editor) {
     falling.0.retain_mut(|fall| {
+        if editor.history.is_undone(fall.cause) {
+            return false;
+        }
         let sinks = editor.nearby.get(fall.at).is_some_and(BlockId::is_liquid);
         let top_speed = if sinks { SINK_SPEED } else { TOP_SPEED };
         fall.speed = (fall.speed + GRAVITY * time.delta_secs()).min(top_speed);

@@ -1,5 +1,6 @@
 //! The living world. Only the places round a change do any work, within a budget.
 
+mod airborne;
 mod falling;
 mod growth;
 mod liquids;
@@ -7,12 +8,13 @@ mod worklist;
 
 use bevy::prelude::*;
 
+pub use self::airborne::Airborne;
 pub use self::falling::Falling;
 use crate::game::Step;
 use crate::land::Land;
 
 /// The steps to the six blocks that touch a block, and to the block itself.
-const AROUND: [[i64; 3]; 7] =
+pub const AROUND: [[i64; 3]; 7] =
     [[0, 0, 0], [0, -1, 0], [0, 1, 0], [-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 1]];
 
 /// Lets liquids spread, soil weather, saplings grow and loose blocks fall.

@@ -2,16 +2,15 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, Color32, Frame, Label, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Button, Frame, Label, Sense, Ui, vec2};
+use blockpath_voxel::BlockPos;
 
-use super::inspector::path_of;
 use super::lab::Lab;
-use super::theme::{ACCENT, FAINT, INK, RAISED, TROUBLE};
-use super::travel::in_world;
-use super::widgets::{row, title};
+use super::theme::{ACCENT, FAINT, INK, RAISED, TROUBLE, TROUBLE_PAPER};
+use super::widgets::{biome_title, note, row, shortened};
 use super::{Notice, Overlays};
 use crate::land::Land;
-use crate::player::FlightSpeed;
+use crate::player::{Action, FlightSpeed, KeyNames};
 use crate::streaming::Terrain;
 use crate::view::View;
 
@@ -27,6 +26,8 @@ pub(super) struct Gauges<'w, 's> {
     terrain: Option<Res<'w, Terrain>>,
     time: Res<'w, Time<Real>>,
     frames: Local<'s, FrameClock>,
+    /// The camera's block and its path, which takes long to write from far down.
+    path: Local<'s, Option<(BlockPos, String)>>,
 }
 
 #[derive(Default)]
@@ -41,18 +42,28 @@ pub(super) fn show(
     mut gauges: Gauges,
     mut lab: ResMut<Lab>,
     mut overlays: ResMut<Overlays>,
+    keys: KeyNames,
     mut notices: MessageWriter<Notice>,
 ) {
     show_problem(ui, &mut lab);
     ui.scope(|ui| gauges.show(ui));
     ui.horizontal(|ui| {
         let Overlays { map, inspector, help } = &mut *overlays;
-        let toggle = |ui: &mut Ui, on: &mut bool, name: &str, help: &str| {
-            *on ^= ui.add(Button::new(name).selected(*on)).on_hover_text(help).clicked();
+        let toggle = |ui: &mut Ui, on: &mut bool, name: &str, help: &str, action| {
+            *on ^= ui
+                .add(Button::new(name).selected(*on))
+                .on_hover_text(keys.after(help, action))
+                .clicked();
         };
-        toggle(ui, map, "Map", "Open the map (M)");
-        toggle(ui, inspector, "Inspect", "Point at a block to see why it is there (I)");
-        toggle(ui, help, "Help", "Show the keys (F1)");
+        toggle(ui, map, "Map", "Open the map", Action::Map);
+        toggle(
+            ui,
+            inspector,
+            "Inspect",
+            "Point at a block to see why it is there",
+            Action::Inspect,
+        );
+        toggle(ui, help, "Help", "Show the keys", Action::Help);
         let copy = Button::new("Copy command").min_size(vec2(ui.available_width(), 0.0));
         if ui.add(copy).on_hover_text("A command line that opens this very view").clicked() {
             let copied = lab
@@ -68,9 +79,9 @@ pub(super) fn show(
 fn show_problem(ui: &mut Ui, lab: &mut Lab) {
     // It always takes its place among the widgets, so that those after it keep their identity.
     let Some(problem) = lab.problem.clone() else { return ui.skip_ahead_auto_ids(1) };
-    let frame = Frame::new().fill(Color32::from_rgb(58, 34, 36)).corner_radius(5).inner_margin(8);
+    let frame = Frame::new().fill(TROUBLE_PAPER).corner_radius(5).inner_margin(8);
     frame.show(ui, |ui| {
-        ui.add(Label::new(RichText::new(problem).size(12.5).color(TROUBLE)).wrap());
+        ui.add(Label::new(note(problem).color(TROUBLE)).wrap());
         if row(ui, "The last good world stays.", |ui| ui.button("Keep it").clicked()).inner {
             lab.revert();
         }
@@ -82,16 +93,20 @@ impl Gauges<'_, '_> {
         let spacing = ui.spacing_mut();
         (spacing.item_spacing.y, spacing.interact_size.y) = (2.0, 14.0);
         let line = |ui: &mut Ui, ink, left: String, right: String| {
-            let small = |text| RichText::new(text).size(12.5).color(ink);
+            let small = |text| note(text).color(ink);
             row(ui, small(left), |ui| ui.add(Label::new(small(right)).truncate())).response
         };
-        let (block, generator) =
-            (in_world(&self.land, self.view.pose).block(), &self.land.generator);
-        let biome = generator.recipe().biomes.name(generator.biome_at(block.column()).index());
-        line(ui, INK, title(biome), format!("{}, {}, {}", block.x, block.y, block.z));
+        let (block, generator) = (self.land.in_world(self.view.pose).block(), &self.land.generator);
+        let biome = biome_title(generator.recipe(), generator.biome_at(block.column()));
+        line(ui, INK, biome, format!("{}, {}, {}", block.x, block.y, block.z));
 
-        let path = path_of(&self.land, self.view.pose.block()).map(|path| path.to_string());
-        line(ui, FAINT, "Block path".into(), path.unwrap_or_else(|| "above the world".into()));
+        let block = self.view.pose.block();
+        self.path.take_if(|(at, _)| *at != block || self.land.is_changed());
+        let (_, path) = self.path.get_or_insert_with(|| {
+            let path = self.land.path_of_block(block);
+            (block, path.as_ref().map_or("above the world".to_owned(), shortened))
+        });
+        line(ui, FAINT, "Block path".into(), path.clone());
 
         let progress = self.terrain.as_ref().map(|it| it.stream.progress()).unwrap_or_default();
         let loading = match progress.is_complete() {

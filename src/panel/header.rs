@@ -2,23 +2,25 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Align, FontId, Key, Layout, Modifiers, RichText, Ui};
+use bevy_egui::egui::{Align, FontId, Layout, RichText, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
 use super::Notice;
-use super::input::are_keys_taken;
+use super::input::presses;
 use super::keepsakes::{Favourite, Keepsakes};
 use super::lab::Lab;
 use super::theme::FAINT;
 use super::travel::Traveller;
 use super::widgets::{icon, text_box};
 use crate::land::Land;
+use crate::player::{Action, KeyNames};
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
     mut keepsakes: ResMut<Keepsakes>,
     traveller: Traveller,
+    keys: KeyNames,
     mut notices: MessageWriter<Notice>,
     mut typed: Local<String>,
 ) {
@@ -27,7 +29,7 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.style_mut().override_font_id = Some(FontId::proportional(17.0));
         ui.spacing_mut().button_padding.y = 0.0;
-        undo_and_redo(ui, &mut lab);
+        undo_and_redo(ui, &mut lab, &keys);
         ui.add_space(6.0);
 
         let favourites = &mut keepsakes.favourites;
@@ -56,19 +58,20 @@ pub(super) fn show(
     });
 }
 
-fn undo_and_redo(ui: &mut Ui, lab: &mut Lab) {
+fn undo_and_redo(ui: &mut Ui, lab: &mut Lab, keys: &KeyNames) {
     // With the pointer on the land, these keys belong to building, and on a menu to nothing.
     let pointed_at = ui.ctx().pointer_hover_pos().and_then(|at| ui.ctx().layer_id_at(at));
-    let has_keys = pointed_at == Some(ui.layer_id()) && !are_keys_taken(ui.ctx());
-    let button = |ui: &mut Ui, enabled, glyph, help, modifiers| {
-        let clicked = ui.add_enabled_ui(enabled, |ui| icon(ui, glyph, help)).inner.clicked();
-        clicked || has_keys && ui.input_mut(|input| input.consume_key(modifiers, Key::Z))
+    let mut presses = presses(ui.ctx(), keys.bindings(), Action::Undo);
+    presses.retain(|held| (held.ctrl || held.command) && pointed_at == Some(ui.layer_id()));
+    let button = |ui: &mut Ui, enabled, glyph, help: String, shift| {
+        let clicked = ui.add_enabled_ui(enabled, |ui| icon(ui, glyph, &help)).inner.clicked();
+        clicked || presses.iter().any(|held| held.shift == shift)
     };
-    let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
-    if button(ui, lab.can_redo(), "⮫", "Redo (Ctrl+Shift+Z)", shifted) {
+    let key = keys.of(Action::Undo);
+    if button(ui, lab.can_redo(), "⮫", format!("Redo (Ctrl+Shift+{key})"), true) {
         lab.redo();
     }
-    if button(ui, lab.can_undo(), "⮪", "Undo (Ctrl+Z)", Modifiers::COMMAND) {
+    if button(ui, lab.can_undo(), "⮪", format!("Undo (Ctrl+{key})"), false) {
         lab.undo();
     }
 }

@@ -6,24 +6,13 @@ use bevy_egui::egui::{Align2, Area, Button, Frame, Id, Margin, Order, RichText, 
 use super::Overlays;
 use super::theme::{self, RAISED};
 use super::widgets::{hint, wide};
-use crate::player::{Action, Bindings};
-use crate::preferences::Preferences;
+use crate::player::{Action, KeyNames};
 
 /// In points.
 const WIDTH: f32 = 470.0;
 const KEY_WIDTH: f32 = 62.0;
 
-pub(super) fn show(
-    InMut(ui): InMut<Ui>,
-    mut overlays: ResMut<Overlays>,
-    mut preferences: ResMut<Preferences>,
-) {
-    if !overlays.help {
-        if !preferences.help_seen {
-            preferences.help_seen = true;
-        }
-        return;
-    }
+pub(super) fn show(InMut(ui): InMut<Ui>, mut overlays: ResMut<Overlays>, names: KeyNames) {
     let top = ui.max_rect().center_top() + vec2(-40.0, 44.0);
     let area = Area::new(Id::new("help")).pivot(Align2::CENTER_TOP).fixed_pos(top);
     area.order(Order::Foreground).show(ui.ctx(), |ui| {
@@ -33,7 +22,7 @@ pub(super) fn show(
             hint(ui, "Type any word as a seed, or drag a slider, and the land changes around you.");
             ui.add_space(4.0);
             ui.columns(2, |columns| {
-                for (ui, keys) in columns.iter_mut().zip(keys(&preferences.controls.keys)) {
+                for (ui, keys) in columns.iter_mut().zip(keys(&names)) {
                     ui.spacing_mut().interact_size.y = 20.0;
                     keys.into_iter().for_each(|(key, action)| key_row(ui, &key, action));
                 }
@@ -55,10 +44,10 @@ fn key_row(ui: &mut Ui, key: &str, action: &str) {
 }
 
 /// Two columns of keys, as the player has bound them, and what they do.
-fn keys(bindings: &Bindings) -> [[(String, &'static str); 8]; 2] {
+fn keys(names: &KeyNames) -> [[(String, &'static str); 8]; 2] {
     use Action::*;
     let bound = |actions: &[Action]| {
-        Vec::from_iter(actions.iter().map(|&action| bindings.of(action).title())).join(" ")
+        Vec::from_iter(actions.iter().map(|&action| names.of(action))).join(" ")
     };
     [
         [

@@ -3,12 +3,13 @@
 use bevy::input::InputSystems;
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::egui::{Context, Event, Id, Key};
+use bevy_egui::egui::{Context, Event, Id, Key, Modifiers};
+use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{Overlays, PanelHidden};
-use crate::player::{Action, grab, holds_control, is_grabbed};
+use crate::player::{Action, Bindings, grab, holds_control, is_grabbed};
 use crate::preferences::Preferences;
 
 /// The key in egui's memory of the last pass that showed a file dialog.
@@ -35,8 +36,21 @@ fn is_dialog_open(context: &Context) -> bool {
 }
 
 /// Whether a text box or a file dialog has the keyboard.
-pub(super) fn are_keys_taken(context: &Context) -> bool {
+fn are_keys_taken(context: &Context) -> bool {
     context.egui_wants_keyboard_input() || is_dialog_open(context)
+}
+
+/// The modifiers of each press of an action's key in this frame. Like all keys, it goes by position.
+pub(super) fn presses(context: &Context, keys: &Bindings, action: Action) -> Vec<Modifiers> {
+    let bound = keys.key_of(action).as_ref().and_then(bevy_to_egui_physical_key);
+    let Some(bound) = bound.filter(|_| !are_keys_taken(context)) else { return Vec::new() };
+    let press = |event: &Event| match *event {
+        Event::Key { physical_key, pressed: true, repeat: false, modifiers, .. } => {
+            (physical_key == Some(bound)).then_some(modifiers)
+        }
+        _ => None,
+    };
+    context.input(|input| input.events.iter().filter_map(press).collect())
 }
 
 /// The map needs the mouse, and the help card steps aside once the player sets off.

@@ -3,15 +3,16 @@
 use bevy::math::{DVec3, I64Vec3, Vec3};
 use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{Align2, Area, Id, Order, Pos2, Rect, Ui, vec2};
-use blockpath_voxel::{BlockId, BlockPath, BlockPos, Chunk, ChunkPos, Footprint, raycast};
+use blockpath_voxel::edit::Edits;
+use blockpath_voxel::{BlockId, BlockPos, Footprint, raycast};
 use blockpath_worldgen::recipe::Kind;
 use blockpath_worldgen::seed::{Form, Seeds, Stage};
 
-use super::job::Latest;
 use super::lab::Blueprint;
 use super::theme::{self, GAP, INK, WELL};
-use super::widgets::{distance, fact, hint, section, title};
+use super::widgets::{biome_title, distance, fact, hint, percent, section, shortened, title};
 use crate::camera::Pose;
+use crate::job::Latest;
 use crate::land::Land;
 use crate::view::View;
 
@@ -29,8 +30,23 @@ pub(super) struct Report {
     parts: Vec<(&'static str, Vec<(&'static str, String)>)>,
 }
 
-/// The world, and the ray's start and direction.
-type Question = (Blueprint, DVec3, DVec3);
+/// All that a report depends on.
+#[derive(PartialEq)]
+pub(super) struct Question {
+    world: Blueprint,
+    edits: Snapshot,
+    eye: DVec3,
+    direction: DVec3,
+}
+
+/// Edits that equal only their own clones, which is quick to tell.
+struct Snapshot(Edits);
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is_same(&other.0)
+    }
+}
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
@@ -44,9 +60,14 @@ pub(super) fn show(
     ui.painter().circle_stroke(point, 6.0, (3.5, WELL));
     ui.painter().circle_stroke(point, 6.0, (1.5, INK));
 
-    let question = (Blueprint::of(&land.generator), view.pose.eye, ray(view.pose, screen, point));
+    let question = Question {
+        world: Blueprint::of(&land.generator),
+        edits: Snapshot(land.edits.clone()),
+        eye: view.pose.eye,
+        direction: ray(view.pose, screen, point),
+    };
     let (land, reach) = (land.clone(), f64::from(view.radius));
-    let report = report.ask(question, move |&(_, eye, direction)| {
+    let report = report.ask(question, move |&Question { eye, direction, .. }| {
         let (place, block) = first_block(&land, eye, direction, reach)?;
         Some(describe(&land, place, block, eye))
     });
@@ -69,11 +90,6 @@ pub(super) fn show(
     });
 }
 
-/// The path of a block at the player's depth, unless it lies outside the world.
-pub(super) fn path_of(land: &Land, block: BlockPos) -> Option<BlockPath> {
-    Some(land.path_of(block.chunk())?.child(block.local()))
-}
-
 /// The direction in which a camera that fills `screen` sees `point`.
 fn ray(pose: Pose, screen: Rect, point: Pos2) -> DVec3 {
     let offset = point - screen.center();
@@ -88,11 +104,7 @@ fn first_block(
     direction: DVec3,
     reach: f64,
 ) -> Option<(BlockPos, BlockId)> {
-    let mut last: Option<(ChunkPos, Chunk)> = None;
-    let mut block_at = |place: BlockPos| {
-        last.take_if(|(chunk, _)| *chunk != place.chunk());
-        last.get_or_insert_with(|| (place.chunk(), land.chunk(place.chunk()))).1.get(place.local())
-    };
+    let mut block_at = land.reader();
     let around = block_at(BlockPos::containing(eye));
     let mut near = raycast(eye, direction, EXACT_REACH).map(|it| (it.block, block_at(it.block)));
     if let Some(hit) = near.find(|&(_, block)| block != BlockId::AIR && block != around) {
@@ -127,16 +139,15 @@ fn describe(land: &Land, place: BlockPos, block: BlockId, eye: DVec3) -> Report 
     let footprint = Footprint::of_blocks(in_world, 1, 1);
     let (column, cell) = (generator.ground(footprint).columns[0], generator.cells(footprint)[0]);
     let way = eye.distance(corner + 0.5);
-    let percent = |share: f32| format!("{:.0}%", share * 100.0);
 
     let mut position =
         vec![("At", format!("{}, {}, {}", place.x, place.y, place.z)), ("Away", distance(way))];
-    if let Some(path) = path_of(land, place) {
+    if let Some(path) = land.path_of_block(place) {
         let seed = Seeds::new(generator.seed(), &recipe.seeds, Stage::Land).path(&path, Form::Full);
-        position.extend([("Path", path.to_string()), ("Seed", format!("{:016x}", seed.0))]);
+        position.extend([("Path", shortened(&path)), ("Seed", format!("{:016x}", seed.0))]);
     }
     let mut country = vec![
-        ("Biome", title(recipe.biomes.name(column.biome.index()))),
+        ("Biome", biome_title(recipe, column.biome)),
         ("Cell", format!("{}, {}", cell.x, cell.z)),
         ("Temperature", percent(column.temperature)),
         ("Rainfall", percent(column.rainfall)),

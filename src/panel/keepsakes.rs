@@ -2,7 +2,6 @@
 //!
 //! Each has a file of its own. A damaged file so costs no other, and it is never written over.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -15,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::Notice;
 use super::lab::Blueprint;
 use crate::camera::Pose;
-use crate::{output, preferences};
+use crate::{preferences, ron_file};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Keepsakes>().add_systems(Update, report_trouble);
@@ -72,12 +71,11 @@ impl<T: Serialize + DeserializeOwned> Shelf<T> {
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "ron"));
         paths.sort();
-        let read = |path: &Path| -> anyhow::Result<T> {
-            Ok(ron::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?)
-        };
         let mut shelf = Self { folder, items: Vec::new(), trouble: Vec::new() };
         for path in paths {
-            match read(&path).with_context(|| format!("{} is left as it is", path.display())) {
+            match ron_file::read(&path)
+                .with_context(|| format!("{} is left as it is", path.display()))
+            {
                 Ok(item) => shelf.items.push((path, item)),
                 Err(error) => shelf.trouble.push(error),
             }
@@ -98,10 +96,7 @@ impl<T: Serialize + DeserializeOwned> Shelf<T> {
     pub fn change(&mut self, index: usize, change: impl FnOnce(&mut T)) {
         let (path, item) = &mut self.items[index];
         change(item);
-        let written = output::write_whole(path, |file| {
-            Ok(file.write_all(ron::ser::to_string_pretty(item, default())?.as_bytes())?)
-        });
-        self.trouble.extend(written.err());
+        self.trouble.extend(ron_file::write(path, item).err());
     }
 
     pub fn remove(&mut self, index: usize) {

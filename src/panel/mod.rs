@@ -5,8 +5,10 @@
 //! | `lab` | the seed and recipe that the player has asked for, with undo |
 //! | `side`, `header`, `tabs`, `footer` | the side panel |
 //! | `settings` | widgets for any setting, from its declaration |
-//! | `map`, `inspector`, `help`, `notices` | what lies over the land |
-//! | `job`, `thumbnails` | work off the main thread |
+//! | `overlays`, `map`, `inspector`, `help`, `notices` | what lies over the land |
+//! | `theme`, `widgets`, `plot`, `words` | what all of them are made of |
+//! | `input` | which keys and clicks are the interface's |
+//! | `thumbnails` | small pictures of worlds |
 //! | `keepsakes`, `travel` | favourites, waypoints and jumps |
 
 mod footer;
@@ -14,11 +16,11 @@ mod header;
 mod help;
 mod input;
 mod inspector;
-mod job;
 mod keepsakes;
 mod lab;
 mod map;
 mod notices;
+mod overlays;
 mod plot;
 mod settings;
 mod side;
@@ -27,19 +29,19 @@ pub mod theme;
 mod thumbnails;
 mod travel;
 pub mod widgets;
+mod words;
 
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParamFunction;
 use bevy::prelude::*;
-use bevy_egui::egui::{Context, Event, LayerId, Ui, UiBuilder};
-use bevy_egui::helpers::bevy_to_egui_physical_key;
+use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
 pub use self::input::show_file_dialog;
 pub use self::keepsakes::Keepsakes;
 pub use self::lab::files::RecipeFile;
 pub use self::notices::Notice;
-use crate::player::{Action, Bindings};
+pub use self::overlays::Overlays;
 use crate::preferences::Preferences;
 use crate::render::WindowScene;
 
@@ -65,20 +67,17 @@ pub fn plugin(app: &mut App) {
         .init_resource::<OpenTab>()
         .insert_resource(Overlays { help, ..default() })
         .init_resource::<thumbnails::Thumbnails>()
-        .init_resource::<travel::Trail>()
         .add_message::<Sweep>()
-        .add_plugins((input::plugin, keepsakes::plugin, lab::plugin, notices::plugin))
+        .add_plugins((
+            input::plugin,
+            keepsakes::plugin,
+            lab::plugin,
+            notices::plugin,
+            travel::plugin,
+        ))
         .add_systems(EguiPrimaryContextPass, show_in_window)
         // Otherwise a new texture reaches the GPU a frame late, and leaves a hole for that frame.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
-}
-
-/// Which of the things that lie over the land are open.
-#[derive(Resource, Default)]
-struct Overlays {
-    map: bool,
-    inspector: bool,
-    help: bool,
 }
 
 /// Whether the side panel and the minimap are out of the way.
@@ -87,7 +86,7 @@ pub struct PanelHidden(pub bool);
 
 /// The name of the tab that the side panel shows.
 #[derive(Resource)]
-pub struct OpenTab(pub &'static str);
+struct OpenTab(&'static str);
 
 /// The player asks for pictures of one setting across its range.
 #[derive(Message, Clone, Debug)]
@@ -145,7 +144,7 @@ pub fn show(world: &mut World, context: &Context) {
 
     let over_land = UiBuilder::new().layer_id(LayerId::background()).max_rect(land);
     let ui = &mut Ui::new(context.clone(), "land".into(), over_land);
-    let &Overlays { map, inspector, .. } = world.resource();
+    let &Overlays { map, inspector, help } = world.resource();
     draw(world, ui, map::show);
     if !map && !hidden {
         draw(world, ui, map::minimap::show);
@@ -153,31 +152,12 @@ pub fn show(world: &mut World, context: &Context) {
     if !map && inspector {
         draw(world, ui, inspector::show);
     }
-    draw(world, ui, help::show);
+    if help {
+        draw(world, ui, help::show);
+    } else if !world.resource::<Preferences>().help_seen {
+        world.resource_mut::<Preferences>().help_seen = true;
+    }
     draw(world, ui, lab::files::show_dialog);
     notices::show(world, context);
     world.resource_mut::<lab::Lab>().commit(context);
-}
-
-impl Overlays {
-    fn follow_keys(&mut self, context: &Context, keys: &Bindings) {
-        if input::are_keys_taken(context) {
-            return;
-        }
-        for event in context.input(|input| input.events.clone()) {
-            let Event::Key { key, physical_key, pressed: true, repeat: false, .. } = event else {
-                continue;
-            };
-            let is_bound = |&action: &Action| {
-                let bound = keys.key_of(action).as_ref().and_then(bevy_to_egui_physical_key);
-                bound == physical_key.or(Some(key))
-            };
-            match [Action::Map, Action::Inspect, Action::Help].into_iter().find(is_bound) {
-                Some(Action::Map) => (self.map, self.help) = (!self.map, false),
-                Some(Action::Inspect) => self.inspector ^= true,
-                Some(Action::Help) => self.help ^= true,
-                _ => {}
-            }
-        }
-    }
 }

@@ -22,6 +22,10 @@ pub const ACCENT: Color32 = Color32::from_rgb(112, 208, 170);
 pub const MARK: Color32 = Color32::from_rgb(246, 196, 96);
 /// What went wrong.
 pub const TROUBLE: Color32 = Color32::from_rgb(255, 146, 130);
+/// Behind that.
+pub const TROUBLE_PAPER: Color32 = Color32::from_rgb(58, 34, 36);
+/// The size of hints and readings, in points.
+pub const NOTE_SIZE: f32 = 12.5;
 /// The space between a card and the edge of the window, in points.
 pub const GAP: f32 = 12.0;
 

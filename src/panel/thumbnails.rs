@@ -11,9 +11,9 @@ use blockpath_voxel::{BlockId, ColumnLook, ColumnPos, Footprint, Landscape, Rgb,
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::map::{self, MapArea, MapLayer};
 
-use super::job;
 use super::lab::Blueprint;
 use super::theme::{self, ACCENT, FAINT, INK, WELL};
+use crate::job;
 
 /// In pixels.
 const SIDE: u32 = 128;

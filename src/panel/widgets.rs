@@ -4,14 +4,18 @@ use std::ops::RangeInclusive;
 
 use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{
-    Align, Button, Color32, InnerResponse, Label, Layout, Response, RichText, Sense, Slider,
+    Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, Sense, Slider,
     SliderClamping, TextEdit, Ui, WidgetText, vec2,
 };
 
-use super::theme::{FAINT, INK};
+use super::theme::{FAINT, INK, NOTE_SIZE, TROUBLE};
+pub use super::words::{biome_title, distance, percent, shortened, title};
+use crate::quality::Quality;
+use crate::render::Hour;
 
 /// The height of a slider's handle, and of the line of text over it, in points.
-const SLIDER_LINES: (f32, f32) = (14.0, 18.0);
+const RAIL_HEIGHT: f32 = 14.0;
+const LINE_HEIGHT: f32 = 18.0;
 
 /// Starts a part of a tab.
 pub fn section(ui: &mut Ui, title: &str) {
@@ -21,9 +25,14 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title.to_uppercase()).small().extra_letter_spacing(1.0).color(FAINT));
 }
 
+/// Text that is a little smaller than the usual.
+pub fn note(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(NOTE_SIZE)
+}
+
 /// A quiet line of explanation.
 pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
-    ui.add(Label::new(RichText::new(text).size(12.5).color(FAINT)).wrap())
+    ui.add(Label::new(note(text).color(FAINT)).wrap())
 }
 
 /// A name at the left, and `controls` from the right.
@@ -59,6 +68,14 @@ pub fn slider<N: Numeric>(
     slider_under(ui, |ui| _ = row(ui, name, reading), |ui| rail(ui, value, range))
 }
 
+/// A slider for the time of day.
+pub fn hour_slider(ui: &mut Ui, hour: &mut Hour) {
+    let mut hours = f32::from(*hour);
+    let minutes = (hours * 60.0).round() as u32;
+    slider(ui, "Hour", &mut hours, 0.0..=24.0, format!("{:02}:{:02}", minutes / 60, minutes % 60));
+    *hour = Hour::try_from(hours).unwrap_or(*hour);
+}
+
 /// Lays out a line of text closely over a [`rail`].
 pub fn slider_under<R>(
     ui: &mut Ui,
@@ -68,7 +85,7 @@ pub fn slider_under<R>(
     let both = |ui: &mut Ui| {
         let spacing = ui.spacing_mut();
         (spacing.item_spacing.y, spacing.button_padding.y) = (1.0, 0.0);
-        spacing.interact_size.y = SLIDER_LINES.1;
+        spacing.interact_size.y = LINE_HEIGHT;
         line(ui);
         rail(ui)
     };
@@ -84,7 +101,7 @@ pub fn rail<N: Numeric>(ui: &mut Ui, value: &mut N, range: RangeInclusive<N>) ->
         .logarithmic(low > 0.0 && high / low >= 16.0);
     let add = |ui: &mut Ui| {
         ui.spacing_mut().slider_width = ui.available_width();
-        ui.spacing_mut().interact_size.y = SLIDER_LINES.0;
+        ui.spacing_mut().interact_size.y = RAIL_HEIGHT;
         ui.add(slider)
     };
     ui.scope(add).inner
@@ -103,9 +120,20 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T,
     picked
 }
 
+/// [`segments`] for the qualities.
+pub fn quality_segments(ui: &mut Ui, chosen: &mut Quality) -> bool {
+    let all = [(Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")];
+    segments(ui, chosen, &all)
+}
+
 /// Adds a button that fills the width.
 pub fn wide(ui: &mut Ui, button: Button<'_>) -> Response {
     ui.add_sized(vec2(ui.available_width(), 25.0), button.truncate())
+}
+
+/// Adds a [`wide`] button, which is greyed out unless it is `enabled`.
+pub fn wide_if(ui: &mut Ui, enabled: bool, button: Button<'_>) -> Response {
+    ui.add_enabled_ui(enabled, |ui| wide(ui, button)).inner
 }
 
 /// A small button that shows one glyph, and explains itself when pointed at.
@@ -124,32 +152,38 @@ pub fn text_box<'a>(text: &'a mut String, prompt: &'static str) -> TextEdit<'a> 
     TextEdit::singleline(text).hint_text(prompt).margin(vec2(8.0, 4.0)).desired_width(f32::INFINITY)
 }
 
+/// A [`text_box`] that is read on Enter, and says what is wrong with it.
+#[derive(Default)]
+pub struct EntryBox {
+    typed: String,
+    trouble: Option<String>,
+}
+
+impl EntryBox {
+    /// What the player has just entered, if `read` takes it. The box is then empty again.
+    pub fn show<T>(
+        &mut self,
+        ui: &mut Ui,
+        prompt: &'static str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Option<T> {
+        let response = ui.add(text_box(&mut self.typed, prompt));
+        self.trouble.take_if(|_| response.changed());
+        if let Some(trouble) = &self.trouble {
+            ui.label(note(trouble).color(TROUBLE));
+        }
+        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if !is_entered || self.typed.is_empty() {
+            return None;
+        }
+        let value = read(&self.typed).map_err(|trouble| self.trouble = Some(trouble)).ok()?;
+        self.typed.clear();
+        Some(value)
+    }
+}
+
 /// A small square of colour.
 pub fn swatch(ui: &mut Ui, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
     ui.painter().rect_filled(rect, 3.0, color);
-}
-
-/// `snake_case` or `CamelCase` as words for people: `sea_level` is "Sea level".
-pub fn title(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.chars() {
-        match letter {
-            _ if words.is_empty() => words.extend(letter.to_uppercase()),
-            '_' => words.push(' '),
-            'A'..='Z' => words.extend([' ', letter.to_ascii_lowercase()]),
-            _ => words.push(letter),
-        }
-    }
-    words
-}
-
-/// A distance in blocks, or in km once it is long. A block is a metre.
-pub fn distance(blocks: f64) -> String {
-    match blocks {
-        ..999.5 => format!("{blocks:.0} blocks"),
-        _ if blocks % 1000.0 == 0.0 => format!("{} km", blocks / 1000.0),
-        ..9950.0 => format!("{:.1} km", blocks / 1000.0),
-        _ => format!("{:.0} km", blocks / 1000.0),
-    }
 }

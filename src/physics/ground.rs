@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::{I64Vec3, Vec3};
+use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
 use bevy_rapier3d::rapier::prelude::{
     ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, SharedShape,
 };
 use blockpath_voxel::{BlockPos, Chunk, LocalPos};
 
+use super::FRICTION;
+use crate::job;
 use crate::land::Nearby;
 
 /// Blocks along a cell's side: the bits of a `u16`, and half a chunk.
@@ -43,8 +45,7 @@ impl Ground {
                     let Some(chunk) = nearby.chunk(corner.chunk()) else { continue };
                     let cell = self.cells.entry(corner).or_insert_with(|| {
                         let chunk = chunk.clone();
-                        let build = async move { shape(&chunk, corner.local()) };
-                        let building = Some(AsyncComputeTaskPool::get().spawn(build));
+                        let building = Some(job::spawn(move || shape(&chunk, corner.local())));
                         Cell { building, collider: None, last_wanted: 0 }
                     });
                     cell.last_wanted = self.frame;
@@ -98,7 +99,7 @@ impl Cell {
     fn replace(&mut self, world: &mut PhysicsWorld, shape: Option<SharedShape>, place: I64Vec3) {
         self.collider.take().and_then(|old| world.remove_collider(old));
         let collider =
-            |shape| ColliderBuilder::new(shape).translation(place.as_vec3()).friction(0.8);
+            |shape| ColliderBuilder::new(shape).translation(place.as_vec3()).friction(FRICTION);
         self.collider = shape.map(|shape| world.insert_collider(collider(shape), None));
         if let Some(handle) = self.collider {
             // Otherwise the controller would not see it until Rapier's next step.

@@ -28,6 +28,8 @@ pub const GRAVITY: f32 = 28.0;
 pub const TOP_SPEED: f32 = 60.0;
 /// The gap that a sliding box keeps from what it meets, in blocks.
 pub const SKIN: f32 = 0.01;
+/// Of the ground and of thrown blocks.
+const FRICTION: f32 = 0.8;
 /// A cast that starts in touch with something can miss it, so a sliding box is shortened by this
 /// many blocks and sent as much further.
 const RUN_UP: f32 = 0.05;

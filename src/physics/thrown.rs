@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 use blockpath_voxel::{BlockId, BlockPos};
 
-use super::{GRAVITY, Surrounds, TICK, TOP_SPEED};
+use super::{FRICTION, GRAVITY, Surrounds, TICK, TOP_SPEED};
 use crate::building::{Cause, History, Hotbar};
 use crate::game::Step;
 use crate::land::Land;
@@ -14,8 +14,11 @@ use crate::nature::Falling;
 use crate::player::{Action, Intent};
 use crate::view::View;
 
-/// In blocks a second.
+/// Along the view and straight up, in blocks a second.
 const THROW_SPEED: f32 = 17.0;
+const LOB_SPEED: f32 = 3.5;
+/// The share of its speed that a block keeps in a bounce.
+const BOUNCE: f32 = 0.25;
 /// In radians a second.
 const SPIN: f32 = 5.0;
 /// Slower than this, in blocks or radians a second, a block is at rest.
@@ -30,6 +33,9 @@ const FARTHEST: f64 = 400.0;
 /// How much of a block's weight water and lava leave it, and how they slow it, per second.
 const SUNKEN_WEIGHT: f32 = 0.3;
 const LIQUID_DRAG: f32 = 3.0;
+/// How the air slows a block's flight and its spin, per second.
+const AIR_DRAG: f32 = GRAVITY / TOP_SPEED / 2.0;
+const SPIN_DRAG: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Thrown>().add_systems(
@@ -67,6 +73,11 @@ impl Thrown {
             (*block, from.0.lerp(to.0, share.into()), from.1.slerp(to.1, share))
         })
     }
+
+    /// Lets every block fall from where it is. Its body stays, so the land must be about to go.
+    pub fn give_up(&mut self, falling: &mut Falling) {
+        self.blocks.drain(..).for_each(|block| block.drop_into(falling));
+    }
 }
 
 #[derive(SystemParam)]
@@ -95,11 +106,11 @@ fn throw(
     let start = (pose.eye - physics.global(Vec3::ZERO)).as_vec3() - Vec3::Y * Thrown::SIZE / 2.0;
     let body = RigidBodyBuilder::dynamic()
         .translation(start)
-        .linvel(pose.forward() * THROW_SPEED + Vec3::Y * GRAVITY / 8.0)
+        .linvel(pose.forward() * THROW_SPEED + Vec3::Y * LOB_SPEED)
         .angvel(pose.rotation() * Vec3::new(-SPIN, SPIN / 3.0, 0.0))
         .ccd_enabled(true);
     let half = Thrown::SIZE / 2.0;
-    let collider = ColliderBuilder::cuboid(half, half, half).friction(0.8).restitution(0.25);
+    let collider = ColliderBuilder::cuboid(half, half, half).friction(FRICTION).restitution(BOUNCE);
     thrown.blocks.push(Tumbling {
         block: thrower.hotbar.held(),
         cause: thrower.history.begin(pose.block()),
@@ -113,6 +124,7 @@ fn throw(
 fn tumble(
     time: Res<Time>,
     view: Res<View>,
+    history: Res<History>,
     mut surrounds: Surrounds,
     mut thrown: ResMut<Thrown>,
     mut falling: ResMut<Falling>,
@@ -120,13 +132,13 @@ fn tumble(
     let Thrown { blocks, owed } = &mut *thrown;
     let mut surplus = blocks.len().saturating_sub(MOST_THROWN);
     blocks.retain(|it| {
-        let (middle, _) = it.poses[1];
-        let is_far = middle.distance(view.pose.eye) > FARTHEST;
-        let sets = surplus > 0 || is_far || it.rested > SETTING_TIME || it.age > LONGEST_FLIGHT;
+        let is_far = it.middle().distance(view.pose.eye) > FARTHEST;
+        let is_done = it.rested > SETTING_TIME || it.age > LONGEST_FLIGHT;
+        let sets = surplus > 0 || is_far || is_done || history.is_undone(it.cause);
         if sets {
             surplus = surplus.saturating_sub(1);
             surrounds.physics.world.remove_body(it.body);
-            falling.throw_down(it.block, BlockPos::containing(middle), it.cause);
+            it.drop_into(&mut falling);
         }
         !sets
     });
@@ -141,15 +153,23 @@ fn tumble(
 }
 
 impl Tumbling {
+    fn middle(&self) -> DVec3 {
+        self.poses[1].0
+    }
+
+    fn drop_into(&self, falling: &mut Falling) {
+        falling.throw_down(self.block, BlockPos::containing(self.middle()), self.cause);
+    }
+
     fn before_step(&self, surrounds: &mut Surrounds) {
-        let at = BlockPos::containing(self.poses[1].0);
+        let at = BlockPos::containing(self.middle());
         let ready = surrounds.prepare(at);
         let sunken = surrounds.nearby.get(at).is_some_and(BlockId::is_liquid);
         let body = &mut surrounds.physics.world.bodies[self.body];
         body.set_enabled(ready);
         body.set_gravity_scale(if sunken { SUNKEN_WEIGHT } else { 1.0 }, false);
-        body.set_linear_damping(if sunken { LIQUID_DRAG } else { GRAVITY / TOP_SPEED / 2.0 });
-        body.set_angular_damping(if sunken { LIQUID_DRAG } else { 0.3 });
+        body.set_linear_damping(if sunken { LIQUID_DRAG } else { AIR_DRAG });
+        body.set_angular_damping(if sunken { LIQUID_DRAG } else { SPIN_DRAG });
     }
 
     fn after_step(&mut self, surrounds: &Surrounds) {

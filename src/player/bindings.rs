@@ -80,7 +80,7 @@ impl Action {
 
     /// Whether a mouse button can do it. Those that work while the mouse is free need a key.
     fn takes_buttons(self) -> bool {
-        !(Self::Palette..=Self::Help).contains(&self)
+        self != Self::Undo && !(Self::Palette..=Self::Help).contains(&self)
     }
 }
 

@@ -8,6 +8,7 @@ use bevy_egui::input::EguiWantsInput;
 
 use super::cursor::is_grabbed;
 use super::{Action, Binding, Menu};
+use crate::panel::Overlays;
 use crate::preferences::Preferences;
 
 /// At a sensitivity of 1.
@@ -66,12 +67,13 @@ pub(super) fn record_intent(
     Devices { keys, buttons, motion, wheel }: Devices,
     panel: Res<EguiWantsInput>,
     menu: Res<Menu>,
+    overlays: Res<Overlays>,
     cursor: Single<&CursorOptions, With<PrimaryWindow>>,
     preferences: Res<Preferences>,
     mut intent: ResMut<Intent>,
 ) {
     *intent = Intent::default();
-    if *menu == Menu::Pause {
+    if *menu == Menu::Pause || overlays.hide_the_land() {
         return;
     }
     let (controls, grabbed) = (&preferences.controls, is_grabbed(&cursor));

@@ -6,6 +6,7 @@ mod controls;
 mod cursor;
 mod flight;
 mod input;
+mod key_names;
 mod pause;
 mod walk;
 
@@ -15,21 +16,20 @@ pub use self::bindings::{Action, Binding, Bindings};
 pub use self::body::overlaps;
 pub use self::controls::Controls;
 pub use self::cursor::{Menu, grab, is_grabbed};
-pub use self::flight::FlightSpeed;
+pub use self::flight::{CREEP, FlightSpeed};
 pub use self::input::{Intent, holds_control};
-pub use self::pause::KeyCaps;
+pub use self::key_names::KeyNames;
 pub use self::walk::Gait;
 use crate::game::Step;
 
 /// Moves the camera as [`Intent`] says.
 pub fn plugin(app: &mut App) {
-    let fly = flight::fly.run_if(resource_equals(Gait::Flying));
     app.init_resource::<Intent>()
         .init_resource::<FlightSpeed>()
         .init_resource::<Gait>()
         .add_systems(
             Update,
-            (flight::turn, walk::switch_gait, fly, walk::walk).chain().in_set(Step::Move),
+            (flight::turn, walk::switch_gait, flight::fly, walk::walk).chain().in_set(Step::Move),
         );
 }
 
@@ -37,6 +37,6 @@ pub fn plugin(app: &mut App) {
 pub fn window_plugin(app: &mut App) {
     let read = (input::record_intent, cursor::grab_or_release).chain();
     app.init_resource::<Menu>()
-        .add_plugins((controls::plugin, pause::plugin))
+        .add_plugins((controls::plugin, key_names::plugin, pause::plugin))
         .add_systems(Update, read.in_set(Step::Input));
 }

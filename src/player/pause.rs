@@ -1,12 +1,11 @@
 //! The pause menu.
 
-use bevy::input::keyboard::{Key, KeyboardInput};
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
 use bevy_egui::egui::{Align2, Area, Button, Event, Id, Order, ScrollArea, Ui, vec2};
 use bevy_egui::{EguiContexts, EguiInput, EguiPrimaryContextPass};
 
+use super::key_names::KeyCaps;
 use super::{Action, Binding, Bindings, Controls, Menu, grab};
 use crate::game::Step;
 use crate::panel::theme;
@@ -15,26 +14,16 @@ use crate::preferences::Preferences;
 
 /// In points.
 const WIDTH: f32 = 290.0;
+const KEY_WIDTH: f32 = 110.0;
+/// The share of the window's height that an open page takes.
+const PAGE_SHARE: f32 = 0.6;
 /// The cap when it is first switched on, in frames a second.
 const USUAL_CAP: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Open>()
-        .init_resource::<KeyCaps>()
-        .add_systems(Update, (stop_time, read_key_caps, capture_key).before(Step::Input))
+        .add_systems(Update, (stop_time, capture_key).before(Step::Input))
         .add_systems(EguiPrimaryContextPass, show.run_if(resource_equals(Menu::Pause)));
-}
-
-/// What is printed on the letter keys that have been pressed, which is how the layout is learnt.
-#[derive(Resource, Default)]
-pub struct KeyCaps(HashMap<KeyCode, String>);
-
-impl KeyCaps {
-    /// The name of a binding on this keyboard.
-    pub fn title(&self, binding: Binding) -> String {
-        let printed = if let Binding::Key(key) = binding { self.0.get(&key) } else { None };
-        printed.cloned().unwrap_or_else(|| binding.title())
-    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -60,16 +49,6 @@ fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<
     } else if menu.is_changed() {
         time.unpause();
         *open = Open::default();
-    }
-}
-
-fn read_key_caps(mut presses: MessageReader<KeyboardInput>, mut caps: ResMut<KeyCaps>) {
-    for press in presses.read() {
-        if let Key::Character(text) = &press.logical_key
-            && text.chars().all(char::is_alphabetic)
-        {
-            caps.0.entry(press.key_code).or_insert_with(|| text.to_uppercase());
-        }
     }
 }
 
@@ -120,8 +99,8 @@ fn show(
                 grab(&mut cursor, true);
             }
             segments(ui, &mut open.page, &[(Page::Options, "Options"), (Page::Keys, "Keys")]);
-            let page =
-                ScrollArea::vertical().max_height(height * 0.6).min_scrolled_height(height * 0.6);
+            let room = height * PAGE_SHARE;
+            let page = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
             page.show(ui, |ui| match open.page {
                 Page::Folded => {}
                 Page::Options => options(ui, &mut controls),
@@ -168,7 +147,7 @@ fn keys(ui: &mut Ui, keys: &mut Bindings, open: &mut Open, caps: &KeyCaps) {
     for &action in Action::ALL {
         let waiting = open.capturing == Some(action);
         let name = if waiting { "Press a key".to_owned() } else { caps.title(keys.of(action)) };
-        let button = Button::new(name).selected(waiting).min_size(vec2(110.0, 0.0));
+        let button = Button::new(name).selected(waiting).min_size(vec2(KEY_WIDTH, 0.0));
         if row(ui, action.title(), |ui| ui.add(button)).inner.clicked() && !open.bound_by_click {
             open.capturing = Some(action);
         }

@@ -28,6 +28,8 @@ pub struct Prop {
     pub rotation: Quat,
     /// The length of its side, in blocks.
     pub size: f32,
+    /// How much of the sky's light reaches it, from 0 to 1.
+    pub sky_light: f32,
 }
 
 /// Mirrors `Prop` in land.wgsl.
@@ -50,8 +52,10 @@ impl Props {
             block: block.index() as f32,
             sky_light: (!underground).into(),
         };
-        let loose =
-            |prop: &Prop| instance(prop.block, prop.center, Vec3::splat(prop.size), prop.rotation);
+        let loose = |prop: &Prop| PropInstance {
+            sky_light: if underground { 0.0 } else { prop.sky_light },
+            ..instance(prop.block, prop.center, Vec3::splat(prop.size), prop.rotation)
+        };
         let mut instances: Vec<_> = self.blocks.iter().map(loose).collect();
         // The outline is twelve thin bars of the darkest block.
         if let Some((outlined, dark)) = self.outline.zip(BlockId::named("bedrock")) {

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::game::Step;
 use crate::land::Land;
-use crate::nature::Falling;
+use crate::nature::Airborne;
 use crate::panel::Notice;
 use crate::photo::{PhotoMode, is_photographing};
 
@@ -177,7 +177,7 @@ impl Saves {
 struct Game<'w> {
     saves: ResMut<'w, Saves>,
     land: ResMut<'w, Land>,
-    falling: ResMut<'w, Falling>,
+    falling: Airborne<'w>,
     player: Player<'w>,
     notices: MessageWriter<'w, Notice>,
 }

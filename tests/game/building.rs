@@ -1,12 +1,16 @@
 //! Building and the living world, stepped with no window.
 
-use blockpath::building::Hotbar;
+use bevy::app::AppExit;
+use blockpath::building::{self, Hotbar};
 use blockpath::land::Land;
 use blockpath::nature::Nature;
-use blockpath::player::Action::{Break, Pick, Place, Undo};
+use blockpath::player::Action::{Break, Forward, Pick, Place, Throw, Undo};
+use blockpath::render::Props;
+use blockpath::saves::{Library, SavedWorld, Saves};
 use blockpath_voxel::{BlockId, BlockKind};
+use tempfile::{TempDir, tempdir};
 
-use crate::support::stage::{SHORE, Stage, at, block, land};
+use crate::support::stage::{GROUND, SHORE, Stage, at, block, land};
 
 #[test]
 fn clicks_break_place_pick_and_undo_across_borders_in_every_quadrant_and_far_out() {
@@ -112,7 +116,75 @@ fn generated_land_does_nothing_until_it_is_touched() {
     let land = land(7);
     let feet = land.spawn().block().offset(0, -1, 0);
     let mut stage = Stage::on(land, feet, 20).walking();
-    stage.hold(&[blockpath::player::Action::Forward], 5.0);
+    stage.hold(&[Forward], 5.0);
     assert!(stage.get::<Land>().edits.is_empty());
     assert_eq!(stage.get::<Nature>().waiting(), 0);
+}
+
+#[test]
+fn a_thrown_block_bounces_off_a_wall_and_sets_on_the_ground() {
+    let mut stage = Stage::new(at(0, 0, 0));
+    stage.fill(at(6, 0, -9), at(6, 9, 9), "stone");
+    stage.take("bricks");
+    stage.press(Throw);
+    stage.wait(6.0);
+    let bricks = stage.changed_to("bricks");
+    assert!(matches!(bricks[..], [it] if it.y == GROUND && (0..6).contains(&it.x)), "{bricks:?}");
+}
+
+/// A game that saves, in which a block of bricks has just been thrown from this height.
+fn just_thrown(height: i64) -> (Stage, TempDir) {
+    let (mut stage, folder) = (Stage::new(at(0, height, 0)), tempdir().unwrap());
+    let saves = Saves::unnamed(Library(folder.path().to_owned()), stage.get::<Land>().clone());
+    saves.install(&mut stage.app);
+    stage.take("bricks");
+    stage.wait(0.1);
+    stage.press(Throw);
+    stage.wait(0.2);
+    assert_eq!(stage.changed_to("bricks"), []);
+    (stage, folder)
+}
+
+/// Quits, and gives the heights of the bricks in the file.
+fn saved_bricks(mut stage: Stage) -> Vec<i64> {
+    stage.app.world_mut().write_message(AppExit::Success);
+    stage.app.update();
+    let Some(file) = stage.get::<Saves>().path() else { return Vec::new() };
+    let saved = SavedWorld::read(file).unwrap().land();
+    stage.app.insert_resource(saved);
+    stage.changed_to("bricks").iter().map(|at| at.y).collect()
+}
+
+#[test]
+fn a_block_in_the_air_is_kept_on_quitting_or_leaving_the_land_unless_it_is_undone() {
+    for height in [20, 3000] {
+        let (stage, _folder) = just_thrown(height);
+        assert_eq!(saved_bricks(stage), [GROUND], "from {height}");
+    }
+
+    let (mut stage, _folder) = just_thrown(20);
+    for seed in [2, 1] {
+        stage.app.insert_resource(land(seed));
+        stage.wait(0.1);
+    }
+    assert_eq!(stage.changed_to("bricks").len(), 1);
+
+    let (mut stage, _folder) = just_thrown(20);
+    stage.press(Undo);
+    assert!(saved_bricks(stage).is_empty());
+}
+
+#[test]
+fn chips_have_the_light_of_the_place_where_their_block_was() {
+    let mut stage = Stage::new(at(0, 0, 0));
+    stage.app.add_plugins(building::window_plugin);
+    stage.fill(at(10, 0, -2), at(24, 4, 2), "stone");
+    let mut light_on_breaking = |first, last| {
+        stage.wait(1.0);
+        stage.fill(first, last, "air");
+        stage.get::<Props>().blocks.last().expect("there are chips").sky_light
+    };
+    assert_eq!(light_on_breaking(at(5, -1, 0), at(5, -1, 0)), 1.0);
+    assert_eq!(light_on_breaking(at(12, 1, 0), at(12, 1, 0)), 0.0);
+    assert_eq!(light_on_breaking(at(10, 1, 0), at(11, 1, 0)), 5.0 / 7.0);
 }

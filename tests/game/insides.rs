@@ -15,7 +15,7 @@ use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPath, BlockPos, Rgb};
 use tempfile::tempdir;
 
-use crate::support::desk::Desk;
+use crate::support::desk::desk;
 use crate::support::stage::{Stage, block, land};
 use crate::support::{run, succeed};
 
@@ -106,8 +106,7 @@ fn a_small_player_walks_builds_and_finds_it_all_again_after_growing_and_quitting
 
 #[test]
 fn the_tab_takes_a_path_keeps_its_depth_in_a_new_seed_and_leads_back_up() {
-    let folder = tempdir().unwrap();
-    let mut desk = Desk::new(folder.path());
+    let (mut desk, _folder) = desk();
     desk.click("Inside");
     let path = "0/3.0.3/4.20.4/1.2.3/4.5.6";
     desk.enter("Paste a path, then Enter", path);

@@ -6,6 +6,7 @@ mod drawing;
 #[cfg(unix)]
 mod endings;
 mod fuzzing;
+mod input;
 mod insides;
 mod photographs;
 mod save_files;

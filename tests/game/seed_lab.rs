@@ -1,28 +1,31 @@
 //! The seed lab, through its real widgets.
 
-use bevy::prelude::{ButtonInput, Entity, FileDragAndDrop, KeyCode};
-use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::egui::{Event, FontId, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
-use bevy_egui::{EguiContext, EguiInput};
+use bevy::prelude::{DetectChangesMut, Entity, FileDragAndDrop, KeyCode};
+use bevy_egui::egui::{Event, FontId, Pos2, pos2, vec2};
 use blockpath::cli::{LightArgs, PoseArgs, WorldArgs};
 use blockpath::land::Land;
 use blockpath::preferences::Preferences;
 use blockpath::quality::Quality;
 use blockpath::view::View;
+use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockPath, ColumnPos};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 use clap::Parser;
-use tempfile::{TempDir, tempdir};
 
-use crate::support::desk::Desk;
+use crate::support::desk::{Desk, desk};
 
 const UNDO: &str = "⮪";
 const REDO: &str = "⮫";
 
-fn desk() -> (Desk, TempDir) {
-    let folder = tempdir().unwrap();
-    (Desk::new(folder.path()), folder)
+#[derive(Parser)]
+struct Play {
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    pose: PoseArgs,
+    #[command(flatten)]
+    light: LightArgs,
 }
 
 #[test]
@@ -77,64 +80,31 @@ fn a_camera_is_lifted_out_of_a_new_tree() {
 }
 
 #[test]
-fn keys_reach_neither_the_player_nor_the_map_under_a_file_dialog() {
+fn a_typed_seed_is_the_one_that_the_command_line_and_a_file_read_in_the_same_text() {
     let (mut desk, _folder) = desk();
-    let mut egui = EguiContext::default();
-    *egui.get_mut() = desk.context.clone();
-    desk.app.world_mut().spawn((PrimaryWindow, CursorOptions::default()));
-    desk.app.world_mut().spawn((egui, EguiInput::default()));
-    desk.app.init_resource::<ButtonInput<KeyCode>>();
-    let reaches_player = |desk: &mut Desk| {
-        desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyW);
-        desk.frame(Vec::new());
-        desk.app.world().resource::<ButtonInput<KeyCode>>().pressed(KeyCode::KeyW)
-    };
-    desk.click("Open…");
-    desk.press(Key::M);
-    assert!(!reaches_player(&mut desk) && !desk.shows("Mark where I am"));
-    desk.press(Key::Escape);
-    assert!(reaches_player(&mut desk));
-}
-
-#[test]
-fn ctrl_z_takes_back_a_seed_only_with_the_pointer_on_the_panel() {
-    let (mut desk, _folder) = desk();
-    desk.enter("7", "8");
-    desk.click("Help");
-    let (key, physical_key, modifiers) = (Key::Z, None, Modifiers::COMMAND);
-    let ctrl_z = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
-    for (words, seed) in [("Welcome to Blockpath", "8"), ("Sea cover", "7")] {
-        desk.frame(vec![Event::PointerMoved(desk.place_of(words))]);
-        desk.frame(vec![ctrl_z(true), ctrl_z(false)]);
-        desk.rest();
-        desk.place_of(seed);
+    let mut shown = "7";
+    for text in ["0", "-1", "0xFF", "18446744073709551616", " 12 ", "two words", "cafe\u{301}"] {
+        let given = Play::parse_from(["play", "--seed", text]).world.seed.unwrap();
+        assert_eq!(ron::from_str(&ron::to_string(text).unwrap()), Ok(given));
+        desk.enter(shown, text);
+        desk.until(text, |desk| desk.seed() == given);
+        shown = text;
     }
+    assert_eq!(Ok(desk.seed()), "caf\u{e9}".parse());
 }
 
 #[test]
 fn the_copied_command_opens_the_same_world_and_view() {
-    #[derive(Parser)]
-    struct Play {
-        #[command(flatten)]
-        world: WorldArgs,
-        #[command(flatten)]
-        pose: PoseArgs,
-        #[command(flatten)]
-        light: LightArgs,
-    }
     let (mut desk, _folder) = desk();
     desk.click("Biomes");
     let dots = desk.dots.iter().filter(|dot| dot.x < 348.0);
     let corner = *dots.clone().nth(3).unwrap();
-    desk.drag(
-        PointerButton::Primary,
-        &[corner, corner - vec2(9.0, -9.0), corner - vec2(20.0, -20.0)],
-    );
+    desk.drag(&[corner, corner - vec2(9.0, -9.0), corner - vec2(20.0, -20.0)]);
     desk.until("a biome has shrunk", |desk| desk.recipe().biomes != Recipe::default().biomes);
     desk.click("View");
     desk.click("Dusk");
     desk.click("Medium");
-    assert_eq!(desk.app.world().resource::<Preferences>().quality, Some(Quality::Medium));
+    assert_eq!(desk.get::<Preferences>().quality, Some(Quality::Medium));
     let copy = |desk: &mut Desk| {
         desk.click("Copy command");
         Play::parse_from(&shlex::split(&desk.clipboard).unwrap()[1..])
@@ -160,7 +130,7 @@ fn a_dropped_recipe_follows_its_file_and_a_wrong_one_leaves_the_last_good_world(
     let write = |setting| std::fs::write(&path, format!("(base: \"continents\",\n{setting})"));
     write("sea_level: 70").unwrap();
     let drop = FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: path.clone() };
-    desk.app.world_mut().write_message(drop);
+    desk.send(drop);
     desk.until("it is loaded", |desk| desk.recipe().sea_level == 70);
 
     write("sea_levell: 60").unwrap();
@@ -173,7 +143,7 @@ fn a_dropped_recipe_follows_its_file_and_a_wrong_one_leaves_the_last_good_world(
     desk.click("Save…");
     desk.until("the dialog is ready", |desk| desk.shows("my-world.ron"));
     desk.rest();
-    desk.press(Key::Enter);
+    desk.press(KeyCode::Enter);
     desk.until("it is saved", |desk| desk.shows("Saved "));
     let saved = Recipe::load(&folder.path().join("my-world.ron")).unwrap();
     assert_eq!((saved.sea_level, saved.relief.sea_share), (60, 0.0));
@@ -186,12 +156,12 @@ fn a_click_adds_a_point_to_a_curve_and_a_whole_table_can_be_reset() {
     let before = points(&desk);
     desk.click("Tune");
     desk.enter("🔍 Search every setting", "meadow.shape.curve");
-    desk.drag(PointerButton::Primary, &[desk.place_of("Curve") + vec2(60.0, 30.0)]);
+    desk.drag(&[desk.place_of("Curve") + vec2(60.0, 30.0)]);
     desk.until("the curve has another point", |desk| points(desk) == before + 1);
 
     desk.click("meadow.shape.curve");
-    desk.press(Key::End);
-    (0..20).for_each(|_| desk.press(Key::Backspace));
+    desk.press(KeyCode::End);
+    (0..20).for_each(|_| desk.press(KeyCode::Backspace));
     desk.rest();
     desk.click("Biomes •");
     desk.click("×");
@@ -237,7 +207,7 @@ fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone(
     desk.enter("7", "fjord");
     desk.until("the seed is new", |desk| desk.seed() == "fjord".parse().unwrap());
     desk.click("☆");
-    desk.press(Key::M);
+    desk.press(KeyCode::KeyM);
     desk.click("Mark where I am");
     let damaged = folder.path().join("favourites/0.ron");
     std::fs::write(&damaged, "(name: \"cut sh").unwrap();
@@ -248,7 +218,7 @@ fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone(
     desk.click("Seeds");
     desk.click("fjord");
     desk.until("the favourite is open", |desk| desk.seed() == "fjord".parse().unwrap());
-    desk.press(Key::M);
+    desk.press(KeyCode::KeyM);
     desk.place_of("Go");
     assert_eq!(std::fs::read_to_string(damaged).unwrap(), "(name: \"cut sh");
 }
@@ -257,22 +227,25 @@ fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone(
 fn the_map_travels_to_where_it_reads_out_or_is_told_and_leads_back() {
     let (mut desk, _folder) = desk();
     let (start, point) = (desk.view().pose, pos2(500.0, 200.0));
-    desk.press(Key::M);
+    desk.press(KeyCode::KeyM);
     desk.frame(vec![Event::PointerMoved(point)]);
     desk.until("there is a read-out", |desk| desk.shows("height "));
     let readout = desk.texts.iter().find(|(text, _)| text.contains("height ")).unwrap().0.clone();
-    desk.drag(PointerButton::Primary, &[point]);
+    desk.drag(&[point]);
+    desk.until("the camera has jumped", |desk| desk.view().pose != start);
     let (first, home) = (desk.view().pose.block(), start.block());
     assert!(readout.contains(&format!(" {}, {} ", first.x, first.z)), "{readout} {first:?}");
     assert!(first.x < home.x && first.z < home.z);
 
-    desk.press(Key::M);
+    desk.press(KeyCode::KeyM);
     desk.enter("x, z and Enter", "-99000000000 40");
-    assert_eq!(desk.view().pose.block().column(), ColumnPos::new(-99_000_000_000, 40));
+    let far = ColumnPos::new(-99_000_000_000, 40);
+    desk.until("it is far out", |desk| desk.view().pose.block().column() == far);
+    desk.rest();
     desk.click("⮪ Go back");
-    assert_eq!(desk.view().pose.block(), first);
+    desk.until("it is one jump back", |desk| desk.view().pose.block() == first);
     desk.click("⮪ Go back");
-    assert_eq!(desk.view().pose, start);
+    desk.until("it is at the start", |desk| desk.view().pose == start);
 }
 
 #[test]
@@ -282,9 +255,11 @@ fn find_goes_to_a_biome_and_a_searched_seed_opens() {
     desk.click("Find");
     desk.click("Fly to the nearest…");
     desk.click("Meadow");
+    desk.click("Land");
     desk.until("it is found", |desk| desk.shows("from where you were"));
     assert_eq!(desk.land().generator.biome_at(desk.view().pose.block().column()), meadow);
 
+    desk.click("Find");
     desk.click("Ocean");
     desk.click("Search");
     desk.until("seeds are found", |desk| desk.shows("Found 6"));
@@ -304,7 +279,7 @@ fn the_inspector_names_the_block_below_from_near_and_from_far() {
     let column = ColumnPos::new(-5000, 300);
     let land = desk.land().clone();
     let top = column.at((land.ground_height(column) + 0.5) as i64 - 1);
-    desk.press(Key::I);
+    desk.press(KeyCode::KeyI);
     for (place, height) in [(top.offset(0, -9, 0), -8.5), (top, 900.0)] {
         let pose = &mut desk.app.world_mut().resource_mut::<View>().into_inner().pose;
         (pose.eye, pose.pitch) = ([-4999.5, top.y as f64 + height, 300.5].into(), -90.0);
@@ -314,6 +289,11 @@ fn the_inspector_names_the_block_below_from_near_and_from_far() {
         let path = BlockPath::of_block(other).unwrap().to_string();
         desk.until("it is named", |desk| desk.shows(&path));
     }
+
+    let place = desk.view().pose.block().offset(0, -100, 0);
+    let mut shown = desk.app.world_mut().resource_mut::<Land>();
+    shown.bypass_change_detection().set(place, "bricks".parse().unwrap(), Author::Player);
+    desk.until("a block that has come in between is named", |desk| desk.shows("Bricks"));
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use blockpath::physics::Physics;
-use blockpath::player::Action::{Down, Forward, Sprint, Throw, Up};
+use blockpath::player::Action::{Down, Forward, Sprint, Up, Walk};
 use blockpath::player::Gait;
 use blockpath::preferences::Preferences;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use crate::support::stage::{GROUND, Plain, SHORE, Stage, at, land};
+use crate::support::stage::{GROUND, Plain, SHORE, Stage, at, land, plain};
 
 fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
@@ -40,8 +40,7 @@ fn speed_is_constant_over_chunk_borders_along_a_wall_and_as_the_origin_moves() {
 #[test]
 fn a_run_and_a_jump_are_the_same_at_any_frame_rate_and_far_from_the_origin() {
     let run = |x: i64, rate| {
-        let plain = land(1).with_source(Arc::new(Plain::default()));
-        let mut stage = Stage::on(plain, at(x, 0, 0), rate).walking();
+        let mut stage = Stage::on(plain(), at(x, 0, 0), rate).walking();
         stage.fill(at(x + 4, 0, -2), at(x + 30, 0, 2), "stone");
         stage.wait(0.5);
         stage.hold(&[Forward], 2.0);
@@ -96,7 +95,7 @@ fn a_swimmer_sinks_slowly_rises_and_climbs_a_bank() {
 
 #[test]
 fn a_long_fall_ends_on_a_thin_roof() {
-    let mut stage = Stage::on(land(1).with_source(Arc::new(Plain::default())), at(0, 400, 0), 5);
+    let mut stage = Stage::on(plain(), at(0, 400, 0), 5);
     stage.set(at(0, 40, 0), "planks");
     let mut stage = stage.walking();
     stage.wait(10.0);
@@ -152,12 +151,13 @@ fn a_ramble_over_real_land_never_sinks_into_it_or_leaps() {
 }
 
 #[test]
-fn a_thrown_block_bounces_off_a_wall_and_sets_on_the_ground() {
+fn a_flight_starts_from_rest_however_the_last_one_ended() {
     let mut stage = Stage::new(at(0, 0, 0));
-    stage.fill(at(6, 0, -9), at(6, 9, 9), "stone");
-    stage.take("bricks");
-    stage.press(Throw);
-    stage.wait(6.0);
-    let bricks = stage.changed_to("bricks");
-    assert!(matches!(bricks[..], [it] if it.y == GROUND && (0..6).contains(&it.x)), "{bricks:?}");
+    stage.hold(&[Forward], 0.5);
+    stage.press(Walk);
+    stage.wait(0.5);
+    let landed = stage.feet();
+    stage.press(Walk);
+    stage.wait(0.5);
+    assert_eq!(stage.feet(), landed);
 }

@@ -15,7 +15,7 @@ use blockpath_worldgen::ground::BiomeId;
 use blockpath_worldgen::map::{self, MapArea, MapLayer};
 
 use super::lens::Lens;
-use crate::panel::job;
+use crate::job;
 use crate::panel::lab::Blueprint;
 use crate::panel::theme::WELL;
 use crate::panel::thumbnails::square_image;
@@ -24,6 +24,10 @@ use crate::panel::thumbnails::square_image;
 const TILE: i64 = 128;
 /// A first rough picture comes from this many levels up, where one tile covers sixty-four.
 const ROUGH: u32 = 3;
+/// So few tiles are soon done, and need no rough picture first.
+const HANDFUL: usize = 16;
+/// How far the biomes that do not stand out are darkened, from 0 to 1.
+const DIMMING: f32 = 0.75;
 /// Beyond this many tiles, those that are out of sight are dropped.
 const SPARE_TILES: usize = 160;
 
@@ -81,7 +85,7 @@ impl TileKey {
             let last = min.offset(span - 1, span - 1);
             let biomes = generator.biomes(Footprint::covering(min, last, Level(self.level as i32)));
             for (pixel, _) in image.pixels.iter_mut().zip(biomes).filter(|it| it.1 != wanted) {
-                *pixel = pixel.lerp_to_gamma(WELL, 0.75);
+                *pixel = pixel.lerp_to_gamma(WELL, DIMMING);
             }
         }
         image
@@ -122,8 +126,8 @@ impl Atlas {
         let is_fresh =
             |key: &TileKey| self.tiles.get(key).is_some_and(|it| it.edition == self.edition);
         let missing = Vec::from_iter(visible.iter().copied().filter(|key| !is_fresh(key)));
-        // A handful of tiles is soon done, and needs no rough picture first.
-        let rough = missing.iter().map(|key| key.coarser(ROUGH)).filter(|_| visible.len() > 16);
+        let rough =
+            missing.iter().map(|key| key.coarser(ROUGH)).filter(|_| visible.len() > HANDFUL);
         let wanted = Vec::from_iter(rough.filter(|key| !is_fresh(key)).chain(missing.clone()));
         for &key in &wanted {
             if self.coming.len() < jobs && self.coming.iter().all(|(other, ..)| *other != key) {

@@ -9,7 +9,7 @@ use blockpath_voxel::{ColumnPos, RegionPos};
 use blockpath_worldgen::islands::{Grid, Islands, Stages, Tile};
 use blockpath_worldgen::recipe::{Kind, Recipe};
 
-use crate::panel::job::Latest;
+use crate::job::Latest;
 use crate::panel::lab::Blueprint;
 use crate::panel::theme::{MARK, TROUBLE};
 
@@ -18,7 +18,7 @@ const LAND: Color32 = Color32::from_rgb(104, 160, 88);
 const SAND: Color32 = Color32::from_rgb(232, 214, 160);
 
 #[derive(Default)]
-pub struct IslandSteps(Latest<(Blueprint, ColumnPos), Vec<Step>>, Vec<TextureHandle>);
+pub struct IslandSteps(Latest<(Blueprint, ColumnPos), Vec<Step>>);
 
 struct Step {
     name: String,
@@ -36,15 +36,13 @@ impl IslandSteps {
         let context = context.clone();
         let steps =
             self.0.ask(question, move |(world, at)| pictures(&context, &stages(world, *at)));
-        let steps = steps.into_iter().flatten();
-        self.1 = steps.clone().map(|step| step.texture.clone()).collect();
-        steps.map(|step| (step.name.clone(), step.meaning)).collect()
+        steps.into_iter().flatten().map(|step| (step.name.clone(), step.meaning)).collect()
     }
 
     pub fn draw(&self, painter: &Painter, rect: Rect, position: f32) {
-        if let Some(texture) = self.1.get(position.round() as usize) {
+        if let Some(step) = self.0.answer().and_then(|steps| steps.get(position.round() as usize)) {
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            painter.image(texture.id(), rect, whole, Color32::WHITE);
+            painter.image(step.texture.id(), rect, whole, Color32::WHITE);
         }
     }
 }

@@ -8,7 +8,9 @@ use crate::camera::Pose;
 use crate::panel::theme::{MARK, WELL};
 
 /// From blocks that are 24 points wide, to over 500 km across a small window.
-pub const SCALES: (f64, f64) = (1.0 / 24.0, 768.0);
+const SCALES: (f64, f64) = (1.0 / 24.0, 768.0);
+/// Blocks to a point, at first.
+pub const USUAL_SCALE: f64 = 16.0;
 
 #[derive(Clone, Copy)]
 pub struct Lens {
@@ -20,7 +22,7 @@ pub struct Lens {
 }
 
 /// The x and z of the middle of a column.
-pub fn middle(column: ColumnPos) -> DVec2 {
+fn middle(column: ColumnPos) -> DVec2 {
     DVec2::new(column.x as f64, column.z as f64) + 0.5
 }
 

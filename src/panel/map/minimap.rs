@@ -6,23 +6,23 @@ use bevy_egui::egui::{Align2, Area, Button, Id, Sense, Ui, Vec2, vec2};
 use blockpath_worldgen::map::MapLayer;
 
 use super::atlas::{Atlas, Style};
-use super::lens::Lens;
+use super::lens::{Lens, USUAL_SCALE};
 use crate::panel::Overlays;
 use crate::panel::keepsakes::Keepsakes;
 use crate::panel::theme::{self, GAP};
 use crate::panel::travel::Traveller;
 use crate::panel::widgets::wide;
+use crate::player::{Action, KeyNames};
 
 /// In points.
 const SIDE: f32 = 152.0;
-/// Blocks to a point, at first.
-const SCALE: f64 = 16.0;
 
 pub fn show(
     InMut(ui): InMut<Ui>,
     mut traveller: Traveller,
     mut overlays: ResMut<Overlays>,
     keepsakes: Res<Keepsakes>,
+    keys: KeyNames,
     mut atlas: Local<Atlas>,
     mut scale: Local<Option<f64>>,
 ) {
@@ -32,7 +32,8 @@ pub fn show(
             ui.set_width(SIDE);
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
             let (pose, generator) = (traveller.pose(), &traveller.land.generator);
-            let mut lens = Lens { center: pose.eye.xz(), scale: scale.unwrap_or(SCALE), rect };
+            let mut lens =
+                Lens { center: pose.eye.xz(), scale: scale.unwrap_or(USUAL_SCALE), rect };
             if response.hovered() {
                 lens.zoom(super::wheel_zoom(ui), rect.center());
                 *scale = Some(lens.scale);
@@ -44,7 +45,8 @@ pub fn show(
                 lens.draw_pin(&painter, waypoint.column);
             }
             lens.draw_player(&painter, pose);
-            overlays.map |= response.on_hover_text("Open the map (M)").clicked();
+            overlays.map |=
+                response.on_hover_text(keys.after("Open the map", Action::Map)).clicked();
 
             if traveller.can_go_back() {
                 ui.add_space(-3.0);

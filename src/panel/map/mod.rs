@@ -20,15 +20,16 @@ use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::map::MapLayer;
 
 use self::atlas::{Atlas, Style};
-use self::lens::Lens;
+use self::lens::{Lens, USUAL_SCALE};
 use self::steps::Steps;
 use super::Overlays;
-use super::job::Latest;
 use super::keepsakes::{Keepsakes, Waypoint};
 use super::lab::Blueprint;
-use super::theme::{GAP, INK, PAPER};
-use super::travel::Traveller;
-use super::widgets::{distance, title};
+use super::theme::{GAP, INK, NOTE_SIZE, PAPER};
+use super::travel::{Destination, Traveller};
+use super::widgets::{EntryBox, biome_title, distance, percent};
+use crate::job::Latest;
+use crate::player::KeyNames;
 
 /// In points.
 const SIDEBAR_WIDTH: f32 = 232.0;
@@ -37,12 +38,16 @@ const SCALE_BAR: f64 = 140.0;
 /// How far the wheel scrolls to double the size of things, in points.
 const SCROLL_TO_DOUBLE: f32 = 100.0;
 
+/// This many tiles on their way keep a core busy for a frame.
+const TILES_PER_CORE: usize = 4;
+
 /// The full map.
 #[derive(SystemParam)]
 pub(super) struct Map<'w, 's> {
     traveller: Traveller<'w>,
     keepsakes: ResMut<'w, Keepsakes>,
     overlays: ResMut<'w, Overlays>,
+    keys: KeyNames<'w>,
     state: Local<'s, State>,
 }
 
@@ -53,20 +58,19 @@ struct State {
     /// Shown instead of the map while it is there.
     steps: Option<Steps>,
     readout: Latest<(Blueprint, ColumnPos), String>,
-    /// The coordinates being typed, and what is wrong with them.
-    typed: (String, Option<String>),
+    coordinates: EntryBox,
     was_open: bool,
 }
 
 impl Default for State {
     fn default() -> Self {
         Self {
-            lens: Lens { center: Default::default(), scale: 16.0, rect: Rect::ZERO },
+            lens: Lens { center: Default::default(), scale: USUAL_SCALE, rect: Rect::ZERO },
             style: Style { layer: MapLayer::Relief, highlight: None },
             atlas: Atlas::default(),
             steps: None,
             readout: Latest::default(),
-            typed: Default::default(),
+            coordinates: EntryBox::default(),
             was_open: false,
         }
     }
@@ -109,13 +113,13 @@ impl Map<'_, '_> {
     }
 
     fn travel(&mut self, column: ColumnPos) {
-        self.traveller.go_to(column);
+        self.traveller.go(Destination::Over(column));
         self.overlays.map = false;
     }
 
     fn add_waypoint(&mut self, column: ColumnPos) {
         let generator = &self.traveller.land.generator;
-        let name = title(generator.recipe().biomes.name(generator.biome_at(column).index()));
+        let name = biome_title(generator.recipe(), generator.biome_at(column));
         self.keepsakes.waypoints.add(Waypoint { name, seed: generator.seed(), column });
     }
 
@@ -131,8 +135,13 @@ impl Map<'_, '_> {
         }
 
         let (painter, generator) = (ui.painter_at(rect), self.traveller.land.generator.clone());
-        // Enough to keep every core busy for a frame.
-        atlas.draw(&painter, *lens, &generator, *style, rayon::current_num_threads() * 4);
+        atlas.draw(
+            &painter,
+            *lens,
+            &generator,
+            *style,
+            rayon::current_num_threads() * TILES_PER_CORE,
+        );
         for waypoint in self.keepsakes.waypoints.iter().filter(|it| it.seed == generator.seed()) {
             let point = lens.draw_pin(&painter, waypoint.column);
             tag(&painter, point - vec2(0.0, 9.0), Align2::CENTER_BOTTOM, &waypoint.name);
@@ -160,19 +169,19 @@ impl Map<'_, '_> {
 fn describe(generator: &Generator, at: ColumnPos) -> String {
     let column = generator.ground(Footprint::of_blocks(at, 1, 1)).columns[0];
     format!(
-        "{}  ·  {}, {}  ·  height {}  ·  {:.0}% warm, {:.0}% wet",
-        title(generator.recipe().biomes.name(column.biome.index())),
+        "{}  ·  {}, {}  ·  height {}  ·  {} warm, {} wet",
+        biome_title(generator.recipe(), column.biome),
         at.x,
         at.z,
         column.top_y(),
-        column.temperature * 100.0,
-        column.rainfall * 100.0,
+        percent(column.temperature),
+        percent(column.rainfall),
     )
 }
 
 /// Words on a dark slip, which can be read over any land.
 fn tag(painter: &Painter, point: Pos2, anchor: Align2, words: &str) {
-    let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(12.5), INK);
+    let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(NOTE_SIZE), INK);
     let padding = vec2(7.0, 3.0);
     let slip = anchor.anchor_size(point, text.size() + 2.0 * padding);
     painter.rect_filled(slip, 5, PAPER);

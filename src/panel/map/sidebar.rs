@@ -1,6 +1,7 @@
 //! The column beside the map: layers, travel, waypoints and the legend.
 
-use bevy_egui::egui::{Align, Button, Frame, Key, Layout, RichText, ScrollArea, Ui};
+use bevy::math::Vec3Swizzles;
+use bevy_egui::egui::{Align, Button, Frame, Layout, RichText, ScrollArea, Ui};
 use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::map::{MapLayer, legend};
 use blockpath_worldgen::recipe::MAX_NAME;
@@ -8,8 +9,11 @@ use blockpath_worldgen::recipe::MAX_NAME;
 use super::Map;
 use super::steps::{Steps, Story};
 use crate::cli::{block_position, column_position};
-use crate::panel::theme::{self, TROUBLE};
-use crate::panel::widgets::{hint, icon, row, section, segments, swatch, text_box, title, wide};
+use crate::panel::theme;
+use crate::panel::widgets::{
+    biome_title, hint, icon, note, row, section, segments, swatch, text_box, wide, wide_if,
+};
+use crate::player::Action;
 
 const LAYERS: [[(MapLayer, &str); 2]; 3] = [
     [(MapLayer::Relief, "Land"), (MapLayer::Biome, "Biomes")],
@@ -21,7 +25,8 @@ impl Map<'_, '_> {
     pub(super) fn sidebar(&mut self, ui: &mut Ui) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(14).show(ui, |ui| {
-                let close = |ui: &mut Ui| ui.button("Close").on_hover_text("M").clicked();
+                let key = self.keys.of(Action::Map);
+                let close = |ui: &mut Ui| ui.button("Close").on_hover_text(key).clicked();
                 self.overlays.map &= !row(ui, RichText::new("Map").heading(), close).inner;
                 self.layers(ui);
                 self.go_to(ui);
@@ -50,27 +55,19 @@ impl Map<'_, '_> {
 
     fn go_to(&mut self, ui: &mut Ui) {
         section(ui, "Go to");
-        let (typed, problem) = &mut self.state.typed;
-
-        let response = ui.add(text_box(typed, "x, z and Enter"));
-        problem.take_if(|_| response.changed());
-        if let Some(problem) = problem {
-            ui.label(RichText::new(problem.as_str()).size(12.5).color(TROUBLE));
-        }
-        if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            match coordinates(typed) {
-                Ok(column) => self.travel(column),
-                Err(why) => *problem = Some(why),
-            }
+        if let Some(column) = self.state.coordinates.show(ui, "x, z and Enter", coordinates) {
+            self.travel(column);
         }
         ui.columns(2, |columns| {
             if wide(&mut columns[0], Button::new("Where I am")).clicked() {
                 self.center_on_player();
             }
-            let back = |ui: &mut Ui| wide(ui, Button::new("⮪ Go back")).clicked();
-            if columns[1].add_enabled_ui(self.traveller.can_go_back(), back).inner {
-                self.traveller.go_back();
-                self.center_on_player();
+            let back =
+                wide_if(&mut columns[1], self.traveller.can_go_back(), Button::new("⮪ Go back"));
+            if back.clicked()
+                && let Some(pose) = self.traveller.go_back()
+            {
+                self.state.lens.center = pose.eye.xz();
             }
         });
     }
@@ -118,7 +115,7 @@ impl Map<'_, '_> {
                 ui.horizontal(|ui| {
                     swatch(ui, theme::color(color));
                     ui.add_space(4.0);
-                    ui.label(RichText::new(name).size(12.5));
+                    ui.label(note(name));
                 });
             }
         }
@@ -129,7 +126,7 @@ impl Map<'_, '_> {
         for biome in used {
             ui.horizontal(|ui| {
                 swatch(ui, theme::color(recipe.biomes[biome.index()].color));
-                let name = RichText::new(title(recipe.biomes.name(biome.index()))).size(12.5);
+                let name = note(biome_title(recipe, biome));
                 let is_lit = style.highlight == Some(biome);
                 if ui.selectable_label(is_lit, name).clicked() {
                     style.highlight = (!is_lit).then_some(biome);

@@ -8,7 +8,7 @@ use blockpath_worldgen::generator::Generator;
 
 use super::island_steps::IslandSteps;
 use super::lloyd::{self, Rounds};
-use crate::panel::job::Latest;
+use crate::job::Latest;
 use crate::panel::lab::Blueprint;
 use crate::panel::theme::{GAP, PAPER, WELL};
 use crate::panel::widgets::{hint, rail};

@@ -3,19 +3,18 @@
 use std::cmp::Reverse;
 
 use bevy::prelude::{InMut, Local, Res};
-use bevy_egui::egui::{Button, Color32, ComboBox, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Button, Color32, ComboBox, Rect, Sense, Ui, vec2};
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 use blockpath_worldgen::biome::Zone;
 use blockpath_worldgen::generator::Generator;
 
 use super::climate_chart::ClimateChart;
+use crate::job::Latest;
 use crate::land::Land;
-use crate::panel::job::Latest;
 use crate::panel::lab::Blueprint;
 use crate::panel::settings::Settings;
 use crate::panel::theme;
-use crate::panel::travel::in_world;
-use crate::panel::widgets::{hint, section, swatch, title};
+use crate::panel::widgets::{hint, note, section, swatch, title};
 use crate::view::View;
 
 /// The land nearby is sampled at this level, this many columns each way: 2 km.
@@ -62,7 +61,7 @@ pub fn show(
     mut state: Local<State>,
 ) {
     let State { chosen, chart, shares } = &mut *state;
-    let (generator, here) = (land.generator.clone(), in_world(&land, view.pose).block().column());
+    let (generator, here) = (land.generator.clone(), land.in_world(view.pose).block().column());
     let center = here.offset(-here.x.rem_euclid(SURVEY_STEP), -here.z.rem_euclid(SURVEY_STEP));
     let shares =
         shares.ask((Blueprint::of(&generator), center), move |_| survey(&generator, center));
@@ -140,7 +139,7 @@ fn show_shares(ui: &mut Ui, shares: &[Share], chosen: &mut Option<String>) {
             for share in shares.iter().skip(first).take(SHARE_ROWS) {
                 ui.horizontal(|ui| {
                     swatch(ui, share.color);
-                    let name = Button::new(RichText::new(words(share)).size(12.5)).frame(false);
+                    let name = Button::new(note(words(share))).frame(false);
                     if ui.add(name.truncate()).clicked() {
                         *chosen = Some(share.name.clone());
                     }

@@ -1,30 +1,25 @@
 //! The tab for finding things: the nearest place in a biome, and seeds that have certain biomes.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use bevy::prelude::*;
-use bevy::tasks::Task;
-use bevy::tasks::futures::check_ready;
 use bevy_egui::egui::{Button, ComboBox, ProgressBar, RichText, Ui};
-use blockpath_voxel::{BlockPos, ColumnPos};
-use blockpath_worldgen::find::{NotFound, find};
+use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::search::{Findings, Hopeless, Query, search};
 use blockpath_worldgen::seed::WorldSeed;
 
-use crate::land::Land;
 use crate::panel::lab::{Blueprint, Lab};
 use crate::panel::theme::TROUBLE;
 use crate::panel::thumbnails::{Card, Thumbnails};
-use crate::panel::travel::{Traveller, arrival};
-use crate::panel::widgets::{distance, hint, section, slider, title, wide};
-use crate::panel::{Notice, job};
+use crate::panel::travel::{Destination, Traveller};
+use crate::panel::widgets::{distance, hint, section, slider, title, wide, wide_if};
 
 const SEEDS_WANTED: usize = 6;
-
-/// The name of the biome being looked for, and the job that looks.
-type Looking = Option<(String, Task<Result<BlockPos, NotFound>>)>;
+/// How far from the origin the biomes may lie, in blocks.
+const REACHES: RangeInclusive<u32> = 100..=20_000;
+const USUAL_REACH: u32 = 1500;
 
 pub struct SeedSearch {
     wanted: Vec<String>,
@@ -43,7 +38,7 @@ struct Run {
 
 impl Default for SeedSearch {
     fn default() -> Self {
-        Self { wanted: Vec::new(), within: 1500, last: None }
+        Self { wanted: Vec::new(), within: USUAL_REACH, last: None }
     }
 }
 
@@ -52,12 +47,10 @@ pub fn show(
     mut lab: ResMut<Lab>,
     mut thumbnails: ResMut<Thumbnails>,
     mut traveller: Traveller,
-    mut notices: MessageWriter<Notice>,
-    mut looking: Local<Looking>,
     mut seeds: Local<SeedSearch>,
 ) {
     section(ui, "Go to a biome");
-    notices.write_batch(go_to_biome(ui, &mut traveller, &mut looking));
+    go_to_biome(ui, &mut traveller);
 
     section(ui, "Search for a seed");
     seeds.ask(ui, lab.blueprint());
@@ -68,35 +61,23 @@ pub fn show(
     let cards = Vec::from_iter(worlds.map(|world| Card::of_seed(&world, lab.blueprint())));
     let responses = thumbnails.grid(ui, &cards);
     if let Some(index) = responses.iter().position(|card| card.clicked()) {
-        let (world, origin) = (&cards[index].subject.world, ColumnPos::default());
-        let ground = Land::new(world.seed, world.recipe.clone()).ground_height(origin);
-        traveller.mark();
-        lab.open(world);
-        lab.arrival = Some(arrival(traveller.pose(), origin, ground));
+        lab.open(&cards[index].subject.world);
+        traveller.go(Destination::Over(ColumnPos::default()));
     }
 }
 
-fn go_to_biome(ui: &mut Ui, traveller: &mut Traveller, looking: &mut Looking) -> Option<Notice> {
-    let (generator, here) = (traveller.land.generator.clone(), traveller.column());
-    let recipe = generator.recipe();
-    let prompt = if looking.is_some() { "Looking…" } else { "Fly to the nearest…" };
+fn go_to_biome(ui: &mut Ui, traveller: &mut Traveller) {
+    let recipe = traveller.land.generator.recipe().clone();
+    let prompt = if traveller.is_under_way() { "Looking…" } else { "Fly to the nearest…" };
     let list = ComboBox::from_id_salt("go").selected_text(prompt).width(ui.available_width());
     list.show_ui(ui, |ui| {
         for biome in recipe.biomes_in_use() {
-            let name = title(recipe.biomes.name(biome.index()));
-            if ui.selectable_label(false, &name).clicked() {
-                let generator = generator.clone();
-                *looking = Some((name, job::spawn(move || find(&generator, biome, here))));
+            let name = recipe.biomes.name(biome.index());
+            if ui.selectable_label(false, title(name)).clicked() {
+                traveller.go(Destination::Biome(name.to_owned()));
             }
         }
     });
-    let found = check_ready(&mut looking.as_mut()?.1)?;
-    let (name, _) = looking.take()?;
-    Some(found.map_or_else(Notice::trouble, |place| {
-        traveller.go_to(place.column());
-        let way = ((place.x - here.x) as f64).hypot((place.z - here.z) as f64);
-        Notice::info(format!("{name}, {} from where you were", distance(way)))
-    }))
 }
 
 impl SeedSearch {
@@ -104,7 +85,7 @@ impl SeedSearch {
         hint(ui, "Choose biomes that must all lie near 0, 0.");
         self.choose_biomes(ui, &current.recipe);
         let reading = distance(self.within.into());
-        slider(ui, "Within", &mut self.within, 100..=20_000, reading);
+        slider(ui, "Within", &mut self.within, REACHES, reading);
 
         if let Some(run) = self.last.as_mut().filter(|run| run.reports.is_some()) {
             if wide(ui, Button::new("Stop")).clicked() {
@@ -114,7 +95,7 @@ impl SeedSearch {
         }
         let ready = !self.wanted.is_empty();
         let button = Button::new("Search").selected(ready);
-        if ui.add_enabled_ui(ready, |ui| wide(ui, button)).inner.clicked() {
+        if wide_if(ui, ready, button).clicked() {
             let recipe = &current.recipe;
             let query = Query {
                 want: self.wanted.iter().filter_map(|name| recipe.biome_named(name).ok()).collect(),

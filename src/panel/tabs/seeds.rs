@@ -12,8 +12,8 @@ use blockpath_worldgen::seed::Stage;
 use crate::panel::keepsakes::Keepsakes;
 use crate::panel::lab::{Blueprint, Lab};
 use crate::panel::thumbnails::{Card, Sight, Subject, Thumbnails};
-use crate::panel::travel::Traveller;
-use crate::panel::widgets::{hint, section, wide};
+use crate::panel::travel::{Destination, Traveller};
+use crate::panel::widgets::{hint, section, wide, wide_if};
 
 /// Each stage that can be kept, and the picture that best shows it change.
 const STAGES: [(Stage, &str, Sight); 4] = [
@@ -69,9 +69,8 @@ pub fn show(
     let (responses, mut removed) = (thumbnails.grid(ui, &cards), None);
     for (index, (response, favourite)) in responses.iter().zip(favourites.iter()).enumerate() {
         if response.clicked() {
-            traveller.mark();
             lab.open(&favourite.world);
-            lab.arrival = Some(favourite.pose);
+            traveller.go(Destination::View(favourite.pose));
         }
         response.context_menu(|ui| {
             if ui.button("Remove from favourites").clicked() {
@@ -124,8 +123,8 @@ impl Reroll {
             lab.open(&cards[index].subject.world);
         }
         ui.columns(2, |columns| {
-            let back = |ui: &mut Ui| wide(ui, Button::new("Earlier rolls")).clicked();
-            self.page -= u32::from(columns[0].add_enabled_ui(self.page > 0, back).inner);
+            let back = wide_if(&mut columns[0], self.page > 0, Button::new("Earlier rolls"));
+            self.page -= u32::from(back.clicked());
             if wide(&mut columns[1], Button::new("More rolls")).clicked() {
                 self.page = (self.page + 1) % PAGES;
             }

@@ -3,15 +3,18 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use crate::panel::widgets::{distance, hint, section, segments, slider};
+use crate::panel::widgets::{
+    distance, hint, hour_slider, quality_segments, section, segments, slider,
+};
 use crate::player::FlightSpeed;
 use crate::preferences::Preferences;
-use crate::quality::Quality;
 use crate::render::Hour;
 use crate::view::{DayLength, VIEW_RADII, View};
 
 /// How long a day takes when it is first set running, in real minutes.
 const USUAL_DAY: f32 = 20.0;
+const DAYS: std::ops::RangeInclusive<f32> = 0.5..=120.0;
+const MOMENTS: [(f32, &str); 4] = [(6.4, "Dawn"), (12.0, "Noon"), (17.6, "Dusk"), (0.0, "Night")];
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -24,8 +27,7 @@ pub fn show(
     time_of_day(ui, &mut view.weather.hour, &mut day.0);
 
     section(ui, "Quality");
-    let qualities = [(Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")];
-    if segments(ui, &mut view.quality, &qualities) {
+    if quality_segments(ui, &mut view.quality) {
         preferences.quality = Some(view.quality);
         if preferences.view_radius.is_none() {
             view.radius = view.quality.view_radius();
@@ -46,19 +48,15 @@ pub fn show(
 }
 
 fn time_of_day(ui: &mut Ui, hour: &mut Hour, day: &mut Option<f32>) {
-    let mut hours = f32::from(*hour);
-    let minutes = (hours * 60.0).round() as u32;
-    let clock = format!("{:02}:{:02}", minutes / 60, minutes % 60);
-    slider(ui, "Hour", &mut hours, 0.0..=24.0, clock);
-    let moments = [(6.4, "Dawn"), (12.0, "Noon"), (17.6, "Dusk"), (0.0, "Night")];
-    segments(ui, &mut hours, &moments);
-    *hour = Hour::try_from(hours).unwrap_or(*hour);
+    hour_slider(ui, hour);
+    let moment = |(hours, name)| (Hour::try_from(hours).expect("it is a time of day"), name);
+    segments(ui, hour, &MOMENTS.map(moment));
 
     let mut running = day.is_some();
     if ui.checkbox(&mut running, "Let the day run").changed() {
         *day = running.then_some(USUAL_DAY);
     }
     if let Some(minutes) = day {
-        slider(ui, "A whole day takes", minutes, 0.5..=120.0, format!("{minutes:.1} minutes"));
+        slider(ui, "A whole day takes", minutes, DAYS, format!("{minutes:.1} minutes"));
     }
 }

@@ -13,6 +13,10 @@ use crate::panel::widgets::{hint, title, wide};
 
 /// In points.
 const BUTTON_SIZE: [f32; 2] = [66.0, 23.0];
+const FILE_BUTTONS: [(&str, DialogMode, &str); 2] = [
+    ("Open…", DialogMode::PickFile, "Open a recipe, or drop one on the window"),
+    ("Save…", DialogMode::SaveFile, "Save every setting as a recipe file"),
+];
 
 /// These lead the list, under names that need no group to explain them.
 const LEADING: [(&str, &str); 5] = [
@@ -66,19 +70,10 @@ fn recipe_row(ui: &mut Ui, lab: &mut Lab, file: &mut RecipeFile) {
             vec2(ui.available_width() - 2.0 * BUTTON_SIZE[0] - gaps, BUTTON_SIZE[1]),
             add,
         );
-        if ui
-            .add_sized(BUTTON_SIZE, Button::new("Open…"))
-            .on_hover_text("Open a recipe, or drop one on the window")
-            .clicked()
-        {
-            file.ask(DialogMode::PickFile);
-        }
-        if ui
-            .add_sized(BUTTON_SIZE, Button::new("Save…"))
-            .on_hover_text("Save every setting as a recipe file")
-            .clicked()
-        {
-            file.ask(DialogMode::SaveFile);
+        for (name, mode, help) in FILE_BUTTONS {
+            if ui.add_sized(BUTTON_SIZE, Button::new(name)).on_hover_text(help).clicked() {
+                file.ask(mode);
+            }
         }
     });
     if let Some(name) = file.path().and_then(|path| path.file_name()) {

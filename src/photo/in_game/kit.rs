@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{DragValue, Ui};
 
-use crate::panel::widgets::{distance, hint, row, segments, slider};
+use crate::panel::widgets::{distance, hint, quality_segments, row, segments, slider};
 use crate::photo::{Lens, Shot};
 use crate::quality::Quality;
 use crate::view::View;
@@ -17,6 +17,9 @@ const SHAPES: [(Option<f32>, &str); 6] = [
     (Some(1.0), "1:1"),
     (Some(9.0 / 16.0), "9:16"),
 ];
+
+/// In pixels.
+const LONG_SIDES: [(u32, &str); 4] = [(1920, "2K"), (3840, "4K"), (7680, "8K"), (16_384, "16K")];
 
 /// How photo mode and albums take their pictures.
 #[derive(Resource, Clone, Copy)]
@@ -33,7 +36,7 @@ pub struct Kit {
 impl Default for Kit {
     fn default() -> Self {
         let (lens, span, quality) = (Lens::Plain, Shot::USUAL_SPAN, Quality::High);
-        Self { lens, shape: None, long_side: 1920, supersample: 1, span, quality }
+        Self { lens, shape: None, long_side: LONG_SIDES[0].0, supersample: 1, span, quality }
     }
 }
 
@@ -81,19 +84,13 @@ impl Kit {
                 segments(ui, &mut self.shape, &SHAPES)
             });
         }
-        segments(
-            ui,
-            &mut self.long_side,
-            &[(1920, "2K"), (3840, "4K"), (7680, "8K"), (16_384, "16K")],
-        );
+        segments(ui, &mut self.long_side, &LONG_SIDES);
         let size = self.size(window);
         row(ui, format!("{} × {} pixels", size.x, size.y), |ui| {
             let long_side = DragValue::new(&mut self.long_side).range(Shot::SIDES).speed(8);
             ui.add(long_side).on_hover_text("The long side");
         });
-        let qualities =
-            [(Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")];
-        segments(ui, &mut self.quality, &qualities);
+        quality_segments(ui, &mut self.quality);
         let reading = format!("{0} × {0}", self.supersample);
         slider(ui, "Supersampling", &mut self.supersample, Shot::SUPERSAMPLES, reading);
     }

@@ -3,13 +3,11 @@
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
-use bevy_egui::input::EguiWantsInput;
 
-use crate::camera::Pose;
 use crate::game::Step;
+use crate::land::Land;
 use crate::panel::PanelHidden;
-use crate::player::{Action, Intent, Menu};
-use crate::preferences::Preferences;
+use crate::player::{Action, CREEP, Intent, Menu};
 use crate::view::View;
 
 /// The fields of view that the wheel and the slider reach, in degrees.
@@ -17,14 +15,13 @@ pub const FIELDS_OF_VIEW: RangeInclusive<f32> = 8.0..=120.0;
 /// How much one notch of the wheel narrows the view.
 const ZOOM_STEP: f32 = 1.08;
 /// The time that most of a change of velocity takes, and most of a turn, in seconds.
-const EASING: (f32, f32) = (0.45, 0.18);
+const TRAVEL_EASING: f32 = 0.45;
+const TURN_EASING: f32 = 0.18;
 /// Turning is as quick as in play at this field of view, in degrees, and slower in proportion.
 const FULL_TURN_VIEW: f32 = 140.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps =
-        (switch_on_p, enter_or_leave, close_menus.run_if(is_photographing), glide, level_out)
-            .chain();
+    let steps = (enter_or_leave, close_menus.run_if(is_photographing), glide, level_out).chain();
     app.init_resource::<PhotoMode>()
         .configure_sets(Update, Step::Move.run_if(not(is_photographing)))
         .add_systems(Update, steps.after(Step::Input).before(Step::Move));
@@ -76,21 +73,18 @@ pub fn is_photographing(mode: Option<Res<PhotoMode>>) -> bool {
     mode.is_some_and(|mode| mode.is_on())
 }
 
-fn switch_on_p(
-    keys: Res<ButtonInput<KeyCode>>,
-    panel: Res<EguiWantsInput>,
-    preferences: Res<Preferences>,
-    mut mode: ResMut<PhotoMode>,
-) {
-    let bound = preferences.controls.keys.key_of(Action::Photo);
-    mode.wanted ^= keys.any_just_pressed(bound) && !panel.wants_any_keyboard_input();
-}
-
 fn enter_or_leave(
+    intent: Res<Intent>,
+    land: Res<Land>,
     mut mode: ResMut<PhotoMode>,
     mut view: ResMut<View>,
     mut panel: ResMut<PanelHidden>,
 ) {
+    mode.wanted ^= intent.begins(Action::Photo);
+    if let Some(visit) = mode.visit.as_mut().filter(|_| land.is_changed()) {
+        // The old place may be buried now, or count in blocks of another size.
+        visit.view_before.pose.stand_as(view.pose);
+    }
     match (&mode.visit, mode.wanted) {
         (None, true) => {
             let panel_was_hidden = std::mem::replace(&mut panel.0, true);
@@ -128,15 +122,13 @@ fn glide(
             (pose.field_of_view / ZOOM_STEP.powf(intent.scroll)).clamp(narrowest, widest);
     }
     visit.turn += intent.turn * pose.field_of_view / FULL_TURN_VIEW;
-    let turn = visit.turn * (1.0 - (-seconds / EASING.1).exp());
+    let turn = visit.turn * (1.0 - (-seconds / TURN_EASING).exp());
     visit.turn -= turn;
-    pose.yaw = (pose.yaw + turn.x).rem_euclid(360.0);
-    pose.pitch = (pose.pitch + turn.y).clamp(-90.0, 90.0);
+    pose.turn(turn);
 
-    let level = Pose { roll: 0.0, ..*pose }.rotation();
-    let heading = level * intent.travel.with_y(0.0) + Vec3::Y * intent.travel.y;
-    visit.velocity.smooth_nudge(&(heading.normalize_or_zero() * *speed), 1.0 / EASING.0, seconds);
-    if visit.velocity.length() > 0.01 {
+    let wanted = pose.heading(intent.travel) * *speed;
+    visit.velocity.smooth_nudge(&wanted, 1.0 / TRAVEL_EASING, seconds);
+    if visit.velocity.length() > CREEP {
         pose.move_to(pose.eye + (visit.velocity * seconds).as_dvec3());
     }
 }

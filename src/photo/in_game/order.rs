@@ -15,6 +15,9 @@ use crate::photo::{Album, Caption, Shot, Studio, Sweep, Watch};
 /// A model reaches this many blocks under its lowest ground, and over its highest for the trees.
 const MODEL_MARGINS: (i64, i64) = (8, 64);
 
+/// The share of an export that is done once its blocks are read.
+const MODEL_READ: f32 = 0.7;
+
 /// What to make.
 pub enum Work {
     Picture(Shot),
@@ -86,7 +89,7 @@ impl Order {
             &Work::Model(middle, side, format) => {
                 let bounds = land_around(land, middle, side)?;
                 let model = Model::new(bounds.size(), || bounds.blocks(&*land.landscape()))?;
-                watch.reach(0.7)?;
+                watch.reach(MODEL_READ)?;
                 let path = self.path("model", if format == Format::Vox { "vox" } else { "glb" })?;
                 (output::write_new(&path, |file| Ok(model.write(format, file)?))?, Vec::new())
             }

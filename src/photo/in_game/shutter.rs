@@ -1,9 +1,10 @@
-//! Turns F2 and the panel's buttons into orders.
+//! Turns the picture key and the panel's buttons into orders.
 
 use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
+use bevy_egui::input::EguiWantsInput;
 use blockpath_voxel::BlockPos;
 
 use super::PhotoMode;
@@ -22,7 +23,7 @@ use crate::view::View;
 const SWEEP_SIZE: UVec2 = UVec2::new(640, 360);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (release_on_f2, sweep_on_request).in_set(Step::Compose));
+    app.add_systems(Update, (release_on_key, sweep_on_request).in_set(Step::Compose));
 }
 
 /// Orders pictures of the land as it is now.
@@ -76,17 +77,17 @@ impl Shutter<'_, '_> {
 }
 
 /// Key events are counted one by one, since several may come within a slow frame.
-fn release_on_f2(
+fn release_on_key(
     mut keys: MessageReader<KeyboardInput>,
+    panel: Res<EguiWantsInput>,
     mode: Res<PhotoMode>,
     preferences: Res<Preferences>,
     mut shutter: Shutter,
 ) {
     let bound = preferences.controls.keys.key_of(Action::Picture);
-    for _ in keys
-        .read()
-        .filter(|key| Some(key.key_code) == bound && key.state.is_pressed() && !key.repeat)
-    {
+    let is_typed = |key: &KeyboardInput| key.text.is_some() && panel.wants_keyboard_input();
+    let presses = keys.read().filter(|key| key.state.is_pressed() && !key.repeat && !is_typed(key));
+    for _ in presses.filter(|key| Some(key.key_code) == bound) {
         if mode.is_on() { shutter.photograph() } else { shutter.snapshot() }
     }
 }

@@ -10,6 +10,11 @@ use super::order::Work;
 use super::shutter::Shutter;
 use crate::export::Format;
 use crate::panel::widgets::{hint, section, segments, wide};
+use crate::player::{Action, KeyNames};
+
+/// The sides of the squares that can be exported, in blocks.
+const MODEL_SIDES: [(usize, &str); 3] =
+    [(64, "64 blocks"), (128, "128 blocks"), (256, "256 blocks")];
 
 /// All that the tab can set going.
 #[derive(SystemParam)]
@@ -21,15 +26,16 @@ pub struct PhotoTab<'w, 's> {
 }
 
 /// Draws the tab.
-pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab) {
+pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab, keys: KeyNames) {
     let pressed =
-        |ui: &mut Ui, name, help| wide(ui, Button::new(name)).on_hover_text(help).clicked();
+        |ui: &mut Ui, name: &str, help| wide(ui, Button::new(name)).on_hover_text(help).clicked();
     ui.columns_const(|[left, right]| {
-        if pressed(left, "Snapshot (F2)", "Saves what the window shows, without the interface.") {
+        let name = keys.after("Snapshot", Action::Picture);
+        if pressed(left, &name, "Saves what the window shows, without the interface.") {
             tab.shutter.snapshot();
         }
-        tab.mode.wanted |=
-            pressed(right, "Photo mode (P)", "A slow camera, with lenses, light and frames.");
+        let name = keys.after("Photo mode", Action::Photo);
+        tab.mode.wanted |= pressed(right, &name, "A slow camera, with lenses, light and frames.");
         if pressed(left, "Album", "Finds and photographs every biome, and adds a contact sheet.") {
             tab.shutter.album();
         }
@@ -48,8 +54,8 @@ pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab) {
     tab.shutter.kit.show(ui, window);
 
     section(ui, "Export the land around you");
-    let side = tab.model_side.get_or_insert(128);
-    segments(ui, side, &[(64, "64 blocks"), (128, "128 blocks"), (256, "256 blocks")]);
+    let side = tab.model_side.get_or_insert(MODEL_SIDES[1].0);
+    segments(ui, side, &MODEL_SIDES);
     let (side, middle) = (*side, tab.shutter.place());
     ui.columns_const(|[left, right]| {
         if pressed(left, "MagicaVoxel .vox", "Every block, as a voxel of its colour.") {

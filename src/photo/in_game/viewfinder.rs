@@ -11,13 +11,15 @@ use super::PhotoMode;
 use super::mode::{FIELDS_OF_VIEW, is_photographing};
 use super::shutter::Shutter;
 use crate::panel::theme::{self, GAP};
-use crate::panel::widgets::{hint, icon, row, segments, slider, wide};
+use crate::panel::widgets::{hint, hour_slider, icon, percent, row, segments, slider, wide};
 use crate::photo::Lens;
-use crate::render::Hour;
+use crate::player::{Action, KeyNames};
 use crate::view::View;
 
 /// In points.
 const CARD_WIDTH: f32 = 256.0;
+/// In blocks a second.
+const SPEEDS: std::ops::RangeInclusive<f32> = 0.5..=200.0;
 /// Over what lies outside the frame.
 const MASK: Color32 = Color32::from_black_alpha(240);
 /// A light line on a dark one shows against sky and forest alike.
@@ -39,6 +41,7 @@ fn show(
     mut contexts: EguiContexts,
     mut mode: ResMut<PhotoMode>,
     mut shutter: Shutter,
+    keys: KeyNames,
     mut page: Local<Page>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -54,7 +57,7 @@ fn show(
         theme::card().show(ui, |ui| {
             ui.set_width(CARD_WIDTH);
             let scroll = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
-            scroll.show(ui, |ui| card(ui, &mut mode, &mut shutter, &mut page));
+            scroll.show(ui, |ui| card(ui, &mut mode, &mut shutter, &keys, &mut page));
         })
     });
     Ok(())
@@ -74,15 +77,22 @@ fn paint_frame(context: &Context, share: Vec2, thirds: bool) {
     }
 }
 
-fn card(ui: &mut Ui, mode: &mut PhotoMode, shutter: &mut Shutter, page: &mut Page) {
-    let hide = row(ui, "Photo mode", |ui| icon(ui, "🗙", "Hide this card. Tab brings it back."));
+fn card(
+    ui: &mut Ui,
+    mode: &mut PhotoMode,
+    shutter: &mut Shutter,
+    keys: &KeyNames,
+    page: &mut Page,
+) {
+    let help = format!("Hide this card. {} brings it back.", keys.of(Action::Panel));
+    let hide = row(ui, "Photo mode", |ui| icon(ui, "🗙", &help));
     mode.shows_card &= !hide.inner.clicked();
     segments(ui, page, &[(Page::Camera, "Camera"), (Page::Picture, "Picture")]);
     match page {
         Page::Camera => {
             dials(ui, &mut shutter.view);
             let reading = format!("{:.1} blocks a second", mode.speed);
-            slider(ui, "Speed", &mut mode.speed, 0.5..=200.0, reading);
+            slider(ui, "Speed", &mut mode.speed, SPEEDS, reading);
         }
         Page::Picture => {
             let window = shutter.window();
@@ -90,26 +100,24 @@ fn card(ui: &mut Ui, mode: &mut PhotoMode, shutter: &mut Shutter, page: &mut Pag
         }
     }
     ui.checkbox(&mut mode.shows_thirds, "Thirds");
-    if wide(ui, Button::new("Take the picture (F2)").selected(true)).clicked() {
+    if wide(ui, Button::new(keys.after("Take the picture", Action::Picture)).selected(true))
+        .clicked()
+    {
         shutter.photograph();
     }
-    mode.wanted &= !wide(ui, Button::new("Back to the game (P)")).clicked();
+    mode.wanted &= !wide(ui, Button::new(keys.after("Back to the game", Action::Photo))).clicked();
     hint(ui, "Click the view to aim, and Esc to come back here. The wheel zooms.");
 }
 
 fn dials(ui: &mut Ui, View { pose, weather, .. }: &mut View) {
-    let mut dial = |name, value: &mut f32, range, reading: fn(f32) -> String| {
+    let dial = |ui: &mut Ui, name, value: &mut f32, range, reading: fn(f32) -> String| {
         let reading = reading(*value);
         slider(ui, name, value, range, reading);
     };
-    dial("Field of view", &mut pose.field_of_view, FIELDS_OF_VIEW, |it| format!("{it:.0}°"));
-    dial("Roll", &mut pose.roll, -90.0..=90.0, |it| format!("{it:.0}°"));
-    let mut hours = f32::from(weather.hour);
-    dial("Hour", &mut hours, 0.0..=24.0, |it| {
-        format!("{:02}:{:02}", it as u32, (it.fract() * 60.0) as u32)
-    });
-    weather.hour = Hour::try_from(hours).unwrap_or(weather.hour);
-    dial("Haze", &mut weather.haze, 0.0..=8.0, |it| format!("× {it:.1}"));
-    dial("Clouds", &mut weather.clouds, 0.0..=1.0, |it| format!("{:.0}%", it * 100.0));
-    dial("Exposure", &mut weather.exposure, -3.0..=3.0, |it| format!("{it:+.1} stops"));
+    dial(ui, "Field of view", &mut pose.field_of_view, FIELDS_OF_VIEW, |it| format!("{it:.0}°"));
+    dial(ui, "Roll", &mut pose.roll, -90.0..=90.0, |it| format!("{it:.0}°"));
+    hour_slider(ui, &mut weather.hour);
+    dial(ui, "Haze", &mut weather.haze, 0.0..=8.0, |it| format!("× {it:.1}"));
+    dial(ui, "Clouds", &mut weather.clouds, 0.0..=1.0, percent);
+    dial(ui, "Exposure", &mut weather.exposure, -3.0..=3.0, |it| format!("{it:+.1} stops"));
 }

@@ -1,31 +1,42 @@
 //! The interface with no window: real widgets, found by their words and worked with made-up input.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bevy::prelude::{App, FileDragAndDrop};
-use bevy::time::TimePlugin;
+use bevy::input::keyboard::{self, KeyboardInput, NativeKey};
+use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
+use bevy::input::touch::TouchPhase;
+use bevy::input::{ButtonState, InputPlugin};
+use bevy::prelude::{
+    App, Entity, FileDragAndDrop, KeyCode, Message, MouseButton, Resource, Window,
+};
+use bevy::window::{CursorOptions, PrimaryWindow};
 use bevy_egui::egui::{
     Context, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
 };
-use blockpath::building::Target;
-use blockpath::inside;
+use bevy_egui::helpers::bevy_to_egui_physical_key;
+use bevy_egui::input::{EguiWantsInput, write_egui_wants_input_system};
+use bevy_egui::{EguiContext, EguiInput};
 use blockpath::land::Land;
 use blockpath::panel::{self, Keepsakes};
-use blockpath::player::{FlightSpeed, Gait, Intent};
 use blockpath::preferences::Preferences;
 use blockpath::quality::Quality;
 use blockpath::view::{DayLength, View};
+use blockpath::{game, player};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
+use tempfile::{TempDir, tempdir};
 
-/// Only a hang should ever take this long.
-const GIVE_UP: Duration = Duration::from_secs(60);
+use super::GIVE_UP;
+use super::stage::land;
+
+/// The game's clock counts frames, so that nothing times out on a busy machine.
+const FRAME: Duration = Duration::from_millis(20);
 
 pub struct Desk {
     pub app: App,
     pub context: Context,
+    pub window: Entity,
     /// Every piece of text that the last frame showed, and where.
     pub texts: Vec<(String, Rect)>,
     /// The middle of every dot and handle that it showed.
@@ -33,31 +44,49 @@ pub struct Desk {
     pub clipboard: String,
 }
 
+/// A desk with a folder of its own.
+pub fn desk() -> (Desk, TempDir) {
+    let folder = tempdir().unwrap();
+    (Desk::new(folder.path()), folder)
+}
+
 impl Desk {
     /// Seed 7 from its spawn point, with its data in `folder`.
     pub fn new(folder: &Path) -> Self {
-        let land = Land::new(WorldSeed(7), Arc::default());
+        let land = land(7);
         let (pose, weather) = (land.spawn(), Default::default());
-        let mut app = App::new();
-        app.insert_resource(View { pose, weather, quality: Quality::Low, radius: 4096 })
-            .insert_resource(land)
-            .insert_resource(Preferences { help_seen: true, ..Preferences::default() })
+        let view = View { pose, weather, quality: Quality::Low, radius: 4096 };
+        let mut app = game::headless(land, view, FRAME);
+        app.insert_resource(Preferences { help_seen: true, ..Preferences::default() })
             .insert_resource(Keepsakes::open(folder))
             .init_resource::<DayLength>()
-            .init_resource::<FlightSpeed>()
-            .insert_resource(Gait::Flying)
+            .init_resource::<EguiWantsInput>()
             .add_message::<FileDragAndDrop>()
-            .init_resource::<Intent>()
-            .init_resource::<Target>()
-            .add_plugins((TimePlugin, inside::plugin, panel::plugin));
-        let (context, texts, dots, clipboard) = Default::default();
-        let mut desk = Self { app, context, texts, dots, clipboard };
+            .add_plugins((InputPlugin, player::window_plugin, panel::plugin));
+        let mut egui = EguiContext::default();
+        let context = egui.get_mut().clone();
+        let parts = (Window::default(), PrimaryWindow, egui, EguiInput::default());
+        let window = app.world_mut().spawn(parts).id();
+        let (texts, dots, clipboard) = Default::default();
+        let mut desk = Self { app, context, window, texts, dots, clipboard };
         desk.rest();
         desk
     }
 
-    pub fn land(&self) -> &Land {
+    pub fn get<R: Resource>(&self) -> &R {
         self.app.world().resource()
+    }
+
+    pub fn cursor(&self) -> &CursorOptions {
+        self.app.world().get(self.window).unwrap()
+    }
+
+    pub fn send(&mut self, message: impl Message) {
+        self.app.world_mut().write_message(message);
+    }
+
+    pub fn land(&self) -> &Land {
+        self.get()
     }
 
     pub fn seed(&self) -> WorldSeed {
@@ -69,15 +98,18 @@ impl Desk {
     }
 
     pub fn view(&self) -> View {
-        *self.app.world().resource()
+        *self.get()
     }
 
     pub fn frame(&mut self, events: Vec<Event>) {
+        self.egui_input().events = events;
         self.app.update();
+        let events = std::mem::take(&mut self.egui_input().events);
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
         let input = RawInput { screen_rect, events, predicted_dt: 0.1, ..RawInput::default() };
         let mut output =
             self.context.run_ui(input, |ui| panel::show(self.app.world_mut(), ui.ctx()));
+        self.app.world_mut().run_system_cached(write_egui_wants_input_system).unwrap();
         output.textures_delta.clear();
         (self.texts, self.dots) = Default::default();
         for clipped in output.shapes {
@@ -88,6 +120,10 @@ impl Desk {
                 self.clipboard = text;
             }
         }
+    }
+
+    fn egui_input(&mut self) -> &mut RawInput {
+        &mut self.app.world_mut().get_mut::<EguiInput>(self.window).unwrap().into_inner().0
     }
 
     fn read(&mut self, shape: Shape, clip: Rect) {
@@ -126,17 +162,40 @@ impl Desk {
     }
 
     pub fn click(&mut self, words: &str) {
-        self.drag(PointerButton::Primary, &[self.place_of(words)]);
+        self.drag(&[self.place_of(words)]);
     }
 
     /// Presses at the first place and releases at the last. With one place it is a click.
-    pub fn drag(&mut self, button: PointerButton, path: &[Pos2]) {
-        let modifiers = Modifiers::NONE;
-        let event = |pos, pressed| vec![Event::PointerButton { pos, button, pressed, modifiers }];
+    pub fn drag(&mut self, path: &[Pos2]) {
         self.frame(vec![Event::PointerMoved(path[0])]);
-        self.frame(event(path[0], true));
+        self.button(path[0], ButtonState::Pressed);
         path[1..].iter().for_each(|&place| self.frame(vec![Event::PointerMoved(place)]));
-        self.frame(event(path[path.len() - 1], false));
+        self.button(path[path.len() - 1], ButtonState::Released);
+        self.rest();
+    }
+
+    fn button(&mut self, pos: Pos2, state: ButtonState) {
+        self.send(MouseButtonInput { button: MouseButton::Left, state, window: self.window });
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        self.frame(vec![Event::PointerButton {
+            pos,
+            button,
+            pressed: state.is_pressed(),
+            modifiers,
+        }]);
+    }
+
+    /// Pushes the mouse to the right, which the game alone sees.
+    pub fn push_mouse(&mut self) {
+        self.send(MouseMotion { delta: [100.0, 0.0].into() });
+        self.rest();
+    }
+
+    /// Turns the wheel by a notch, which the game alone sees, with the pointer at `place`.
+    pub fn scroll_at(&mut self, place: Pos2) {
+        self.frame(vec![Event::PointerMoved(place)]);
+        let (unit, phase) = (MouseScrollUnit::Line, TouchPhase::Moved);
+        self.send(MouseWheel { unit, x: 0.0, y: 1.0, window: self.window, phase });
         self.rest();
     }
 
@@ -144,13 +203,27 @@ impl Desk {
     pub fn slide(&mut self, name: &str, share: f32) {
         let y = self.place_of(name).y + 17.0;
         let path = [0.5, 0.4, 0.6, share].map(|share| Pos2::new(14.0 + 320.0 * share, y));
-        self.drag(PointerButton::Primary, &path);
+        self.drag(&path);
     }
 
-    pub fn press(&mut self, key: Key) {
-        let (physical_key, modifiers) = (None, Modifiers::NONE);
-        let event = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
-        self.frame(vec![event(true), event(false)]);
+    /// Presses a key of a US keyboard.
+    pub fn press(&mut self, key: KeyCode) {
+        self.stroke(Modifiers::NONE, key, bevy_to_egui_physical_key(&key).unwrap());
+    }
+
+    /// Presses the key at the position `code` that has `printed` on it, perhaps with Ctrl.
+    pub fn stroke(&mut self, modifiers: Modifiers, code: KeyCode, printed: Key) {
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            for key_code in modifiers.ctrl.then_some(KeyCode::ControlLeft).into_iter().chain([code])
+            {
+                let logical_key = keyboard::Key::Unidentified(NativeKey::Unidentified);
+                let (text, repeat, window) = (None, false, self.window);
+                self.send(KeyboardInput { key_code, logical_key, state, text, repeat, window });
+            }
+            let (physical_key, pressed) = (bevy_to_egui_physical_key(&code), state.is_pressed());
+            let key = printed;
+            self.frame(vec![Event::Key { key, physical_key, pressed, repeat: false, modifiers }]);
+        }
         self.rest();
     }
 
@@ -158,6 +231,6 @@ impl Desk {
     pub fn enter(&mut self, words: &str, text: &str) {
         self.click(words);
         text.chars().for_each(|letter| self.frame(vec![Event::Text(letter.into())]));
-        self.press(Key::Enter);
+        self.press(KeyCode::Enter);
     }
 }

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use blockpath::building::{Editor, Hotbar};
 use blockpath::camera::{EYE_HEIGHT, Pose};
 use blockpath::game;
+use blockpath::inside::Zoom;
 use blockpath::land::{Land, Nearby};
 use blockpath::physics::Physics;
 use blockpath::player::{Action, Gait, Intent};
@@ -58,6 +59,11 @@ pub fn land(seed: u64) -> Land {
     Land::new(WorldSeed(seed), Arc::default())
 }
 
+/// The land of the [`Plain`].
+pub fn plain() -> Land {
+    land(1).with_source(Arc::new(Plain::default()))
+}
+
 /// A running game.
 pub struct Stage {
     pub app: App,
@@ -67,7 +73,7 @@ pub struct Stage {
 impl Stage {
     /// On the plain at 60 frames a second, flying with the feet in `feet` and looking east.
     pub fn new(feet: BlockPos) -> Self {
-        Self::on(land(1).with_source(Arc::new(Plain::default())), feet, 60)
+        Self::on(plain(), feet, 60)
     }
 
     pub fn on(land: Land, feet: BlockPos, frames_a_second: u32) -> Self {
@@ -112,11 +118,17 @@ impl Stage {
         self.app.insert_resource(intent).update();
         self.app.insert_resource(Intent::default());
         self.app.world_mut().resource_mut::<Time<Virtual>>().pause();
-        while self.get::<Nearby>().is_loading() || self.get::<Physics>().is_loading() {
+        while self.is_waiting() {
             std::thread::sleep(Duration::from_millis(1));
             self.app.update();
         }
         self.app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.get::<Nearby>().is_loading()
+            || self.get::<Physics>().is_loading()
+            || self.get::<Zoom>().is_planning()
     }
 
     /// Holds keys down. [`Action::Forward`] moves.

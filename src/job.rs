@@ -1,4 +1,4 @@
-//! Work that the interface must not wait for.
+//! Work that a frame must not wait for.
 
 use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
@@ -36,6 +36,11 @@ impl<Q: PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
                 (question, answer)
             }));
         }
+        self.answer()
+    }
+
+    /// The answer that [`Latest::ask`] gave last.
+    pub fn answer(&self) -> Option<&A> {
         self.answered.as_ref().map(|(_, answer)| answer)
     }
 }

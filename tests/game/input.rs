@@ -1,0 +1,144 @@
+//! Who gets the keys and the mouse: the player, or the interface.
+
+use bevy::prelude::{KeyCode, Window};
+use bevy::window::{CursorGrabMode, CursorOptions};
+use bevy_egui::egui::{Event, Key, Modifiers, Pos2, pos2};
+use blockpath::building::Editor;
+use blockpath::land::Nearby;
+use blockpath::physics::Thrown;
+use blockpath::player::{Action, Binding, FlightSpeed, Menu};
+use blockpath::preferences::Preferences;
+use blockpath_voxel::edit::Author;
+use blockpath_voxel::{BlockId, BlockPos};
+
+use crate::support::desk::{Desk, desk};
+
+const ON_LAND: Pos2 = pos2(800.0, 500.0);
+/// High above any land.
+const SKY: BlockPos = BlockPos::new(0, 900, 0);
+
+fn w_moves(desk: &mut Desk) -> bool {
+    let before = desk.view().pose;
+    desk.press(KeyCode::KeyW);
+    desk.view().pose != before
+}
+
+fn mouse_turns(desk: &mut Desk) -> bool {
+    let before = desk.view().pose;
+    desk.push_mouse();
+    desk.view().pose != before
+}
+
+#[test]
+fn typing_in_the_panel_or_scrolling_over_it_leaves_the_player_alone() {
+    let (mut desk, _folder) = desk();
+    let speed = |desk: &Desk| desk.get::<FlightSpeed>().0;
+    let usual = speed(&desk);
+    desk.scroll_at(desk.place_of("Sea cover"));
+    assert_eq!(speed(&desk), usual);
+    desk.scroll_at(ON_LAND);
+    assert!(speed(&desk) > usual);
+
+    desk.click("7");
+    assert!(!w_moves(&mut desk));
+    desk.press(KeyCode::Enter);
+    assert!(w_moves(&mut desk));
+}
+
+#[test]
+fn keys_reach_neither_the_player_nor_the_map_under_a_file_dialog() {
+    let (mut desk, _folder) = desk();
+    desk.click("Open…");
+    desk.press(KeyCode::KeyM);
+    assert!(!w_moves(&mut desk) && !desk.shows("Mark where I am"));
+    desk.press(KeyCode::Escape);
+    assert!(w_moves(&mut desk));
+}
+
+#[test]
+fn under_the_full_map_the_player_neither_moves_nor_throws() {
+    let (mut desk, _folder) = desk();
+    let q_throws = |desk: &mut Desk| {
+        desk.press(KeyCode::KeyQ);
+        desk.get::<Thrown>().blocks().next().is_some()
+    };
+    desk.until("the blocks are there", |desk| {
+        desk.get::<Nearby>().get(desk.view().pose.block()).is_some()
+    });
+    desk.press(KeyCode::KeyM);
+    assert!(!w_moves(&mut desk) && !q_throws(&mut desk));
+    desk.press(KeyCode::Escape);
+    assert!(q_throws(&mut desk) && w_moves(&mut desk));
+}
+
+#[test]
+fn a_click_on_the_land_takes_the_mouse_and_esc_or_losing_focus_gives_it_back() {
+    let (mut desk, _folder) = desk();
+    let is_free = |desk: &mut Desk| {
+        let CursorOptions { visible, grab_mode, .. } = *desk.cursor();
+        assert_eq!(grab_mode, if visible { CursorGrabMode::None } else { CursorGrabMode::Locked });
+        assert_eq!(mouse_turns(desk), !visible);
+        visible
+    };
+    desk.click("Tune");
+    assert!(is_free(&mut desk));
+    desk.drag(&[ON_LAND]);
+    assert!(!is_free(&mut desk));
+    desk.press(KeyCode::Escape);
+    assert!(is_free(&mut desk) && *desk.get::<Menu>() == Menu::Pause);
+
+    desk.drag(&[ON_LAND]);
+    assert!(!is_free(&mut desk));
+    desk.app.world_mut().get_mut::<Window>(desk.window).unwrap().focused = false;
+    desk.rest();
+    assert!(is_free(&mut desk));
+}
+
+#[test]
+fn the_mouse_still_turns_the_camera_where_the_system_refuses_the_grab() {
+    let (mut desk, _folder) = desk();
+    desk.drag(&[ON_LAND]);
+    // This is how Bevy reports a refusal.
+    let mut cursor = desk.app.world_mut().get_mut::<CursorOptions>(desk.window).unwrap();
+    cursor.grab_mode = CursorGrabMode::None;
+    assert!(mouse_turns(&mut desk));
+    desk.press(KeyCode::Escape);
+    assert!(desk.cursor().visible);
+}
+
+#[test]
+fn one_key_takes_back_a_seed_on_the_panel_and_a_block_on_the_land_whatever_is_printed_on_it() {
+    let (mut desk, _folder) = desk();
+    let build = |mut editor: Editor| {
+        let cause = editor.history.begin(SKY);
+        editor.set(SKY, BlockId::STONE, Author::Player, cause);
+    };
+    let undo_at = |desk: &mut Desk, place, (code, printed)| {
+        desk.frame(vec![Event::PointerMoved(place)]);
+        desk.stroke(Modifiers::CTRL, code, printed);
+    };
+    // On a German keyboard, Y and Z have changed places.
+    let (usual, other) = ((KeyCode::KeyZ, Key::Y), (KeyCode::KeyY, Key::Z));
+    for (bound, unbound) in [(usual, other), (other, usual)] {
+        let mut preferences = desk.app.world_mut().resource_mut::<Preferences>();
+        preferences.controls.keys.bind(Action::Undo, Binding::Key(bound.0));
+        // So that the unbound key does nothing else.
+        preferences.controls.keys.bind(Action::Shrink, Binding::Key(KeyCode::KeyK));
+        desk.enter("7", "8");
+        desk.until("the seed is new", |desk| desk.seed().0 == 8);
+        desk.app.world_mut().run_system_cached(build).unwrap();
+        desk.press(KeyCode::F1);
+        let (card, panel) = (desk.place_of("Welcome to Blockpath"), desk.place_of("Sea cover"));
+
+        for (place, key) in [(ON_LAND, unbound), (panel, unbound), (card, bound)] {
+            undo_at(&mut desk, place, key);
+        }
+        assert_eq!(desk.land().block(SKY), BlockId::STONE);
+        desk.press(KeyCode::F1);
+        undo_at(&mut desk, ON_LAND, bound);
+        assert_eq!(desk.land().block(SKY), BlockId::AIR);
+        desk.place_of("8");
+        undo_at(&mut desk, panel, bound);
+        desk.until("the seed is back", |desk| desk.seed().0 == 7);
+    }
+}
