@@ -21,9 +21,13 @@ pub fn find_name<S: AsRef<str>>(
     let valid: Vec<S> = valid.into_iter().collect();
     let names = || valid.iter().map(S::as_ref);
     let letters = |name: &str| snake_case(name).replace('_', "");
+    let loosely = || {
+        let wanted = letters(name);
+        names().position(|valid| letters(valid) == wanted)
+    };
     names()
         .position(|valid| valid == name)
-        .or_else(|| names().position(|valid| letters(valid) == letters(name)))
+        .or_else(loosely)
         .ok_or_else(|| no_such(what, name, names()))
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::read::{Reader, Start};
-use super::{Recipe, RecipeError, one_line, syntax};
+use super::syntax::{Part, unquoted};
+use super::{Recipe, RecipeError, one_line};
 use crate::names::{excerpt, find_name, snake_case};
 use crate::settings::{Entry, Value, child_key, walk};
 
@@ -42,7 +43,7 @@ impl Recipe {
         let mut recipe = self.clone();
         for Change { key, value } in changes {
             let path: Vec<_> = key.split('.').collect();
-            set("", Entry::root(&mut recipe), &path, value).map_err(|error| {
+            set("", Entry::root(&mut recipe), &path, Part::typed(value)).map_err(|error| {
                 let Some(whole) = self.key_ending_in(key).filter(|_| error.key.is_empty()) else {
                     return error;
                 };
@@ -78,7 +79,7 @@ impl Recipe {
 }
 
 /// Reads `text` into the setting that `path` leads to from the one at `key`.
-fn set(key: &str, entry: Entry<'_>, path: &[&str], text: &str) -> Result<(), RecipeError> {
+fn set(key: &str, entry: Entry<'_>, path: &[&str], text: Part<'_>) -> Result<(), RecipeError> {
     let [step, rest @ ..] = path else {
         return Reader::default().read(key, entry, text, Start::Inherited);
     };
@@ -124,7 +125,7 @@ fn compare(key: &str, mut old: Entry<'_>, mut new: Entry<'_>, changes: &mut Vec<
     let (mut old, new) = (old.value.children(&old.about), new.value.children(&new.about));
     if !has_rows && (new.is_empty() || old.len() != new.len()) {
         // A name is easier to type in a shell without its quotes.
-        let value = if after == "\"none\"" { after } else { syntax::word(&after) };
+        let value = if after == "\"none\"" { after } else { unquoted(&after) };
         return changes.push(Change { key: key.to_owned(), value });
     }
     // A row can only be added at the end, so those after the first one out of order are added anew.

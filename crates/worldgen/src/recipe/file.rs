@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use ron::error::{Error, SpannedError};
-use ron::value::RawValue;
 
 use super::read::{Reader, Start, fields, take};
-use super::{FORMAT, MAX_BYTES, MAX_NESTING, PRESETS, Recipe, RecipeError, syntax};
+use super::syntax::{Part, offset};
+use super::{FORMAT, MAX_BYTES, MAX_NESTING, PRESETS, Recipe, RecipeError};
 use crate::names::{excerpt, find_name};
 use crate::settings::{About, Setting};
 
@@ -62,11 +62,8 @@ impl Recipe {
         let text = text.trim_start_matches('\u{feff}');
         // The parser wants a last comment to end with its line.
         let text = text.trim_end().replace("\r\n", "\n").replace('\r', "\n") + "\n";
-        let body = syntax::bare(syntax::parse::<&RawValue>(&text).map_err(syntax_error)?);
-        let line_of = |part: &str| {
-            let offset = part.as_ptr().addr() - text.as_ptr().addr();
-            text[..offset].matches('\n').count() + 1
-        };
+        let body = Part::of_file(&text).map_err(syntax_error)?;
+        let line_of = |part: Part| text[..offset(&text, part.text)].matches('\n').count() + 1;
         let at = |part, key: &str, problem| RecipeError {
             line: Some(line_of(part)),
             ..RecipeError::new(key, problem)
@@ -78,7 +75,7 @@ impl Recipe {
         }
         let (mut recipe, start) = match take(&mut fields, "base") {
             Some(name) => {
-                let base = Self::preset(&syntax::word(name));
+                let base = Self::preset(&name.word());
                 (base.map_err(|error| at(name, "base", error.to_string()))?, Start::Inherited)
             }
             None => (Self::blank(&About::default()), Start::Blank),
@@ -119,13 +116,13 @@ fn check_size(bytes: usize) -> Result<(), RecipeError> {
     Ok(())
 }
 
-fn check_format(text: &str) -> Result<(), String> {
-    match syntax::parse::<f64>(text) {
-        Ok(format) if format == f64::from(FORMAT) => Ok(()),
-        Ok(format) if format > f64::from(FORMAT) => Err(format!(
+fn check_format(format: Part) -> Result<(), String> {
+    match format.parse::<f64>() {
+        Some(format) if format == f64::from(FORMAT) => Ok(()),
+        Some(format) if format > f64::from(FORMAT) => Err(format!(
             "this recipe has format {format}, which needs a newer Blockpath; this one reads {FORMAT}"
         )),
-        _ => Err(format!("`{}` is not a recipe format; allowed: {FORMAT}", excerpt(text))),
+        _ => Err(format!("`{}` is not a recipe format; allowed: {FORMAT}", excerpt(format.text))),
     }
 }
 

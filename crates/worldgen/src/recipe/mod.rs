@@ -11,6 +11,7 @@ mod read;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod write;
 
 pub use change::Change;

@@ -3,15 +3,13 @@
 use blockpath_voxel::BlockId;
 
 use super::limits::{check_count, check_float, check_name, check_whole, refusal};
-use super::{RecipeError, syntax};
+use super::RecipeError;
+use super::syntax::{Field, Part};
 use crate::names::{excerpt, find_name, no_such, snake_case};
 use crate::settings::{About, Entry, Table, Value, child_key};
 
 /// The key with which a row of a table starts as a copy of another.
 const LIKE: &str = "like";
-
-/// A key as it was written, and the text of its value.
-pub(super) type Field<'t> = (String, &'t str);
 
 /// What a setting held before it is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +28,7 @@ pub(super) struct Reader<'t> {
 
 impl<'t> Reader<'t> {
     /// The text of the setting at `key`, or of the nearest group round it that was read.
-    pub(super) fn source_of(&self, key: &str) -> Option<&'t str> {
+    pub(super) fn source_of(&self, key: &str) -> Option<Part<'t>> {
         let holds = |outer: &str| outer == key || key.starts_with(&format!("{outer}."));
         let around = self.seen.iter().filter(|(outer, _)| holds(outer));
         around.max_by_key(|(outer, _)| outer.len()).map(|(_, text)| *text)
@@ -41,7 +39,7 @@ impl<'t> Reader<'t> {
         &mut self,
         key: &str,
         Entry { about, value }: Entry<'_>,
-        text: &'t str,
+        text: Part<'t>,
         start: Start,
     ) -> Result<(), RecipeError> {
         self.seen.push((key.to_owned(), text));
@@ -50,7 +48,7 @@ impl<'t> Reader<'t> {
         match value {
             Value::Group(entries) => self.group(key, entries, fields(key, text)?, start),
             Value::Optional(optional) => {
-                let Some(text) = syntax::optional(text) else {
+                let Some(text) = text.optional() else {
                     optional.clear();
                     return Ok(());
                 };
@@ -58,7 +56,7 @@ impl<'t> Reader<'t> {
                 self.read(key, item(optional.fill(&about)), text, start)
             }
             Value::List(list) => {
-                let texts = syntax::items(text);
+                let texts = text.items();
                 let texts =
                     texts.ok_or_else(|| fail(expected("a list in [square brackets]", text)))?;
                 check_count(texts.len()).map_err(fail)?;
@@ -117,7 +115,7 @@ impl<'t> Reader<'t> {
         key: &str,
         table: &mut dyn Table,
         about: &About,
-        (name, text): (&str, &'t str),
+        (name, text): (&str, Part<'t>),
         table_start: Start,
     ) -> Result<(), RecipeError> {
         let key = child_key(key, excerpt(name));
@@ -126,7 +124,7 @@ impl<'t> Reader<'t> {
         let names = table.keys();
         let unknown = |name: &str| no_such("entry", name, names.iter().map(String::as_str));
         check_name(name).map_err(fail)?;
-        let Some(text) = syntax::optional(text) else {
+        let Some(text) = text.optional() else {
             return if table.delete(name) { Ok(()) } else { Err(fail(unknown(name))) };
         };
         let mut start =
@@ -137,7 +135,7 @@ impl<'t> Reader<'t> {
         }
         let mut fields = fields(&key, text)?;
         if let Some(original) = take(&mut fields, LIKE) {
-            let index = find_name("entry", &syntax::word(original), &names).map_err(fail)?;
+            let index = find_name("entry", &original.word(), &names).map_err(fail)?;
             table.copy(&names[index], name);
             start = Start::Inherited;
         }
@@ -160,15 +158,14 @@ impl<'t> Reader<'t> {
 }
 
 /// Splits the text of the group or table at `key`.
-pub(super) fn fields<'t>(key: &str, text: &'t str) -> Result<Vec<Field<'t>>, RecipeError> {
-    let empty = || syntax::parse::<()>(text).ok().or(syntax::parse::<[(); 0]>(text).ok().map(drop));
-    syntax::fields(text).or_else(|| empty().map(|()| Vec::new())).ok_or_else(|| {
+pub(super) fn fields<'t>(key: &str, text: Part<'t>) -> Result<Vec<Field<'t>>, RecipeError> {
+    text.fields().ok_or_else(|| {
         RecipeError::new(key, expected("settings as (key: value) or {\"name\": value}", text))
     })
 }
 
 /// Removes the field called `key` and returns its text.
-pub(super) fn take<'t>(fields: &mut Vec<Field<'t>>, key: &str) -> Option<&'t str> {
+pub(super) fn take<'t>(fields: &mut Vec<Field<'t>>, key: &str) -> Option<Part<'t>> {
     let index = fields.iter().position(|(name, _)| name.eq_ignore_ascii_case(key))?;
     Some(fields.remove(index).1)
 }
@@ -182,41 +179,40 @@ fn twice(key: &str) -> RecipeError {
     RecipeError::new(key, "it is given twice; keep one")
 }
 
-fn expected(what: &str, text: &str) -> String {
-    format!("expected {what}, not `{}`", excerpt(text))
+fn expected(what: &str, found: Part<'_>) -> String {
+    format!("expected {what}, not `{}`", excerpt(found.text))
 }
 
-fn read_leaf(leaf: Value<'_>, about: &About, text: &str) -> Result<(), String> {
-    let word = || syntax::word(text);
-    let not_a_number = |_| refusal(text, "is not a number", about);
+fn read_leaf(leaf: Value<'_>, about: &About, text: Part<'_>) -> Result<(), String> {
+    let not_a_number = || refusal(text.text, "is not a number", about);
     match leaf {
         Value::Float(number) => {
-            *number = syntax::parse(text).map_err(not_a_number)?;
+            *number = text.parse().ok_or_else(not_a_number)?;
             check_float(*number, about)?;
         }
         Value::Whole(whole) => {
-            let number = syntax::parse(text).map_err(not_a_number)?;
+            let number = text.parse().ok_or_else(not_a_number)?;
             check_whole(number, about)?;
             whole.set(number as i64);
         }
-        Value::Switch(on) => *on = find_name("value", &word(), ["false", "true"])? == 1,
-        Value::Text(name) => *name = snake_case(&word()),
+        Value::Switch(on) => *on = find_name("value", &text.word(), ["false", "true"])? == 1,
+        Value::Text(name) => *name = snake_case(&text.word()),
         Value::Block(block) => {
-            let blocks: Vec<_> = BlockId::all().collect();
-            *block = blocks[find_name("block", &word(), BlockId::all().map(BlockId::name))?];
+            let index = find_name("block", &text.word(), BlockId::all().map(BlockId::name))?;
+            *block = BlockId::all().nth(index).expect("it is one of the blocks");
         }
         Value::Color(color) => {
             let what = "a colour as (red, green, blue), each from 0 to 255";
-            *color = syntax::parse(text).map_err(|_| expected(what, text))?;
+            *color = text.parse().ok_or_else(|| expected(what, text))?;
         }
         Value::Curve(curve) => {
             let what = "a curve as [(x, y), (x, y)], each from 0 to 1";
-            *curve = syntax::parse(text).map_err(|_| expected(what, text))?;
+            *curve = text.parse().ok_or_else(|| expected(what, text))?;
             curve.check()?;
         }
         Value::Choice(choice) => {
             let names = choice.variants().iter().map(|variant| variant.name);
-            choice.select(find_name("option", &word(), names)?);
+            choice.select(find_name("option", &text.word(), names)?);
         }
         Value::Group(_) | Value::Optional(_) | Value::List(_) | Value::Table(_) => {
             unreachable!("`Reader::read` handles the settings that hold others")
