@@ -39,13 +39,3 @@ pub(crate) fn wave(turns: f32) -> f32 {
     let phase = turns - nearest(turns);
     8.0 * phase * (1.0 - 2.0 * phase.abs())
 }
-
-/// Runs an expression with the processor's widest vectors. Whatever it calls must be
-/// `#[inline(always)]`. The compiler never reorders or fuses float arithmetic, so every
-/// instruction set gives the same bits.
-macro_rules! vectorised {
-    ($work:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => $work)
-    };
-}
-pub(crate) use vectorised;

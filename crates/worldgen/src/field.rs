@@ -6,10 +6,11 @@ mod style;
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 
 pub use self::style::{Hasher, Style};
-use crate::curves::{saturate, vectorised};
+use crate::curves::saturate;
 use crate::grid::{Grid, coarser};
 use crate::seed::FieldSeed;
 use crate::settings::settings;
+use crate::simd::vectorised;
 
 /// The standard deviation of every field, whatever its style and octaves. The mean is 0.
 pub const DEVIATION: f32 = 0.4;

@@ -47,6 +47,7 @@ pub mod recipe;
 pub mod search;
 pub mod seed;
 pub mod settings;
+mod simd;
 pub mod spawn;
 mod strata;
 pub mod underground;

@@ -9,10 +9,10 @@ use blockpath_voxel::ColumnPos;
 use glam::Vec2;
 use rand::RngExt;
 
-use crate::curves::vectorised;
 use crate::field::NoiseField;
 use crate::seed::{Layer, Seeds};
 use crate::settings::settings;
+use crate::simd::vectorised;
 
 const SITES: Layer = Layer::named("cell_sites");
 /// The share of its square's side within which a site is first dropped.

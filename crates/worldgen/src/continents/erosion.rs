@@ -6,10 +6,11 @@
 
 use blockpath_voxel::{Footprint, Level};
 
-use crate::curves::{ease, lerp, vectorised, wave};
+use crate::curves::{ease, lerp, wave};
 use crate::field::Hasher;
 use crate::grid::{Grid, coarser};
 use crate::seed::FieldSeed;
+use crate::simd::vectorised;
 
 /// The distance from one gully to the next, in columns of the level that cuts them.
 const SPACING: f32 = 5.0;

@@ -2,8 +2,8 @@
 
 use blockpath_voxel::BlockId;
 
-use super::limits::{check_count, check_float, check_name, check_whole, refusal};
 use super::RecipeError;
+use super::limits::{check_count, check_float, check_name, check_whole, refusal};
 use super::syntax::{Field, Part};
 use crate::names::{excerpt, find_name, no_such, snake_case};
 use crate::settings::{About, Entry, Table, Value, child_key};
