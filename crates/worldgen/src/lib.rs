@@ -28,6 +28,7 @@
 
 pub mod biome;
 pub mod boxes;
+mod cache;
 mod canvas;
 pub mod continents;
 mod curves;

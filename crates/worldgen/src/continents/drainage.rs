@@ -5,7 +5,7 @@
 //! widening once a few cells feed them, which bounds how far upstream anything must look: the
 //! network is worked out in tiles that agree exactly, and their borders never show.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use blockpath_voxel::ColumnPos;
 use glam::Vec2;
@@ -13,6 +13,7 @@ use glam::Vec2;
 use super::Continents;
 use super::cells::{AROUND, CellArea, CellMap, CellPos, Sites};
 use super::relief::Place;
+use crate::cache::Cache;
 use crate::curves::{lerp, nearest, ramp, wave};
 use crate::field::{Field, Hasher, NoiseField};
 use crate::seed::Seeds;
@@ -20,8 +21,8 @@ use crate::settings::settings;
 
 /// The side of a tile of the network, in cells.
 const TILE: i64 = 32;
-/// Tiles are remembered in a square of this many a side, which wraps around.
-const REMEMBERED: i64 = 12;
+/// How many tiles are cached, at about 30 KB each.
+const CACHED_TILES: usize = 144;
 /// The flow of the widest rivers. Each cell gives at least 1, so this is also how many cells
 /// upstream can matter.
 const FULL_FLOW: f32 = 14.0;
@@ -110,8 +111,6 @@ impl Reach {
     }
 }
 
-type Slot = Mutex<Option<(CellPos, Arc<[Reach]>)>>;
-
 /// What the river network is made from, and the tiles of it that were used last.
 pub(super) struct Drainage {
     /// How far rivers are pushed along x and along z.
@@ -119,7 +118,7 @@ pub(super) struct Drainage {
     /// The push where a field of `bends` is 1, in blocks.
     pub bend_size: f32,
     hasher: Hasher,
-    tiles: OnceLock<Vec<Slot>>,
+    tiles: Cache<CellPos, Arc<[Reach]>>,
 }
 
 impl Drainage {
@@ -132,7 +131,7 @@ impl Drainage {
             bends: ["bends_x", "bends_z"].map(|it| Field::new(&settings.bends, seeds.field(it))),
             bend_size: (0.42 * scale / roughness).min(200.0) * settings.meander,
             hasher: Hasher::new(seeds.field("lakes"), 0),
-            tiles: OnceLock::new(),
+            tiles: Cache::new(CACHED_TILES),
         }
     }
 
@@ -193,19 +192,12 @@ impl Continents {
     }
 
     fn tile(&self, tile: CellPos) -> Arc<[Reach]> {
-        let empty = || (0..REMEMBERED * REMEMBERED).map(|_| Slot::default()).collect();
-        let index = tile.z.rem_euclid(REMEMBERED) * REMEMBERED + tile.x.rem_euclid(REMEMBERED);
-        // Held while the tile is worked out, so that other threads wait and do not repeat it.
-        let slot = self.drainage.tiles.get_or_init(empty)[index as usize].lock();
-        let mut slot = slot.expect("no thread panics while it holds a tile");
-        slot.take_if(|(held, _)| *held != tile);
-        let work_out = || {
+        self.drainage.tiles.get_or_make(tile, || {
             let min = CellPos { x: tile.x * TILE, z: tile.z * TILE };
             let area = CellArea { min, max: min.offset((TILE - 1, TILE - 1)) };
             let network = Network::new(self, area);
-            (tile, area.cells().flat_map(|cell| network.reaches_from(cell)).collect())
-        };
-        slot.get_or_insert_with(work_out).1.clone()
+            area.cells().flat_map(|cell| network.reaches_from(cell)).collect()
+        })
     }
 
     fn nodes(&self, points: &[ColumnPos]) -> Vec<Node> {

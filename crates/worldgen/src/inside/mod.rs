@@ -8,7 +8,6 @@
 
 mod body;
 mod brush;
-mod cache;
 mod growth;
 mod lineage;
 mod nest;

@@ -12,9 +12,9 @@ use glam::{DVec3, I64Vec3, IVec2, IVec3};
 
 use super::Insides;
 use super::brush::Window;
-use super::cache::Cache;
 use super::lineage::{Lineage, anchor_of};
 use super::site::{Site, cells, index};
+use crate::cache::Cache;
 use crate::generator::Generator;
 use crate::seed::{PathSeed, Seeds, Stage};
 
@@ -24,9 +24,9 @@ pub const MAX_DEPTH: usize = 100_000;
 /// anchor's neighbours, and so to give its own child the same, without asking any further up.
 const KEPT: i32 = 2;
 /// How many insides are cached, at 32 KB or less each.
-const CACHED_INSIDES: usize = 1536;
-/// How many stacks of the world's own chunks are cached.
-const CACHED_STACKS: usize = 16;
+const CACHED_INSIDES: usize = 2048;
+/// How many stacks of the world's own chunks are cached, at 1 MB or less each.
+const CACHED_STACKS: usize = 32;
 
 /// Why a path cannot be gone into.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -109,7 +109,7 @@ impl Chart<'_> {
 
     fn fill(&self, level: Level) -> Grid<f32> {
         let step = level.stride() as usize;
-        let side = (SIDE - 1).div_ceil(step) + 1;
+        let side = side_at(level);
         let mut stream = self.seed.stream(FILL);
         let noise = match &self.settings.noise {
             Some(noise) => Field::new(&noise.scaled(1.0 / CELL), FieldSeed(stream.next_u64()))
@@ -186,6 +186,11 @@ impl Chart<'_> {
             heights.cells.iter().map(|it| (it - mean) * (it - mean)).sum::<f32>() / count;
         mean - variance.sqrt() * quantile(self.land_share) / DEVIATION
     }
+}
+
+/// The cells along each side of an array that has one in every `level.stride()`.
+pub(super) fn side_at(level: Level) -> usize {
+    (SIDE - 1).div_ceil(level.stride() as usize) + 1
 }
 
 /// How many cells lie between a cell and the nearest border of the array.

@@ -11,8 +11,8 @@ mod grid;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use blockpath_voxel::{BlockId, ColumnPos, Footprint, Level, REGION_SIDE, RegionPos, Rgb};
 pub use chart::{CELL, SIDE, Stages};
@@ -21,6 +21,7 @@ pub use coast::{Corner, Side, Tile};
 pub use grid::Grid;
 use rand::RngExt;
 
+use crate::cache::Cache;
 use crate::curves::{ease, lerp, ramp};
 use crate::field::{Field, NoiseField, Style, equalise};
 use crate::ground::{BiomeId, Column, Ground};
@@ -28,8 +29,8 @@ use crate::recipe::{Recipe, RecipeError};
 use crate::seed::{Layer, Seeds, Stage, WorldSeed};
 use crate::settings::{child_key, settings};
 
-/// How many cells of finished arrays are kept: about 32 MB of them.
-const CACHED_CELLS: usize = 8 << 20;
+/// How many bytes of finished arrays are cached.
+const CACHED_BYTES: usize = 32 << 20;
 /// The top of a beach lies this far above the sea, in blocks.
 const BEACH_RISE: f32 = 3.0;
 /// The outer edge of the shallows lies this far under the sea, in blocks.
@@ -89,10 +90,6 @@ settings! {
     }
 }
 
-/// The key of a finished array: its region, and how coarse it is.
-type ShoreKey = (RegionPos, Level);
-type Shore = Arc<OnceLock<Grid<f32>>>;
-
 /// The islands of one world.
 pub struct Islands {
     recipe: Arc<Recipe>,
@@ -107,8 +104,8 @@ pub struct Islands {
     /// The biomes of the open sea, the shallows and the shore.
     coastal: [BiomeId; 3],
     inland: Vec<BiomeId>,
-    /// The finished arrays, and how many cells they hold.
-    shores: Mutex<(BTreeMap<ShoreKey, Shore>, usize)>,
+    /// The finished arrays, by region and by how coarse they are.
+    shores: Cache<(RegionPos, Level), Arc<Grid<f32>>>,
 }
 
 /// Checks that the islands' biomes exist, if the recipe makes islands.
@@ -145,7 +142,9 @@ impl Islands {
             rainfall: field(climate, "island_rainfall", 1500.0, 5),
             coastal: [&settings.sea, &settings.shallows, &settings.shore].map(biome),
             inland: settings.inland.iter().map(biome).collect(),
-            shores: Mutex::default(),
+            shores: Cache::with_costs(CACHED_BYTES, |&(_, level)| {
+                chart::side_at(level).pow(2) * size_of::<f32>()
+            }),
             recipe,
         }
     }
@@ -192,8 +191,8 @@ impl Islands {
             if columns.is_empty() || rows.is_empty() {
                 continue;
             }
-            let shore = self.shore((region, level));
-            let shore = shore.get_or_init(|| self.chart(region).shore(level));
+            let draw = || Arc::new(self.chart(region).shore(level));
+            let shore = self.shores.get_or_make((region, level), draw);
             for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
                 let column = footprint.column(x, z);
                 let place = [column.x - corner.x, column.z - corner.z]
@@ -228,17 +227,6 @@ impl Islands {
             self.dress(bare, inland[here].1 / widening(ripple[here]), equalise(patches[index]))
         };
         Ground { footprint, columns: footprint.cells().enumerate().map(column).collect() }
-    }
-
-    fn shore(&self, key: ShoreKey) -> Shore {
-        let (shores, cells) = &mut *self.shores.lock().unwrap_or_else(PoisonError::into_inner);
-        if *cells > CACHED_CELLS {
-            (*shores, *cells) = Default::default();
-        }
-        Arc::clone(shores.entry(key).or_insert_with(|| {
-            *cells += (SIDE >> key.1.0).pow(2);
-            Shore::default()
-        }))
     }
 
     fn chart(&self, region: RegionPos) -> Chart<'_> {

@@ -46,7 +46,7 @@ fn odd_boxes_of_blocks_stitch_into_the_whole_on_a_river() {
 
 #[test]
 fn order_threads_and_what_was_asked_before_change_nothing() {
-    // Far enough apart that the remembered tiles of rivers push each other out.
+    // Some jobs share a cached tile of rivers, and some do not.
     let far = |step: i64| PLACES[1].offset(step % 6 * 86_016, step / 6 * 3000);
     let jobs: Vec<_> = (0..36).map(|step| square(far(step), (step % 4 * 2) as i32, 34)).collect();
     let voxels = |world: &Generator, job: Footprint| -> Vec<BlockId> {
