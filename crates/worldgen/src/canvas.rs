@@ -93,8 +93,3 @@ pub(crate) fn chunks_under(footprint: Footprint) -> impl Iterator<Item = ChunkPo
     let last = footprint.column(footprint.width, footprint.depth).offset(-1, -1).at(0).chunk();
     (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos::new(x, 0, z)))
 }
-
-/// A block that the generator cannot do without.
-pub(crate) fn block(name: &str) -> BlockId {
-    BlockId::named(name).expect("the block list has it")
-}

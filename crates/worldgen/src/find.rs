@@ -1,11 +1,23 @@
 //! Finds the nearest place that lies well inside a biome.
+//!
+//! ```
+//! # use std::sync::Arc;
+//! # use blockpath_voxel::ColumnPos;
+//! # use blockpath_worldgen::{find::find, generator::Generator, seed::WorldSeed};
+//! let world = Generator::new(WorldSeed(1), Arc::default());
+//! let desert = world.recipe().biome_named("desert")?;
+//! let place = find(&world, desert, ColumnPos::new(0, 0))?;
+//! assert_eq!(world.biome_at(place.column()), desert);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use blockpath_voxel::{BlockPos, ColumnPos, Footprint, Level, WORLD_LIMIT};
+use blockpath_voxel::{BlockPos, ColumnPos, Footprint, Level};
 
 use crate::biome::Zone;
 use crate::generator::Generator;
+use crate::geometry::{columns, distance_squared, is_in_world, square_round};
 use crate::ground::BiomeId;
-use crate::recipe::Kind;
+use crate::recipe::{Kind, Recipe};
 
 /// Each sweep's level and its radius in columns. Later sweeps reach further and see less.
 const SWEEPS: [(i32, usize); 9] =
@@ -39,22 +51,9 @@ struct Spot {
     clearance: usize,
 }
 
-/// The footprint that holds every column of `level` within `radius` columns of `middle`.
-pub(crate) fn square_round(middle: ColumnPos, level: Level, radius: usize) -> Footprint {
-    Footprint::covering(middle, middle, level).grown(radius)
-}
-
-pub(crate) fn distance_squared(one: ColumnPos, other: ColumnPos) -> i64 {
-    (one.x - other.x).pow(2) + (one.z - other.z).pow(2)
-}
-
-fn is_in_world(column: ColumnPos) -> bool {
-    column.x.abs().max(column.z.abs()) <= WORLD_LIMIT
-}
-
 impl NotFound {
     /// Refuses a biome that the recipe's kind of world cannot have.
-    pub(crate) fn check_used(recipe: &crate::recipe::Recipe, biome: BiomeId) -> Result<(), Self> {
+    pub(crate) fn check_used(recipe: &Recipe, biome: BiomeId) -> Result<(), Self> {
         let (name, used) = (recipe.biomes.name(biome.index()), recipe.biomes_in_use());
         let names = || used.iter().map(|it| recipe.biomes.name(it.index())).collect::<Vec<_>>();
         if used.contains(&biome) {
@@ -121,9 +120,8 @@ impl Finder<'_> {
     /// The columns of the biome in the circle that fills `square`, nearest first.
     fn sweep(&self, square: Footprint) -> Vec<ColumnPos> {
         let reach = ((square.width as i64 / 2) << square.level.0).pow(2);
-        let sighted =
-            square.cells().zip(self.generator.biomes(square)).filter(|(_, it)| *it == self.biome);
-        let mut columns: Vec<_> = sighted.map(|((x, z), _)| square.column(x, z)).collect();
+        let biomes = columns(square).zip(self.generator.biomes(square));
+        let mut columns: Vec<_> = biomes.filter(|it| it.1 == self.biome).map(|it| it.0).collect();
         columns
             .retain(|&column| is_in_world(column) && distance_squared(column, self.near) <= reach);
         columns.sort_by_key(|&column| distance_squared(column, self.near));
@@ -157,7 +155,7 @@ impl Finder<'_> {
 
     /// Where one would stand in a column, if it really is as wanted.
     fn stand(&self, position: ColumnPos) -> Option<BlockPos> {
-        let column = self.generator.ground(Footprint::of_blocks(position, 1, 1)).columns[0];
+        let column = self.generator.column_at(position);
         let suits = column.biome == self.biome && !(self.wants_dry && column.is_wet());
         let look = column.look();
         suits.then(|| position.at(((look.ground + 0.5) as i64).max(look.water.into())))
@@ -168,8 +166,9 @@ impl Finder<'_> {
 mod tests {
     use std::sync::Arc;
 
+    use blockpath_voxel::WORLD_LIMIT;
+
     use super::*;
-    use crate::recipe::Recipe;
     use crate::seed::WorldSeed;
 
     #[test]

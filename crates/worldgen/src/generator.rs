@@ -5,7 +5,8 @@ use std::sync::Arc;
 use blockpath_voxel::{ColumnPos, Footprint, Landscape, Level, Patch, Underground, Volume};
 
 use crate::continents::{CellPos, Continents};
-use crate::ground::{BiomeId, Ground};
+use crate::geometry::columns;
+use crate::ground::{BiomeId, Column, Ground};
 use crate::grown::Grown;
 use crate::islands::Islands;
 use crate::plants::Plants;
@@ -15,15 +16,36 @@ use crate::strata::Strata;
 use crate::underground::Depths;
 
 /// One world. It is cheap to make, and any number of threads may share it.
+///
+/// Blocks come from [`Landscape::generate`]. A footprint of any level costs about the same for
+/// each of its columns, so a coarse one shows a whole landscape quickly:
+///
+/// ```
+/// # use std::sync::Arc;
+/// # use blockpath_worldgen::{generator::Generator, seed::WorldSeed};
+/// use blockpath_voxel::{ColumnPos, Footprint, Landscape, Level, Underground};
+///
+/// let world = Generator::new(WorldSeed(7), Arc::default());
+/// let far = Footprint::covering(ColumnPos::new(0, 0), ColumnPos::new(8191, 8191), Level(7));
+/// let patch = world.generate(far, Underground::Shallow);
+/// assert_eq!(patch.columns.len(), 64 * 64);
+/// assert!(patch.columns.iter().any(|column| column.ground > 200.0));
+/// ```
 pub struct Generator {
     seed: WorldSeed,
     recipe: Arc<Recipe>,
     continents: Continents,
-    islands: Option<Islands>,
-    grown: Option<Grown>,
+    land: Land,
     strata: Strata,
     depths: Depths,
     plants: Plants,
+}
+
+/// What shapes the land, for each [`Kind`].
+enum Land {
+    Continents,
+    Islands(Box<Islands>),
+    Grown(Box<Grown>),
 }
 
 impl Generator {
@@ -33,8 +55,11 @@ impl Generator {
         Self {
             seed,
             continents: Continents::new(seed, recipe.clone()),
-            islands: (recipe.kind == Kind::Islands).then(|| Islands::new(seed, recipe.clone())),
-            grown: (recipe.kind == Kind::Grown).then(|| Grown::new(seed, recipe.clone())),
+            land: match recipe.kind {
+                Kind::Continents => Land::Continents,
+                Kind::Islands => Land::Islands(Islands::new(seed, recipe.clone()).into()),
+                Kind::Grown => Land::Grown(Grown::new(seed, recipe.clone()).into()),
+            },
             strata: Strata::new(seeds(Stage::Land), recipe.clone()),
             depths: Depths::new(seeds(Stage::Underground), &recipe),
             plants: Plants::new(seeds(Stage::Plants), &recipe),
@@ -60,7 +85,7 @@ impl Generator {
 
     /// The arrays behind an `islands` world.
     pub fn islands(&self) -> Option<&Islands> {
-        self.islands.as_ref()
+        if let Land::Islands(islands) = &self.land { Some(islands) } else { None }
     }
 
     /// Its plants, which can also grow a sapling into a tree.
@@ -70,11 +95,16 @@ impl Generator {
 
     /// The shape and cover of the land, without plants or caves.
     pub fn ground(&self, footprint: Footprint) -> Ground {
-        match (&self.islands, &self.grown) {
-            (Some(islands), _) => islands.ground(footprint),
-            (_, Some(grown)) => grown.ground(footprint),
-            _ => self.continents.ground(footprint),
+        match &self.land {
+            Land::Continents => self.continents.ground(footprint),
+            Land::Islands(islands) => islands.ground(footprint),
+            Land::Grown(grown) => grown.ground(footprint),
         }
+    }
+
+    /// The ground of one column. For many, [`Generator::ground`] is far cheaper.
+    pub fn column_at(&self, column: ColumnPos) -> Column {
+        self.ground(Footprint::of_blocks(column, 1, 1)).columns[0]
     }
 
     /// The biome of each column, as [`Generator::ground`] gives it, at a fraction of the cost.
@@ -96,10 +126,10 @@ impl Generator {
 
     /// The cell of each column. Islands and grown land are laid out by region instead.
     pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
-        let regions: Vec<_> = match (self.recipe.kind, &self.islands) {
-            (Kind::Continents, _) => return self.continents.cells(footprint),
-            (_, Some(islands)) => islands.survey(footprint).iter().map(|it| it.0).collect(),
-            _ => footprint.cells().map(|(x, z)| footprint.column(x, z).region()).collect(),
+        let regions: Vec<_> = match &self.land {
+            Land::Continents => return self.continents.cells(footprint),
+            Land::Islands(islands) => islands.survey(footprint).iter().map(|it| it.0).collect(),
+            Land::Grown(_) => columns(footprint).map(ColumnPos::region).collect(),
         };
         regions.into_iter().map(|region| CellPos { x: region.x, z: region.z }).collect()
     }
@@ -112,7 +142,7 @@ impl Generator {
 
 impl Landscape for Generator {
     fn generate(&self, footprint: Footprint, underground: Underground) -> Patch {
-        if let Some(grown) = &self.grown {
+        if let Land::Grown(grown) = &self.land {
             return grown.generate(footprint, underground);
         }
         let margin = self.plants.margin(footprint.level).max(Depths::margin(footprint.level));

@@ -27,6 +27,7 @@
 //! | [`map`], [`find`], [`search`], [`spawn`], [`framing`], [`boxes`] | questions to ask of a world |
 
 pub mod biome;
+mod blocks;
 pub mod boxes;
 mod cache;
 mod canvas;
@@ -36,6 +37,7 @@ pub mod field;
 pub mod find;
 pub mod framing;
 pub mod generator;
+mod geometry;
 mod grid;
 pub mod ground;
 pub mod grown;

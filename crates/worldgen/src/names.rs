@@ -32,7 +32,11 @@ pub fn find_name<S: AsRef<str>>(
 }
 
 /// Says that there is no `what` called `name`, which one is nearest, and which are allowed.
-pub fn no_such<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn no_such<'a>(
+    what: &str,
+    name: &str,
+    valid: impl IntoIterator<Item = &'a str>,
+) -> String {
     let name = excerpt(name);
     let valid: Vec<&str> = valid.into_iter().collect();
     let likeness = |other: &&str| {

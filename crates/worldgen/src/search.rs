@@ -1,4 +1,17 @@
 //! Searches for seeds that have certain biomes near the origin.
+//!
+//! ```
+//! # use std::{ops::ControlFlow, sync::Arc};
+//! # use blockpath_worldgen::{recipe::Recipe, seed::WorldSeed};
+//! use blockpath_worldgen::search::{Query, search};
+//!
+//! let recipe = Arc::new(Recipe::default());
+//! let want = vec![recipe.biome_named("alpine")?, recipe.biome_named("beach")?];
+//! let query = Query { want, within: 1000, first: WorldSeed(0), count: 2, limit: 1000 };
+//! let findings = search(&recipe, &query, |_| ControlFlow::Continue(()))?;
+//! assert_eq!(findings.seeds.len(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -6,8 +19,9 @@ use std::sync::Arc;
 use blockpath_voxel::{ColumnPos, Level};
 use rayon::prelude::*;
 
-use crate::find::{NotFound, distance_squared, square_round};
+use crate::find::NotFound;
 use crate::generator::Generator;
+use crate::geometry::{columns, distance_squared, square_round};
 use crate::ground::BiomeId;
 use crate::recipe::{Kind, Recipe};
 use crate::seed::WorldSeed;
@@ -77,9 +91,9 @@ impl Query {
         let square = square_round(origin, level, (self.within >> level.0) as usize);
         let biomes = generator.biomes(square);
         let sightings = |wanted: BiomeId| {
-            let sighted = square.cells().zip(&biomes).filter(move |(_, biome)| **biome == wanted);
-            let columns = sighted.map(|((x, z), _)| square.column(x, z));
-            columns
+            let sighted = columns(square).zip(&biomes).filter(move |(_, biome)| **biome == wanted);
+            sighted
+                .map(|(column, _)| column)
                 .filter(|&column| distance_squared(column, origin) <= i64::from(self.within).pow(2))
         };
         // A coarse sample may be an estimate, so the column itself has the last word.

@@ -1,4 +1,12 @@
 //! Where a player starts: on safe ground near the origin, facing a fine view.
+//!
+//! ```
+//! # use std::sync::Arc;
+//! # use blockpath_worldgen::{generator::Generator, seed::WorldSeed};
+//! let world = Generator::new(WorldSeed(1), Arc::default());
+//! let feet = world.spawn().feet;
+//! assert_eq!(feet.y, i64::from(world.column_at(feet.column()).top_y()) + 1);
+//! ```
 
 use blockpath_voxel::{
     BlockId, BlockKind, BlockPos, ColumnPos, Footprint, Landscape, Level, Underground,
@@ -6,6 +14,7 @@ use blockpath_voxel::{
 use glam::Vec2;
 
 use crate::generator::Generator;
+use crate::geometry::{columns, direction, distance_squared, square_round, yaw};
 use crate::ground::{Column, Ground};
 
 /// The level at which the land around the origin is looked over.
@@ -33,6 +42,11 @@ const CANOPY: f32 = 18.0;
 const FOREGROUND: usize = 4;
 /// The height of the eyes above the feet, in blocks.
 const EYE_HEIGHT: f32 = 1.6;
+/// What a place loses by lying at sea, by having no firm ground under it, and by having lava.
+/// Each is more than any view is worth.
+const AT_SEA: f32 = 100.0;
+const UNFIRM: f32 = 1e3;
+const ON_LAVA: f32 = 1e4;
 
 /// A place to stand and a way to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,9 +85,8 @@ struct Viewpoint {
 impl Generator {
     /// A safe place to stand near the origin, with as fine a view as can be found there.
     pub fn spawn(&self) -> Spawn {
-        let survey =
-            Footprint { level: SURVEY_LEVEL, min: self.nearest_land(), width: 1, depth: 1 };
-        let ground = self.ground(survey.grown(SEARCH_RADIUS + SIGHT));
+        let survey = square_round(self.nearest_land(), SURVEY_LEVEL, SEARCH_RADIUS + SIGHT);
+        let ground = self.ground(survey);
         let tried = (SIGHT..=SIGHT + 2 * SEARCH_RADIUS).step_by(SPACING);
         let places = tried.clone().flat_map(|z| tried.clone().map(move |x| (x, z)));
         let mut viewpoints: Vec<_> = places.map(|(x, z)| judge(&ground, x, z)).collect();
@@ -85,14 +98,13 @@ impl Generator {
 
     /// Where to look for viewpoints: the origin, unless it lies far out at sea.
     fn nearest_land(&self) -> ColumnPos {
+        let origin = ColumnPos::default();
         let land_within = |level| {
-            let origin = Footprint { level, min: ColumnPos::default(), width: 1, depth: 1 };
-            let ground = self.ground(origin.grown(LAND_RADIUS));
-            let land = ground.within(ground.footprint).filter(|(_, _, it)| !it.is_wet());
-            let columns = land.map(|(x, z, _)| ground.footprint.column(x, z));
-            columns.min_by_key(|column| column.x * column.x + column.z * column.z)
+            let ground = self.ground(square_round(origin, level, LAND_RADIUS));
+            let land = columns(ground.footprint).zip(ground.columns).filter(|it| !it.1.is_wet());
+            land.map(|(column, _)| column).min_by_key(|&column| distance_squared(column, origin))
         };
-        LAND_LEVELS.into_iter().find_map(land_within).unwrap_or_default()
+        LAND_LEVELS.into_iter().find_map(land_within).unwrap_or(origin)
     }
 
     /// The best footing around a viewpoint, and how good it is with trees and banks counted.
@@ -114,7 +126,7 @@ impl Generator {
             let is_firm = top == column.top_y() && underfoot.kind() == BlockKind::Solid;
             let mut blocked = 0.0;
             for turn in [BEARINGS - 2, BEARINGS - 1, 0, 1, 2] {
-                let ahead = direction(viewpoint.bearing + turn);
+                let ahead = direction(viewpoint.bearing + turn, BEARINGS);
                 for step in 1..CLEARING {
                     let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
                     let rise = (tops[plot.index(at.x as usize, at.y as usize)] - top) as f32;
@@ -124,11 +136,11 @@ impl Generator {
                 }
             }
             let danger = if underfoot == BlockId::LAVA {
-                1e4
+                ON_LAVA
             } else if is_firm {
                 0.0
             } else {
-                1e3
+                UNFIRM
             };
             viewpoint.score - danger - blocked - column.slope
         };
@@ -137,16 +149,10 @@ impl Generator {
         let best = spots.map(|spot| (spot, merit(spot))).max_by(|a, b| a.1.total_cmp(&b.1));
         let ((x, z), merit) = best.expect("the plot is wider than the clearing");
         let feet = plot.column(x, z).at(i64::from(tops[plot.index(x, z)]) + 1);
-        let yaw = 360.0 * viewpoint.bearing as f32 / BEARINGS as f32;
+        let yaw = yaw(viewpoint.bearing, BEARINGS);
         let pitch = (0.5 * viewpoint.skyline.to_degrees() - 7.0).clamp(-7.0, 4.0).round();
         (Spawn { feet, yaw, pitch }, merit)
     }
-}
-
-/// The unit step over the ground, as (x, z), for one of the [`BEARINGS`].
-fn direction(bearing: usize) -> Vec2 {
-    let (sin, cos) = libm::sincosf(std::f32::consts::TAU * bearing as f32 / BEARINGS as f32);
-    Vec2::new(sin, -cos)
 }
 
 fn surface(column: &Column) -> f32 {
@@ -160,11 +166,12 @@ fn judge(ground: &Ground, x: usize, z: usize) -> Viewpoint {
     let remoteness =
         Vec2::new(x as f32, z as f32).distance(Vec2::splat((SEARCH_RADIUS + SIGHT) as f32)) / 64.0;
     if here.is_wet() {
-        return Viewpoint { column, bearing: 0, skyline: 0.0, score: -100.0 - remoteness };
+        return Viewpoint { column, bearing: 0, skyline: 0.0, score: -AT_SEA - remoteness };
     }
     // A green, mild place makes the best welcome.
     let comfort = 2.0 * here.temperature.min(0.35) / 0.35 + here.rainfall.min(0.4) - here.slope;
-    let lines: [Sightline; BEARINGS] = std::array::from_fn(|it| look(ground, x, z, direction(it)));
+    let lines: [Sightline; BEARINGS] =
+        std::array::from_fn(|it| look(ground, x, z, direction(it, BEARINGS)));
     let view = |bearing: usize| {
         let fan = [BEARINGS - 1, 0, 1].map(|turn| lines[(bearing + turn) % BEARINGS]);
         let mean = |part: fn(&Sightline) -> f32| fan.iter().map(part).sum::<f32>() / 3.0;

@@ -1,11 +1,13 @@
 //! Turns ground into voxels: rock, soil, the top block, water and ice.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use blockpath_voxel::{BlockId, Footprint, Level, MAX_HEIGHT, Volume};
 
 use crate::biome::Biome;
+use crate::blocks::FROST;
+use crate::curves::lerp;
 use crate::field::Hasher;
 use crate::ground::{Column, Ground};
 use crate::recipe::Recipe;
@@ -17,18 +19,6 @@ const SOIL_DEPTH: f32 = 3.0;
 const ROCK_DEPTH: f32 = 6.0;
 /// The thinnest and the thickest band of rock, in blocks.
 const BAND_THICKNESS: Range<f32> = 2.0..8.0;
-
-/// The blocks that cold makes, whatever the biome.
-pub(crate) struct Frost {
-    pub snow: BlockId,
-    sheet: BlockId,
-    berg: BlockId,
-}
-
-pub(crate) static FROST: LazyLock<Frost> = LazyLock::new(|| {
-    let block = |name| BlockId::named(name).expect("the block list has ice and snow");
-    Frost { snow: block("snow"), sheet: block("ice"), berg: block("blue_ice") }
-});
 
 /// The layers of a world's ground.
 pub(crate) struct Strata {
@@ -125,10 +115,17 @@ fn bands(biome: &Biome, hasher: Hasher) -> Vec<BlockId> {
     if rocks.iter().all(|&rock| rock == BlockId::STONE) {
         return Vec::new();
     }
-    let Range { start: thinnest, end: thickest } = BAND_THICKNESS;
-    let band = |(index, &rock)| {
-        let thickness = thinnest + (thickest - thinnest) * hasher.share(index as i64, 0);
-        std::iter::repeat_n(rock, thickness as usize)
-    };
-    rocks.iter().cycle().enumerate().flat_map(band).take(MAX_HEIGHT as usize).collect()
+    let chance = |band| hasher.share(band as i64, 0);
+    banded(rocks, BAND_THICKNESS, chance).take(MAX_HEIGHT as usize).collect()
+}
+
+/// `rocks` over and over from the bottom up. `chance` gives each band's share of `thickness`.
+pub(crate) fn banded(
+    rocks: &[BlockId],
+    thickness: Range<f32>,
+    chance: impl Fn(u64) -> f32,
+) -> impl Iterator<Item = BlockId> {
+    rocks.iter().cycle().zip(0..).flat_map(move |(&rock, band)| {
+        std::iter::repeat_n(rock, lerp(thickness.start, thickness.end, chance(band)) as usize)
+    })
 }

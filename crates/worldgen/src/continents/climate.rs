@@ -168,7 +168,8 @@ impl Continents {
                 temperature = HOT - 0.01;
             }
             let place = places.get(index);
-            let shadow = settings.rain_shadow * (barriers[index] - place.range) / self.room();
+            let shadow =
+                settings.rain_shadow * (barriers[index] - place.range) / self.recipe.room();
             let rainfall = (spread(rain[index]) + settings.wetness - shadow).clamp(0.0, 1.0);
             let sea_temperature = temperature + self.chill(MEAN_HEIGHT * place.range);
             self.country(
@@ -206,7 +207,7 @@ impl Continents {
     #[inline]
     pub(super) fn chill(&self, height: f32) -> f32 {
         // It grows ever faster, so that cold lands keep green valleys and hot ones get snowy peaks.
-        let share = ramp(0.1 * self.room(), 0.85 * self.room(), height);
+        let share = ramp(0.1 * self.recipe.room(), 0.85 * self.recipe.room(), height);
         self.recipe.climate.cooling * share * lerp(0.35, 1.0, share)
     }
 }

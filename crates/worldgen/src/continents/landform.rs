@@ -221,7 +221,7 @@ impl Continents {
         let sea_level = self.recipe.sea_level as f32;
         for draft in drafts.iter_mut().filter(|draft| draft.terraces > 0.0) {
             let height = draft.height - sea_level;
-            let stepped = terraced(height).min(self.room() - SKY_ROOM);
+            let stepped = terraced(height).min(self.recipe.room() - SKY_ROOM);
             draft.height += (stepped - height) * draft.terraces * ramp(3.0, 12.0, height);
         }
     }
@@ -245,7 +245,7 @@ impl Continents {
     /// Bends heights above the sea so that the highest stay under the top of the world.
     #[inline]
     pub(super) fn under_ceiling(&self, height: f32) -> f32 {
-        let ceiling = self.room() - SKY_ROOM;
+        let ceiling = self.recipe.room() - SKY_ROOM;
         let (knee, give) = (0.84 * ceiling, 0.16 * ceiling);
         let excess = (height - knee).max(0.0);
         // A slow bend, so that even the highest peaks keep their points.

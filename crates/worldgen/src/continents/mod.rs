@@ -12,6 +12,8 @@ mod drainage;
 mod erosion;
 mod landform;
 mod mosaic;
+mod network;
+mod reach;
 mod relief;
 mod surface;
 mod valleys;
@@ -25,9 +27,10 @@ pub use self::cells::{CellPos, CellSettings};
 use self::climate::Weather;
 pub use self::climate::{ClimateSettings, FROZEN, HOT};
 use self::drainage::Drainage;
-pub use self::drainage::{Reach, RiverSettings};
+pub use self::drainage::RiverSettings;
 use self::landform::{Detail, Profile};
 pub use self::landform::{DetailSettings, HeightTerms};
+pub use self::reach::{Reach, STRETCHES};
 use self::relief::Relief;
 pub use self::relief::ReliefSettings;
 use crate::biome::{BiomeTable, Climate};
@@ -73,7 +76,7 @@ impl Continents {
     }
 
     /// The shape and cover of the land.
-    pub fn ground(&self, footprint: Footprint) -> Ground {
+    pub(crate) fn ground(&self, footprint: Footprint) -> Ground {
         // Slopes and banks depend on the neighbouring columns.
         let wider = footprint.grown(1);
         let places = self.relief.places(wider);
@@ -89,7 +92,7 @@ impl Continents {
     }
 
     /// The biome of each column. It costs a fraction of [`Continents::ground`].
-    pub fn biomes(&self, footprint: Footprint) -> Vec<BiomeId> {
+    pub(crate) fn biomes(&self, footprint: Footprint) -> Vec<BiomeId> {
         let places = self.relief.places(footprint);
         self.survey(footprint, |index, around| around.biome(places.get(index)))
     }
@@ -117,11 +120,5 @@ impl Continents {
         let terms =
             self.survey(footprint, |_, around| self.landform(place, around, &patterns, 0).0)[0];
         HeightTerms { rivers: self.ground(footprint).columns[0].height - terms.total(), ..terms }
-    }
-
-    /// The height from the sea to the top of the world, in blocks.
-    #[inline]
-    fn room(&self) -> f32 {
-        (self.recipe.height - self.recipe.sea_level) as f32
     }
 }

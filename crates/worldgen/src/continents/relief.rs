@@ -132,7 +132,6 @@ impl Place {
 impl Relief {
     pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
         let settings = &recipe.relief;
-        let room = (recipe.height - recipe.sea_level) as f32;
         let coasts = settings.coasts.scaled(settings.continent_size);
         Self {
             coasts: Field::new(&coasts, seeds.field("coasts")),
@@ -144,7 +143,7 @@ impl Relief {
             shore: quantile(settings.sea_share),
             rim: quantile(1.0 - settings.plateau_share),
             range_foot: quantile(0.5 + 0.5 * settings.mountain_share).max(f32::EPSILON),
-            range_height: settings.mountain_height * RANGE_ROOM * room,
+            range_height: settings.mountain_height * RANGE_ROOM * recipe.room(),
             plain_height: settings.plain_height,
             plateau_height: settings.plateau_height,
             sea_depth: settings.sea_depth.min(recipe.sea_level as f32 - 10.0),

@@ -7,10 +7,10 @@ use super::climate::Traits;
 use super::landform::Patterns;
 use super::relief::Place;
 use crate::biome::Cover;
+use crate::blocks::FROST;
 use crate::curves::{ease, lerp, ramp};
 use crate::field::equalise;
 use crate::ground::{BiomeId, Column, Ground};
-use crate::strata::FROST;
 
 /// Soil slides off slopes steeper than this, as rise over run.
 const SOIL_SLOPE: f32 = 1.15;
@@ -134,7 +134,7 @@ impl Continents {
         let frost = SNOW_TEMPERATURE - warmth + 0.035 * texture.patch + 0.01 * texture.bump;
         // Just under the snow line, little grows on any slope.
         let height = column.height - self.recipe.sea_level as f32;
-        let exposure = ramp(-0.16, 0.0, frost).max(ramp(0.5, 0.75, height / self.room()));
+        let exposure = ramp(-0.16, 0.0, frost).max(ramp(0.5, 0.75, height / self.recipe.room()));
         if slope > SOIL_SLOPE * lerp(1.0, 0.4, exposure) {
             (column.top, column.soil) = (self.strata.outcrop(column), BlockId::STONE);
         } else if draft.riverside + 0.4 * texture.patch > 0.7 {

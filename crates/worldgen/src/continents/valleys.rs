@@ -4,10 +4,12 @@ use blockpath_voxel::Footprint;
 use glam::Vec2;
 
 use super::Continents;
-use super::drainage::{Reach, STRETCHES, VALLEY_FLOOR};
 use super::landform::Patterns;
+use super::network::VALLEY_FLOOR;
+use super::reach::{Reach, STRETCHES};
 use super::surface::Draft;
 use crate::curves::{ease, lerp, ramp, saturate, wave};
+use crate::geometry::last_column;
 use crate::grid::Grid;
 
 /// Levels whose columns are further apart than this have no rivers, in blocks.
@@ -126,7 +128,7 @@ impl Continents {
         }
         // No reach is longer than three cells, with its valley.
         let (bend, margin) = (self.drainage.bend_size, 3 * cell + self.drainage.bend_size as i64);
-        let last = footprint.column(footprint.width - 1, footprint.depth - 1);
+        let last = last_column(footprint);
         let mut bends = None;
         for reach in
             &self.reaches(footprint.min.offset(-margin, -margin), last.offset(margin, margin))

@@ -5,6 +5,7 @@ use blockpath_voxel::{BlockId, BlockKind, ColumnPos, Footprint, Landscape, Under
 use super::composition::Brief;
 use crate::biome::Zone;
 use crate::generator::Generator;
+use crate::geometry::columns;
 
 /// Water shows what is under it down to this depth, in blocks.
 const CLEAR_DEPTH: f32 = 7.0;
@@ -83,7 +84,7 @@ impl Chart {
     /// The height of the highest thing within reach of a lens at `place`.
     pub fn perch(&self, place: ColumnPos) -> f32 {
         let around = Footprint::of_blocks(place, 1, 1).grown(ELBOW_ROOM);
-        let tops = around.cells().filter_map(|(x, z)| self.at(around.column(x, z)));
+        let tops = columns(around).filter_map(|column| self.at(column));
         tops.map(|top| top.height).fold(0.0, f32::max)
     }
 }

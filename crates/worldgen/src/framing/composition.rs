@@ -10,6 +10,7 @@ use super::chart::Chart;
 use super::sight::{Glimpse, look};
 use crate::biome::Zone;
 use crate::curves::ramp;
+use crate::geometry::{direction, yaw};
 use crate::ground::BiomeId;
 use crate::recipe::Recipe;
 
@@ -75,16 +76,12 @@ impl Brief {
         let lens = Lens { field_of_view: lens.field_of_view.clamp(5.0, 150.0), ..lens };
         let half_angle =
             libm::atanf(lens.aspect * libm::tanf(0.5 * lens.field_of_view.to_radians()));
-        let bearings = std::array::from_fn(|bearing| {
-            let (sin, cos) = libm::sincosf(TAU * bearing as f32 / BEARINGS as f32);
-            Vec2::new(sin, -cos)
-        });
         Self {
             biome,
             reefs: BlockId::all().filter(|block| block.name().ends_with("_coral")).collect(),
             zone: recipe.biomes[biome.index()].zone,
             lens,
-            bearings,
+            bearings: std::array::from_fn(|bearing| direction(bearing, BEARINGS)),
             half_width: ((half_angle / TAU * BEARINGS as f32) as usize).max(1),
         }
     }
@@ -122,11 +119,10 @@ impl Brief {
             // Light from the side and a little behind gives shape without glare.
             let facing = self.bearings[bearing].dot(sun.xz().normalize_or_zero());
             let light = -1.6 * (facing + 0.2) * (facing + 0.2);
-            let yaw = 360.0 * bearing as f32 / BEARINGS as f32;
             View {
                 place,
                 height,
-                yaw,
+                yaw: yaw(bearing, BEARINGS),
                 pitch: self.pitch(skyline),
                 score: score + light - drawbacks,
             }

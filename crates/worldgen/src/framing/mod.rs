@@ -2,19 +2,33 @@
 //!
 //! The search closes in three times. Each time it charts the land more finely round the best
 //! viewpoints so far, looks all round from many more, and scores what each view would show.
+//!
+//! ```
+//! # use std::sync::Arc;
+//! # use blockpath_voxel::ColumnPos;
+//! # use blockpath_worldgen::{generator::Generator, seed::WorldSeed};
+//! use blockpath_worldgen::framing::{Lens, frame};
+//!
+//! let world = Generator::new(WorldSeed(1), Arc::default());
+//! let lens = Lens { field_of_view: 60.0, aspect: 16.0 / 9.0, sun: [0.6, 0.8, 0.0].into() };
+//! let camera = frame(&world, world.recipe().biome_named("savanna")?, ColumnPos::new(0, 0), lens)?;
+//! assert!(camera.eye.y > world.recipe().sea_level.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod chart;
 mod composition;
 mod sight;
 
 use blockpath_voxel::{ColumnPos, Level, WORLD_LIMIT};
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use self::chart::Chart;
 use self::composition::{Brief, View};
-use crate::find::{NotFound, distance_squared, find, square_round};
+use crate::find::{NotFound, find};
 use crate::generator::Generator;
+use crate::geometry::{columns, distance_squared, square_round, step_between};
 use crate::ground::BiomeId;
 
 /// One round of the search.
@@ -117,15 +131,14 @@ impl Search<'_> {
     /// The best view from `middle` and from places spread over the biome round it.
     fn try_places(&self, middle: ColumnPos, charts: &[&Chart], round: &Round) -> Vec<View> {
         let area = square_round(middle, charts[0].footprint.level, round.roam);
-        let mut places: Vec<_> = area.cells().map(|(x, z)| area.column(x, z)).collect();
+        let mut places: Vec<_> = columns(area).collect();
         places.retain(|&place| {
             place.x.abs().max(place.z.abs()) < WORLD_LIMIT && charts[0].is_at_subject(place)
         });
         let spread = places.iter().step_by(places.len().div_ceil(round.places).max(1));
         let view_from = |place: ColumnPos, height: f32| {
             let mut view = self.brief.best_view(charts, place, height);
-            let walk = Vec2::new((place.x - self.start.x) as f32, (place.z - self.start.z) as f32);
-            view.score -= walk.length() / LONG_WALK;
+            view.score -= step_between(self.start, place).length() / LONG_WALK;
             view
         };
         let at_each_height = |&place| round.heights.iter().map(move |&it| view_from(place, it));

@@ -7,8 +7,11 @@ use blockpath_voxel::{BlockId, BlockPos, CHUNK_SIDE, ColumnPos, Footprint, Level
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use super::Grown;
+use super::lie::Lie;
 use super::plot::{Heights, LAVA_LEVEL, Plot, Stack, span, summit};
-use super::{Grown, Lie};
+use super::settings::MAX_STEPS;
+use crate::geometry::{columns, last_column};
 use crate::seed::{Layer, Seeds};
 
 /// Stone is sown in squares of this level.
@@ -38,7 +41,7 @@ const SAPLINGS: Layer = Layer::named("grown_saplings");
 
 /// The squares of `level` that touch a footprint of blocks.
 fn squares(blocks: Footprint, level: Level) -> Footprint {
-    Footprint::covering(blocks.min, blocks.column(blocks.width - 1, blocks.depth - 1), level)
+    Footprint::covering(blocks.min, last_column(blocks), level)
 }
 
 /// The random numbers of one layer at one column, from the path seed of its chunk.
@@ -82,8 +85,7 @@ impl Grown {
     fn sow_stone(&self, plot: &mut Plot) {
         let steps = self.recipe.grown.steps;
         let squares = squares(plot.footprint.grown(steps.into()), SOWING);
-        let lies: Vec<_> =
-            squares.cells().map(|(x, z)| squares.column(x, z)).zip(self.lie(squares)).collect();
+        let lies: Vec<_> = columns(squares).zip(self.lie(squares)).collect();
         for (square, lie) in lies.iter().filter(|(_, lie)| lie.heap >= 1.0) {
             self.sow_string(plot, HEAPS, *square, -i32::from(steps)..lie.heap as i32);
         }
@@ -129,7 +131,7 @@ impl Grown {
     fn open_springs(&self, plot: &mut Plot, within: Footprint) {
         let squares = squares(within, SPRINGING);
         let mut pools = Vec::new();
-        for square in squares.cells().map(|(x, z)| squares.column(x, z)) {
+        for square in columns(squares) {
             let mut random = stream(self.land, SPRINGS, square);
             if random.random::<f32>() >= self.recipe.grown.springs {
                 continue;
@@ -177,7 +179,7 @@ impl Grown {
 pub(super) fn grow_seed(plot: &mut Plot, seed: BlockPos, steps: i32) {
     let Footprint { min, width, depth, .. } = plot.footprint;
     let (x, z, y) = ((seed.x - min.x) as i32, (seed.z - min.z) as i32, seed.y as i32);
-    let mut by_reach = [0; super::MAX_STEPS as usize + 1];
+    let mut by_reach = [0; MAX_STEPS as usize + 1];
     for reach in 0..=steps {
         by_reach[reach as usize] = span(y - reach..(y + reach + 1).min(STONE_CEILING));
     }

@@ -7,112 +7,35 @@
 //! Noise only says where seeds are sown: in heaps along winding ridges, and in isles that float.
 
 mod growth;
+mod lie;
 mod plot;
+mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use blockpath_voxel::rules::{self, Blocks, SOILS};
 use blockpath_voxel::{BlockId, ColumnPos, Footprint, Level, Patch, Underground, Volume};
-use growth::{STONE_CEILING, stream};
-use plot::{DIRT_DEPTH, Heights, LAVA_LEVEL, Plot, Stack, runs, span, summit};
+use growth::stream;
+use plot::{Heights, Plot, Stack, runs, span, summit};
 use rand::RngExt;
+pub(crate) use settings::check;
+pub use settings::{GrownOre, GrownSettings, GrownTree};
 
-use crate::curves::{ease, lerp};
-use crate::field::{Field, NoiseField, equalise, quantile};
+use crate::blocks::block;
+use crate::field::Field;
 use crate::ground::{BiomeId, Column, Ground};
-use crate::recipe::{Recipe, RecipeError};
+use crate::recipe::Recipe;
 use crate::seed::{Layer, Seeds, Stage, WorldSeed};
-use crate::settings::settings;
 
 /// Nothing grows at or above this height.
-pub const CEILING: i32 = Heights::BITS as i32;
-const MAX_STEPS: u8 = 9;
+const CEILING: i32 = Heights::BITS as i32;
 /// Coarser levels than this show the heaps as they are sown, without growing each seed.
 const LAST_GROWN_LEVEL: Level = Level(2);
-/// The height round which isles float, in blocks.
-const ISLE_HEIGHT: f32 = 92.0;
 /// How far under a heap's surface a shallow volume keeps its hollows, in blocks.
 const SHALLOW_DEPTH: i32 = 20;
 const ORES: Layer = Layer::named("grown_ores");
-const CANOPY: Layer = Layer::named("grown_canopy");
-
-settings! {
-    /// The `Grown` kind of world. Its lakes lie at the sea level, if the heaps can hold them.
-    pub struct GrownSettings {
-        /// How often each seed of stone grows into the six blocks that touch it.
-        #[setting(1..=MAX_STEPS, "steps")]
-        steps: u8,
-        /// How high the seeds are heaped.
-        #[setting(16.0..=80.0, "blocks")]
-        heap_height: f32,
-        /// How many of the topmost seeds land well above the rest.
-        #[setting(0.0..=1.0, "share")]
-        strays: f32,
-        /// How much of the sky has floating isles.
-        #[setting(0.0..=0.5, "share")]
-        isle_share: f32,
-        /// How many hollows have a spring.
-        #[setting(0.0..=1.0, "share")]
-        springs: f32,
-        /// How much of the land is wooded.
-        #[setting(0.0..=1.0, "share")]
-        woods: f32,
-        /// Lakes lie where this field is high, bare bedrock where it is low, and ridges between.
-        basins: NoiseField,
-        /// The summits of the heaps.
-        heaps: NoiseField,
-        /// The outline of the floating isles.
-        isles: NoiseField,
-        /// The ores that stone may turn into.
-        ores: Vec<GrownOre>,
-        /// The trees that saplings grow into.
-        trees: Vec<GrownTree>,
-        /// The biome of the land.
-        land: String,
-        /// The biome of the lakes.
-        lake: String,
-    }
-
-    /// An ore of the grown world.
-    pub struct GrownOre {
-        /// Its block.
-        block: BlockId,
-        /// How much of the stone turns into it.
-        #[setting(0.0..=0.02, "share")]
-        share: f32,
-        /// It lies below this height.
-        #[setting(1..=128, "blocks")]
-        below: u8,
-    }
-
-    /// A tree of the grown world.
-    pub struct GrownTree {
-        /// The block of its trunk.
-        log: BlockId,
-        /// The block of its crown.
-        leaves: BlockId,
-    }
-}
-
-/// Where seeds and saplings are sown over one column.
-struct Lie {
-    /// The height of the heap. Below 0 there is none.
-    heap: f32,
-    isle: Range<f32>,
-    in_lakeland: bool,
-    /// The chance of a sapling.
-    woods: f32,
-    species: u8,
-}
-
-impl Lie {
-    fn has_isle(&self) -> bool {
-        self.isle.end - self.isle.start >= 2.0
-    }
-}
 
 /// The grown land of one world.
 pub(crate) struct Grown {
@@ -128,12 +51,6 @@ pub(crate) struct Grown {
     bedrock: BlockId,
 }
 
-/// Checks that the grown world's biomes exist.
-pub(crate) fn check(recipe: &Recipe) -> Result<(), RecipeError> {
-    recipe.check_biome("grown.land", &recipe.grown.land)?;
-    recipe.check_biome("grown.lake", &recipe.grown.lake)
-}
-
 impl Grown {
     pub fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
         let [land, plants, underground] = [Stage::Land, Stage::Plants, Stage::Underground]
@@ -145,7 +62,7 @@ impl Grown {
             isles: Field::new(&settings.isles, land.field("grown_isles")),
             woods: Field::new(&settings.heaps, plants.field("grown_woods")),
             species: Field::new(&settings.basins, plants.field("grown_species")),
-            bedrock: BlockId::named("bedrock").expect("the block list has bedrock"),
+            bedrock: block("bedrock"),
             land,
             plants,
             underground,
@@ -210,62 +127,6 @@ impl Grown {
         let footprint = footprint.grown(1);
         let stack = |((x, z), lie)| self.sketch(footprint.column(x, z), lie);
         Plot { footprint, stacks: footprint.cells().zip(self.lie(footprint)).map(stack).collect() }
-    }
-
-    fn lie(&self, footprint: Footprint) -> Vec<Lie> {
-        let settings = &self.recipe.grown;
-        let [basins, heaps, isles, woods, species] =
-            [&self.basins, &self.heaps, &self.isles, &self.woods, &self.species]
-                .map(|field| field.sample(footprint));
-        let (isle_rim, tree_count) = (quantile(1.0 - settings.isle_share), settings.trees.len());
-        let lake = self.lake_level() as f32;
-        let lie = |i: usize| {
-            let ridge = lerp(lake + 4.0, settings.heap_height, equalise(heaps[i]));
-            let in_lakeland = basins[i] > 0.0;
-            let floor = if in_lakeland { 0.3 * lake } else { -12.0 };
-            let lowland =
-                if in_lakeland { ease(0.03, 0.4, basins[i]) } else { ease(0.1, 0.7, -basins[i]) };
-            let bulk = (isles[i] - isle_rim).clamp(0.0, 0.4);
-            let deck = ISLE_HEIGHT + 8.0 * basins[i].clamp(-1.0, 1.0);
-            Lie {
-                heap: lerp(ridge, floor, lowland),
-                isle: (deck - 55.0 * bulk).max(ridge.min(deck - 1.0) + 0.5).min(deck)
-                    ..deck + 14.0 * bulk,
-                in_lakeland,
-                woods: ease(-0.15, 0.15, settings.woods * 1.3 - 0.15 - equalise(woods[i]))
-                    .max(0.05 * settings.woods),
-                species: ((equalise(species[i]) * tree_count as f32) as usize)
-                    .min(tree_count.max(1) - 1) as u8,
-            }
-        };
-        (0..footprint.area()).map(lie).collect()
-    }
-
-    /// What a column comes to on average, for views too distant to show single seeds.
-    fn sketch(&self, column: ColumnPos, lie: Lie) -> Stack {
-        // The surface of grown stone lies about this far beyond where its seeds were sown.
-        let growth = i32::from(self.recipe.grown.steps) / 4;
-        let heap = if lie.heap > 0.0 { lie.heap as i32 + growth } else { 0 };
-        let mut stone = span(0..heap.max(1));
-        if lie.has_isle() {
-            stone |= span(lie.isle.start as i32..(lie.isle.end as i32 + growth).min(STONE_CEILING));
-        }
-        let Lie { in_lakeland, species, .. } = lie;
-        let mut stack = Stack {
-            stone,
-            bedrock: 1,
-            crest: heap as u8,
-            species: [species; 2],
-            in_lakeland,
-            ..Stack::default()
-        };
-        stack.cover(self.lake_level());
-        let top = summit(stack.solid());
-        let is_wooded = stream(self.plants, CANOPY, column).random::<f32>() < 0.5 * lie.woods;
-        if is_wooded && top > summit(stack.water).max(LAVA_LEVEL) {
-            stack.leaves = span(top..top + 2 * DIRT_DEPTH);
-        }
-        stack
     }
 
     fn lake_level(&self) -> i32 {

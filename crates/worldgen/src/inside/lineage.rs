@@ -2,7 +2,7 @@
 
 use blockpath_voxel::{Anchor, BlockPath, ChunkPos, LocalPos, spiral_number};
 
-use crate::seed::{Descent, Form, Seeds, mix};
+use crate::seed::{Descent, Form, Seeds, mix, step_number};
 
 /// The name and the seeds of one path.
 #[derive(Clone, Copy)]
@@ -20,8 +20,8 @@ pub(super) fn anchor_of(path: &BlockPath) -> Anchor {
     path.steps().iter().copied().fold(region, child_name)
 }
 
-fn child_name(parent: Anchor, LocalPos { x, y, z }: LocalPos) -> Anchor {
-    Anchor(mix(parent.0, u32::from_le_bytes([x, y, z, 0]).into()))
+fn child_name(parent: Anchor, step: LocalPos) -> Anchor {
+    Anchor(mix(parent.0, step_number(step)))
 }
 
 impl Lineage {

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use super::Nest;
 use super::body::WATERLINE;
 use super::site::{cells, index};
+use crate::geometry::last_column;
 
 /// The box reaches no further than this up and down, in chunks.
 const MOST_RISE: i32 = 4;
@@ -176,7 +177,7 @@ impl Nest {
     /// The colours of grass and water where it is in the world.
     fn look(&self) -> ColumnLook {
         let column = BlockPos::containing(self.in_world(DVec3::ZERO)).column();
-        let look = self.generator().ground(Footprint::of_blocks(column, 1, 1)).columns[0].look();
+        let look = self.generator().column_at(column).look();
         ColumnLook { ground: 0.0, water: 0, ..look }
     }
 
@@ -204,7 +205,7 @@ fn size_of_box(reach: IVec3) -> IVec3 {
 impl Landscape for Opening {
     fn generate(&self, footprint: Footprint, _: Underground) -> Patch {
         let stack = |at: ChunkPos| self.stack(at.x, at.z).iter().map(|cell| &cell.chunk);
-        let last = footprint.column(footprint.width - 1, footprint.depth - 1);
+        let last = last_column(footprint);
         let squares = ChunkPos::between(footprint.min.at(0).chunk(), last.at(0).chunk());
         let is_filled = |chunk: &Chunk| !matches!(chunk, Chunk::Uniform(BlockId::AIR));
         let top = squares.filter_map(|at| stack(at).rposition(is_filled)).max();

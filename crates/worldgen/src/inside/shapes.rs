@@ -7,6 +7,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::brush::Brush;
 use super::settings::Shape;
+use crate::blocks::block;
 use crate::curves::wave;
 
 /// The thinnest rod that has no gaps.
@@ -36,10 +37,6 @@ pub(super) fn direction(random: &mut Pcg64Mcg) -> Vec3 {
 fn heading(turns: f32) -> Vec3 {
     let Vec2 { x, y } = Vec2::new(wave(turns), wave(turns + 0.25)).normalize();
     Vec3::new(x, 0.0, y)
-}
-
-fn named(name: &str) -> BlockId {
-    BlockId::named(name).expect("the block is in the embedded list")
 }
 
 impl Sprout<'_> {
@@ -137,9 +134,9 @@ impl Sprout<'_> {
         let walls = Vec3::new(half + 1.0, 3.4, half);
         let window = turn(Vec3::new(0.4, 0.4, half));
         let glass = self.root + Vec3::Y * 1.5;
-        self.brush.cuboid(glass + turn(Vec3::X), window, named("glow_crystal"));
+        self.brush.cuboid(glass + turn(Vec3::X), window, block("glow_crystal"));
         let door = glass + turn(Vec3::new(-1.0, -0.5, half));
-        self.brush.cuboid(door, Vec3::new(0.4, 0.9, 0.4), named("spruce_log"));
+        self.brush.cuboid(door, Vec3::new(0.4, 0.9, 0.4), block("spruce_log"));
         self.brush.cuboid(self.root, turn(walls), self.stem);
         let chimney = self.root + turn(Vec3::new(half, half + 3.5, 1.0));
         self.brush.cuboid(chimney, Vec3::new(0.4, 1.4, 0.4), BlockId::STONE);
@@ -179,7 +176,7 @@ impl Sprout<'_> {
     fn flower(&mut self) {
         const PETALS: u32 = 6;
         let (head, length) = (self.stalk(0.15, [1.0, THREAD], self.stem), 0.2 * self.size);
-        self.brush.ball(head + Vec3::Y, Vec3::splat(0.36 * length + 0.4), named("gold"));
+        self.brush.ball(head + Vec3::Y, Vec3::splat(0.36 * length + 0.4), block("gold"));
         let first: f32 = self.random.random();
         for petal in 0..PETALS {
             let out = heading(first + petal as f32 / PETALS as f32) * length;

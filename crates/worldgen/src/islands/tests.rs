@@ -1,4 +1,5 @@
 use super::*;
+use crate::ground::Ground;
 use crate::recipe::Change;
 
 fn islands(seed: u64, changes: &[&str]) -> Islands {

@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::MapLayer;
 use crate::biome::Zone;
+use crate::blocks::FROST;
 use crate::curves::{ramp, saturate};
 use crate::ground::{Column, Ground};
 use crate::recipe::Recipe;
@@ -82,7 +83,7 @@ impl<'a> Palette<'a> {
             let Texture(_, main, accent) = block.block().texture;
             (vector(main).lerp(vector(accent), 0.3), block.block().tint)
         };
-        let ice = average(BlockId::named("ice").expect("the block list has ice")).0;
+        let ice = average(FROST.sheet).0;
         Self { recipe, blocks: BlockId::all().map(average).collect(), ice }
     }
 

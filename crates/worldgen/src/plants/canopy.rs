@@ -4,7 +4,6 @@ use std::f32::consts::PI;
 
 use blockpath_voxel::BlockId;
 
-use super::drift::Drift;
 use super::model::USUAL_SIZE;
 use super::settings::{Form, Habitat, Species};
 use super::stand::draw_lot;
@@ -12,6 +11,7 @@ use super::trees::PLOT_AREA;
 use super::{Plants, Storey};
 use crate::canvas::Canvas;
 use crate::curves::{lerp, saturate};
+use crate::field::Drift;
 
 /// The width of a clump of trees, and of a stand of one colour, in voxels.
 const CLUMP_SIZES: [f32; 2] = [2.2, 3.5];

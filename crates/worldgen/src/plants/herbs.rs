@@ -3,11 +3,11 @@
 use blockpath_voxel::{BlockId, CHUNK_SIDE, ColumnPos, Level};
 use rand::Rng;
 
-use super::drift::{hash, share};
 use super::settings::Herb;
 use super::stand::Groves;
 use super::{Plants, Storey};
 use crate::canvas::{Canvas, Shaft, chunks_under};
+use crate::field::{hash, share};
 use crate::ground::Column;
 use crate::seed::{Layer, scramble};
 

@@ -8,7 +8,6 @@
 //! ```
 
 mod canopy;
-pub(crate) mod drift;
 mod forms;
 mod herbs;
 mod model;
@@ -24,7 +23,8 @@ pub(crate) use self::settings::check;
 pub use self::settings::{Flora, Form, Growth, Habitat, Herb, PlantSettings, Species};
 use self::stand::{Soils, Stand};
 use self::trees::MOST_LIFT;
-use crate::canvas::{Canvas, block};
+use crate::blocks::block;
+use crate::canvas::Canvas;
 use crate::ground::Ground;
 use crate::recipe::Recipe;
 use crate::seed::Seeds;
@@ -62,7 +62,7 @@ pub struct Plants {
 
 impl Plants {
     /// The plants that `recipe` describes.
-    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
+    pub(crate) fn new(seeds: Seeds, recipe: &Recipe) -> Self {
         let settings = &recipe.plants;
         let nursery = |(name, species)| Nursery::new(species, seeds.field(name));
         let nurseries: Vec<_> = settings.species.iter().map(nursery).collect();
@@ -76,7 +76,6 @@ impl Plants {
             tall.map(|top| top + MOST_LIFT).chain(low).max().unwrap_or(0)
         };
         let reach = nurseries.iter().map(|it| it.species.reach() as usize).max().unwrap_or(0);
-        let sea_level = recipe.sea_level as f32;
         Self {
             seeds,
             headroom: flora.iter().map(headroom).collect(),
@@ -85,8 +84,8 @@ impl Plants {
             flora,
             reach,
             soils: Soils::new(),
-            sea_level,
-            tree_line: settings.tree_line * (recipe.height as f32 - sea_level),
+            sea_level: recipe.sea_level as f32,
+            tree_line: settings.tree_line * recipe.room(),
             world_height: recipe.height as i32,
             grass: block("grass"),
             dirt: block("dirt"),
@@ -94,13 +93,13 @@ impl Plants {
     }
 
     /// How many columns of ground [`Plants::grow`] needs round a volume of `level`.
-    pub fn margin(&self, level: Level) -> usize {
+    pub(crate) fn margin(&self, level: Level) -> usize {
         let stride = level.stride() as usize;
         if level <= LAST_MODEL_LEVEL { (self.reach + stride / 2) / stride } else { 0 }
     }
 
     /// The height in voxels that no plant rooted in `ground` reaches.
-    pub fn ceiling(&self, ground: &Ground) -> i32 {
+    pub(crate) fn ceiling(&self, ground: &Ground) -> i32 {
         let tops = ground.columns.iter().map(|it| it.top_y() + self.headroom[it.biome.index()]);
         let voxel_height = ground.footprint.level.voxel_height() as i32;
         // A dry column may be rounded up to the water beside it, and a model to whole voxels.
@@ -109,7 +108,12 @@ impl Plants {
 
     /// Grows everything over `volume`, whose land is laid. `ground` covers it with a margin, and
     /// `is_hollow` tells by a column's index there whether a cave may have taken its top.
-    pub fn grow(&self, ground: &Ground, volume: &mut Volume, is_hollow: impl Fn(usize) -> bool) {
+    pub(crate) fn grow(
+        &self,
+        ground: &Ground,
+        volume: &mut Volume,
+        is_hollow: impl Fn(usize) -> bool,
+    ) {
         let level = ground.footprint.level;
         let canvas = &mut Canvas::new(ground, volume);
         if level > LAST_MODEL_LEVEL {

@@ -157,8 +157,7 @@ fn check_names<U, K>(
     what: &str,
     known: &Named<K>,
 ) -> Result<(), RecipeError> {
-    used.iter().find(|(name, _)| known.get(name).is_none()).map_or(Ok(()), |(name, _)| {
-        let valid = known.iter().map(|(name, _)| name);
-        Err(RecipeError::unknown(format!("{key}.{name}"), what, name, valid))
+    used.names().find(|name| known.get(name).is_none()).map_or(Ok(()), |name| {
+        Err(RecipeError::unknown(format!("{key}.{name}"), what, name, known.names()))
     })
 }

@@ -3,10 +3,10 @@
 use blockpath_voxel::{BlockId, ColumnPos, Level};
 
 use super::Plants;
-use super::drift::Drift;
 use super::settings::{Growth, Habitat};
-use crate::canvas::block;
+use crate::blocks::block;
 use crate::curves::{lerp, ramp};
+use crate::field::Drift;
 use crate::ground::Column;
 use crate::seed::FieldSeed;
 use crate::settings::Named;

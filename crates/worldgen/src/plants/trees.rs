@@ -5,14 +5,14 @@ use std::ops::Range;
 use blockpath_voxel::{BlockId, BlockKind, BlockPos, CHUNK_SIDE, ColumnPos, Level};
 use rand::Rng;
 
-use super::drift::share;
 use super::model::{MODELS, Run};
 use super::settings::{Form, Habitat, Species};
 use super::stand::{Groves, draw_lot};
 use super::{Plants, Storey};
 use crate::canvas::{Canvas, chunks_under};
+use crate::field::share;
 use crate::ground::{BiomeId, Column};
-use crate::seed::{Layer, scramble};
+use crate::seed::{Layer, scramble, step_number};
 
 /// A chunk has this many plots along each side, and each plot one place for a plant.
 const PLOTS: i64 = 5;
@@ -177,8 +177,7 @@ impl Plants {
             self.flora.get(biome.index()).map_or(&[][..], |it| &it[Storey::Trees as usize]);
         let shares = stands.iter().map(|stand| (stand.plant, stand.density * stand.range));
         let shares = shares.filter(|(kind, _)| is_tree(kind));
-        let local = root.local();
-        let layer = SAPLINGS.numbered(u32::from_le_bytes([local.x, local.y, local.z, 0]).into());
+        let layer = SAPLINGS.numbered(step_number(root.local()));
         let bits = self.seeds.chunk(root.chunk()).stream(layer).next_u64();
         let lot = share(bits) * shares.clone().map(|(_, share)| share).sum::<f32>();
         let fallback = || (0..self.nurseries.len()).find(is_tree);

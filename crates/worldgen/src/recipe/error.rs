@@ -24,7 +24,7 @@ impl RecipeError {
     }
 
     /// The setting at `key` names a `what`, such as a biome, that is not among the `valid` ones.
-    pub fn unknown<'a>(
+    pub(crate) fn unknown<'a>(
         key: impl Into<String>,
         what: &str,
         name: &str,

@@ -1,4 +1,18 @@
 //! Recipes: every setting of the generator, and how they are read, checked and written.
+//!
+//! ```
+//! use blockpath_worldgen::recipe::Recipe;
+//!
+//! let mut recipe = Recipe::from_ron(r#"(base: "alpine", relief: (sea_share: 0.3))"#)?;
+//! recipe = recipe.with(&["climate.warmth=0.2".parse()?])?;
+//! recipe.rivers.width = 40.0;
+//! recipe.validate()?;
+//! assert_eq!(Recipe::from_ron(&recipe.to_ron())?, recipe);
+//!
+//! let refusal = recipe.with(&["height=5000".parse()?]).unwrap_err().to_string();
+//! assert_eq!(refusal, "height: `5000` is out of range; allowed: 256 to 1024 blocks");
+//! # Ok::<(), blockpath_worldgen::recipe::RecipeError>(())
+//! ```
 
 mod biomes;
 mod change;
@@ -94,6 +108,12 @@ settings! {
 }
 
 impl Recipe {
+    /// The height from the sea to the top of the world, in blocks.
+    #[inline]
+    pub(crate) fn room(&self) -> f32 {
+        (self.height - self.sea_level) as f32
+    }
+
     /// Checks each setting against its declaration, and then against the others. Any recipe that
     /// passes can be generated.
     pub fn validate(&self) -> Result<(), RecipeError> {

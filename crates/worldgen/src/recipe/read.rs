@@ -207,7 +207,7 @@ fn read_leaf(leaf: Value<'_>, about: &About, text: Part<'_>) -> Result<(), Strin
         }
         Value::Curve(curve) => {
             let what = "a curve as [(x, y), (x, y)], each from 0 to 1";
-            *curve = text.parse().ok_or_else(|| expected(what, text))?;
+            curve.points = text.parse().ok_or_else(|| expected(what, text))?;
             curve.check()?;
         }
         Value::Choice(choice) => {

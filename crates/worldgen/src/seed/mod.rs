@@ -6,6 +6,20 @@
 //! ```
 //!
 //! Everything is seeded by name and place, never in sequence, so adding a layer changes no other.
+//! A game can add one of its own:
+//!
+//! ```
+//! # use blockpath_voxel::ChunkPos;
+//! # use blockpath_worldgen::recipe::Recipe;
+//! use blockpath_worldgen::seed::{Layer, Seeds, Stage};
+//! use rand::RngExt;
+//!
+//! let seeds = Seeds::new("glacier".parse()?, &Recipe::default().seeds, Stage::Plants);
+//! let sheep_in = |chunk| seeds.column(chunk).stream(Layer::named("sheep")).random_range(0..1000);
+//! assert_eq!(sheep_in(ChunkPos::new(3, 0, -8)), sheep_in(ChunkPos::new(3, 5, -8)));
+//! assert_ne!(sheep_in(ChunkPos::new(3, 0, -8)), sheep_in(ChunkPos::new(4, 0, -8)));
+//! # Ok::<(), blockpath_worldgen::seed::EmptySeed>(())
+//! ```
 
 mod prime_sum;
 #[cfg(test)]
@@ -110,7 +124,7 @@ pub struct Descent {
 /// Scrambles a number so that each of its bits changes half of the result's. No two numbers give
 /// the same result. This is the finaliser of SplitMix64.
 #[inline]
-pub const fn scramble(mut bits: u64) -> u64 {
+pub(crate) const fn scramble(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     bits ^ (bits >> 31)
@@ -118,8 +132,14 @@ pub const fn scramble(mut bits: u64) -> u64 {
 
 /// A new seed from a parent and a number that tells its children apart.
 #[inline]
-pub const fn mix(parent: u64, child: u64) -> u64 {
+pub(crate) const fn mix(parent: u64, child: u64) -> u64 {
     scramble(parent.wrapping_add(GOLDEN.wrapping_mul(child.wrapping_add(1))))
+}
+
+/// A number that tells a step of a path from every other.
+#[inline]
+pub(crate) const fn step_number(LocalPos { x, y, z }: LocalPos) -> u64 {
+    u32::from_le_bytes([x, y, z, 0]) as u64
 }
 
 impl Layer {
@@ -227,7 +247,7 @@ impl Descent {
             return Self { sum: Some(sum.child([x, z, y].map(i32::from))), ..self };
         }
         let y = if self.form == Form::Column { ANY_HEIGHT } else { y };
-        Self { hash: mix(self.hash, u32::from_le_bytes([x, y, z, 0]).into()), ..self }
+        Self { hash: mix(self.hash, step_number(LocalPos { x, y, z })), ..self }
     }
 
     /// The seed of the path so far.

@@ -2,8 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
-
 use super::{About, Setting, Value};
 
 /// A setting that may be absent.
@@ -95,8 +93,7 @@ impl<T: Setting + Clone> List for Vec<T> {
 }
 
 /// An ordered map from snake_case names to settings, such as the biomes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Named<T>(Vec<(String, T)>);
 
 impl<T> Named<T> {

@@ -1,10 +1,7 @@
 //! Curves drawn through a few points.
 
-use serde::{Deserialize, Serialize};
-
 /// A smooth curve through points in the unit square, which never overshoots them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     /// The points `(x, y)`, with x rising from each to the next.
     pub points: Vec<(f32, f32)>,

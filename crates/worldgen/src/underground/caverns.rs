@@ -4,9 +4,8 @@ use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 
 use super::UndergroundSettings;
 use super::deep::{Blend, LOWEST_CAVE, Mine, Pit};
-use crate::canvas::block;
-use crate::field::{Field, quantile};
-use crate::plants::drift::{hash, share};
+use crate::blocks::block;
+use crate::field::{Field, hash, quantile, share};
 use crate::seed::{Seeds, mix};
 
 /// The height of the first floor of caverns, and from each floor to the next, in blocks.

@@ -8,9 +8,8 @@ use super::deep::LOWEST_CAVE;
 use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_heights, tunnel_radius, tunnel_vault};
 use crate::canvas::{Canvas, Shaft};
 use crate::curves::lerp;
-use crate::field::Field;
+use crate::field::{Drift, Field};
 use crate::ground::{Column, Ground};
-use crate::plants::drift::Drift;
 use crate::seed::Seeds;
 
 /// How far an overhang reaches into its cliff, in blocks.

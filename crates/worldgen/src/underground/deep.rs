@@ -7,10 +7,11 @@ use blockpath_voxel::{BlockId, ColumnPos, MAX_HEIGHT};
 use super::caverns::Caverns;
 use super::crust::Survey;
 use super::{UndergroundSettings, tunnel_heights, tunnel_radius};
-use crate::canvas::{Canvas, Shaft, block};
-use crate::field::Field;
-use crate::plants::drift::{hash, share};
+use crate::blocks::block;
+use crate::canvas::{Canvas, Shaft};
+use crate::field::{Field, hash, share};
 use crate::seed::{FieldSeed, Seeds, mix};
+use crate::strata::banded;
 
 /// Bedrock is from one to this many blocks thick, and no cave goes lower.
 pub(super) const LOWEST_CAVE: i32 = 4;
@@ -18,6 +19,8 @@ pub(super) const LOWEST_CAVE: i32 = 4;
 const BAND_THICKNESS: Range<f32> = 4.0..14.0;
 /// How far the bands rise and fall, in blocks.
 const FOLD: f32 = 10.0;
+/// The height of all the bands together, in blocks.
+const BANDS_HEIGHT: usize = MAX_HEIGHT as usize + 2 * FOLD as usize;
 /// The height of the first floor of tunnels, and from each floor to the next, in blocks.
 const FIRST_FLOOR: f32 = 16.0;
 const FLOOR_SPACING: f32 = 24.0;
@@ -41,11 +44,13 @@ pub(super) struct Deep {
 impl Deep {
     pub fn new(seeds: Seeds, settings: &UndergroundSettings) -> Self {
         let field = |name, scale| Field::new(&settings.winding.scaled(scale), seeds.field(name));
+        let chance = |band| share(mix(seeds.field("bands").0, band));
+        let bands = banded(&settings.strata, BAND_THICKNESS, chance);
         Self {
             fields: [field("tunnels", 1.0), field("cross_tunnels", 1.0), field("tunnel_dip", 1.3)],
             folds: field("folds", 2.0),
             bumps: seeds.field("bedrock"),
-            bands: bands(&settings.strata, seeds.field("bands")),
+            bands: bands.chain(std::iter::repeat(BlockId::STONE)).take(BANDS_HEIGHT).collect(),
             caverns: Caverns::new(seeds, settings),
             width: settings.tunnels,
             lava_level: settings.lava_level as i32,
@@ -161,20 +166,4 @@ impl Pit<'_> {
         self.shaft.span(low..high.min(self.lava_level)).fill(BlockId::LAVA);
         self.shaft.span(low.max(self.lava_level)..high).fill(BlockId::AIR);
     }
-}
-
-/// The rock at every height, in bands of uneven thickness.
-fn bands(rocks: &[BlockId], seed: FieldSeed) -> Vec<BlockId> {
-    let height = MAX_HEIGHT as usize + 2 * FOLD as usize;
-    let mut bands = Vec::with_capacity(height);
-    for (number, &rock) in (0..).zip(rocks.iter().cycle()) {
-        let Range { start, end } = BAND_THICKNESS;
-        let thickness = start + (end - start) * share(mix(seed.0, number));
-        bands.resize(bands.len() + thickness as usize, rock);
-        if bands.len() >= height {
-            break;
-        }
-    }
-    bands.resize(height, BlockId::STONE);
-    bands
 }

@@ -38,7 +38,7 @@ const TUNNEL_WIDTH: f32 = 0.062;
 const TUNNEL_RADIUS: f32 = 2.9;
 
 /// The underground of one world.
-pub struct Depths {
+pub(crate) struct Depths {
     seeds: Seeds,
     crust: Crust,
     deep: Deep,
@@ -47,7 +47,7 @@ pub struct Depths {
 
 /// The columns of a ground whose top a cave may have taken.
 #[derive(Default)]
-pub struct Hollows(Vec<bool>);
+pub(crate) struct Hollows(Vec<bool>);
 
 impl Hollows {
     /// Whether the column at this index of the ground's footprint is one.

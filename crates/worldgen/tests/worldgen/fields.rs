@@ -5,9 +5,6 @@ use blockpath_worldgen::seed::FieldSeed;
 
 use crate::{PLACES, spread, square};
 
-const STYLES: [Style; 6] =
-    [Style::Classic, Style::Simplex, Style::Billow, Style::Ridged, Style::Cellular, Style::Voronoi];
-
 fn field(style: Style) -> Field {
     let settings =
         NoiseField { style, scale: 200.0, octaves: 4, persistence: 0.5, lacunarity: 2.0 };
@@ -16,7 +13,7 @@ fn field(style: Style) -> Field {
 
 #[test]
 fn every_style_has_the_same_mean_and_deviation_near_and_far() {
-    for (style, place) in STYLES.into_iter().flat_map(|style| PLACES.map(|place| (style, place))) {
+    for (style, place) in Style::ALL.iter().flat_map(|&style| PLACES.map(|place| (style, place))) {
         let (mean, deviation) = spread(field(style).sample_exactly(square(place, 8, 96)));
         let is_standard = mean.abs() < 0.02 && (deviation - DEVIATION).abs() < 0.02;
         assert!(is_standard, "{style:?} at {place:?}: {mean} ± {deviation}");
@@ -25,7 +22,7 @@ fn every_style_has_the_same_mean_and_deviation_near_and_far() {
 
 #[test]
 fn one_column_equals_a_footprint_at_any_level() {
-    for (field, place) in STYLES.map(field).iter().zip(PLACES.iter().cycle()) {
+    for (field, place) in Style::ALL.iter().copied().map(field).zip(PLACES.iter().cycle()) {
         for level in [0, 1, 3, 7] {
             let footprint = square(place.offset(5, 3), level, 7);
             let columns = footprint.cells().map(|(x, z)| field.at(footprint.column(x, z)));

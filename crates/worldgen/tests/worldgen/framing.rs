@@ -1,16 +1,13 @@
 //! Cameras that `frame` chooses, checked against the blocks and the ground themselves.
 
-use std::sync::Arc;
-
 use blockpath_voxel::{BlockId, BlockPos, ColumnPos, Footprint, Landscape, Level, Underground};
 use blockpath_worldgen::framing::{Camera, Lens, frame};
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::ground::Column;
 use blockpath_worldgen::recipe::Recipe;
-use blockpath_worldgen::seed::WorldSeed;
 use glam::{EulerRot, Quat, Vec3};
 
-use crate::scenes::world;
+use crate::{preset, world};
 
 const LENS: Lens = Lens { field_of_view: 68.0, aspect: 1.6, sun: Vec3::new(-0.8, 0.6, 0.0) };
 
@@ -46,7 +43,7 @@ fn columns_seen(generator: &Generator, camera: Camera) -> Vec<Option<Column>> {
 
 #[test]
 fn each_biome_is_framed_from_open_air_with_sky_land_and_side_light() {
-    let worlds = [(world(11, |_| {}), 0), (world(12, |_| {}), -900_000_000_000)];
+    let worlds = [(world(11), 0), (world(12), -900_000_000_000)];
     for (index, (name, _)) in Recipe::default().biomes.iter().enumerate() {
         let (generator, near) = &worlds[index % 2];
         let camera = camera(generator, name, *near);
@@ -73,14 +70,14 @@ fn each_biome_is_framed_from_open_air_with_sky_land_and_side_light() {
 fn the_camera_is_the_same_on_any_number_of_threads() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| camera(&world(13, |_| {}), "savanna", 0))
+        pool.install(|| camera(&world(13), "savanna", 0))
     };
     assert_eq!(on(1), on(3));
 }
 
 #[test]
 fn islands_are_framed_too_and_a_biome_that_they_lack_is_named() {
-    let islands = Generator::new(WorldSeed(1), Arc::new(Recipe::preset("islands").unwrap()));
+    let islands = preset("islands", 1);
     let seen = columns_seen(&islands, camera(&islands, "beach", 0));
     assert!(
         seen.iter().flatten().any(Column::is_wet) && !seen.iter().flatten().all(Column::is_wet)

@@ -31,6 +31,10 @@ fn world(seed: u64) -> Generator {
     tweaked(seed, |_| {})
 }
 
+fn preset(name: &str, seed: u64) -> Generator {
+    tweaked(seed, |recipe| *recipe = Recipe::preset(name).unwrap())
+}
+
 /// A world of the default recipe with some settings changed.
 fn tweaked(seed: u64, tweak: impl FnOnce(&mut Recipe)) -> Generator {
     let mut recipe = Recipe::default();

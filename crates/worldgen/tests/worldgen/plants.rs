@@ -6,10 +6,10 @@ use blockpath_voxel::{
     BlockId, BlockKind, BlockPos, ColumnLook, ColumnPos, Footprint, Landscape, Underground, Volume,
 };
 use blockpath_worldgen::generator::Generator;
-use blockpath_worldgen::ground::BiomeId;
 use blockpath_worldgen::recipe::Recipe;
 
-use crate::scenes::{SCENES, SIDE, at_level, inner_voxels, square_in, world};
+use crate::scenes::{SCENES, SIDE, at_level, inner_voxels, square_in};
+use crate::{tweaked, world};
 
 const ORIGIN: ColumnPos = ColumnPos::new(0, 0);
 
@@ -156,7 +156,7 @@ fn each_biome_shows_its_own_plants() {
 
 #[test]
 fn levels_one_and_two_show_the_same_trees_in_the_same_places() {
-    let generator = world(4, |_| {});
+    let generator = world(4);
     for biome in ["savanna", "swamp", "boreal_forest"] {
         let blocks = square_in(&generator, biome, ORIGIN, 192);
         let near = crowns(&generator, blocks);
@@ -183,7 +183,7 @@ fn levels_one_and_two_show_the_same_trees_in_the_same_places() {
 
 #[test]
 fn a_forest_keeps_its_cover_and_height_from_afar() {
-    let generator = world(5, |_| {});
+    let generator = world(5);
     for biome in
         ["temperate_forest", "boreal_forest", "rainforest", "temperate_rainforest", "savanna"]
     {
@@ -201,7 +201,7 @@ fn a_forest_keeps_its_cover_and_height_from_afar() {
 #[test]
 fn no_tree_stands_above_the_tree_line() {
     let leaves_in = |tree_line| {
-        let generator = world(6, |recipe| recipe.plants.tree_line = tree_line);
+        let generator = tweaked(6, |recipe| recipe.plants.tree_line = tree_line);
         let footprint = square_in(&generator, "alpine", ORIGIN, 256);
         let ground = generator.ground(footprint);
         let high = generator.recipe().sea_level as f32 + 40.0;
@@ -214,8 +214,8 @@ fn no_tree_stands_above_the_tree_line() {
 
 #[test]
 fn saplings_grow_into_trees_that_differ_and_repeat() {
-    let generator = world(7, |_| {});
-    let biome = BiomeId(generator.recipe().biomes.index_of("temperate_forest").unwrap() as u8);
+    let generator = world(7);
+    let biome = generator.recipe().biome_named("temperate_forest").unwrap();
     let tree = |x: i64| {
         let mut blocks = BTreeSet::new();
         let grew = generator.plants().grow_tree(biome, BlockPos::new(x, 100, -5), |at, block| {
@@ -237,7 +237,7 @@ fn a_species_is_changed_by_data_alone_even_to_extremes() {
     for (height, spread, trunk, branches) in
         [(64.0, 16.0, 5.0, 24), (1.0, 1.0, 1.0, 0), (1.0, 16.0, 5.0, 1)]
     {
-        let generator = world(8, |recipe| {
+        let generator = tweaked(8, |recipe| {
             for index in 0..recipe.plants.species.len() {
                 let species = &mut recipe.plants.species[index];
                 (species.height, species.spread) = (height, spread);

@@ -7,9 +7,9 @@ use blockpath_voxel::{
 };
 use blockpath_worldgen::find::find;
 use blockpath_worldgen::generator::Generator;
-use blockpath_worldgen::ground::{BiomeId, Ground};
-use blockpath_worldgen::recipe::Recipe;
-use blockpath_worldgen::seed::WorldSeed;
+use blockpath_worldgen::ground::Ground;
+
+use crate::world;
 
 /// The side of a scene, in blocks.
 pub const SIDE: usize = 96;
@@ -25,7 +25,7 @@ pub struct Scene {
 /// Every biome of three worlds: round the origin, at negative coordinates, and near the edge.
 pub static SCENES: LazyLock<Vec<Scene>> = LazyLock::new(|| {
     let scenes_of = |(seed, near): (u64, i64)| {
-        let generator = Arc::new(world(seed, |_| {}));
+        let generator = Arc::new(world(seed));
         let names: Vec<_> = generator.recipe().biomes.iter().map(|it| it.0.to_owned()).collect();
         names.into_iter().map(move |name| {
             let footprint = square_in(&generator, &name, ColumnPos::new(near, near), SIDE);
@@ -40,17 +40,9 @@ pub static SCENES: LazyLock<Vec<Scene>> = LazyLock::new(|| {
     [(1, 0), (2, -70_000), (3, WORLD_LIMIT - 200_000)].into_iter().flat_map(scenes_of).collect()
 });
 
-/// The default world of `seed`, after `change` has edited its recipe.
-pub fn world(seed: u64, change: impl FnOnce(&mut Recipe)) -> Generator {
-    let mut recipe = Recipe::default();
-    change(&mut recipe);
-    recipe.validate().unwrap();
-    Generator::new(WorldSeed(seed), Arc::new(recipe))
-}
-
 /// A square of blocks round the nearest place inside a biome, with its corner on a chunk's.
 pub fn square_in(generator: &Generator, biome: &str, near: ColumnPos, side: usize) -> Footprint {
-    let biome = BiomeId(generator.recipe().biomes.index_of(biome).unwrap() as u8);
+    let biome = generator.recipe().biome_named(biome).unwrap();
     let half = side as i64 / 2;
     let corner = find(generator, biome, near).unwrap().offset(-half, 0, -half).chunk().min_block();
     Footprint::of_blocks(corner.column(), side, side)

@@ -4,7 +4,7 @@ use blockpath_voxel::{BlockId, BlockKind, Landscape, Underground};
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::recipe::Recipe;
 
-use crate::{square, tweaked, world};
+use crate::{preset, square, tweaked, world};
 
 /// The block under the spawn point, which must itself have room for a player.
 fn footing(world: &Generator) -> BlockId {
@@ -23,8 +23,7 @@ fn a_player_starts_on_dry_ground_on_any_seed_and_preset() {
         assert_eq!(footing(&world(seed)).kind(), BlockKind::Solid, "seed {seed}");
     }
     for (name, seed) in Recipe::preset_names().flat_map(|name| [(name, 30), (name, 31)]) {
-        let world = tweaked(seed, |it| *it = Recipe::preset(name).unwrap());
-        assert_eq!(footing(&world).kind(), BlockKind::Solid, "{name}, seed {seed}");
+        assert_eq!(footing(&preset(name, seed)).kind(), BlockKind::Solid, "{name}, seed {seed}");
     }
 }
 

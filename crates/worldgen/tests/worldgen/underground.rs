@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use blockpath_voxel::{BlockId, Landscape, Underground};
 use blockpath_worldgen::underground::SHALLOW_DEPTH;
 
-use crate::scenes::{SCENES, beside_and_below, inner_voxels, world};
+use crate::scenes::{SCENES, beside_and_below, inner_voxels};
+use crate::tweaked;
 
 #[test]
 fn no_cave_touches_water_and_lava_lies_level() {
@@ -93,7 +94,7 @@ fn caves_open_to_the_sky_here_and_there_unless_the_recipe_has_none() {
     }
     assert!(open * 2000 > columns && open * 40 < columns, "{open} of {columns} columns are open");
 
-    let solid = world(1, |recipe| {
+    let solid = tweaked(1, |recipe| {
         let caves = &mut recipe.underground;
         (caves.tunnels, caves.caverns, caves.overhangs) = (0.0, 0.0, 0.0);
     });

@@ -1,9 +1,10 @@
-//! Patchiness: the cheap noise that gathers plants into groves, clearings and drifts.
+//! Patchiness: cheap noise for groves, clearings, drifts of flowers and ledges.
 
 use blockpath_voxel::ColumnPos;
 
+use super::{hash, share};
 use crate::curves::{ease, lerp};
-use crate::seed::{FieldSeed, scramble};
+use crate::seed::FieldSeed;
 
 /// Positions on the lattice are fixed-point numbers with this many bits of fraction.
 const FRACTION_BITS: u32 = 20;
@@ -43,18 +44,4 @@ impl Drift {
         // Blending crowds the values towards a half; this spreads them out again.
         ease(0.0, 1.0, lerp(row(0), row(1), down))
     }
-}
-
-/// Random bits for a place.
-#[inline]
-pub(crate) fn hash(seed: u64, place: ColumnPos) -> u64 {
-    let x = (place.x as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let z = (place.z as u64).wrapping_mul(0xC2B2_AE3D_27D4_EB4F);
-    scramble(seed ^ x.wrapping_add(z))
-}
-
-/// The lowest 16 of some random bits, as a number from 0 up to 1.
-#[inline]
-pub(crate) fn share(bits: u64) -> f32 {
-    f32::from(bits as u16) / 65536.0
 }

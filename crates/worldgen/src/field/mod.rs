@@ -1,11 +1,29 @@
 //! Noise fields: endless smooth functions of position, made of octaves.
+//!
+//! ```
+//! use blockpath_voxel::{ColumnPos, Footprint};
+//! use blockpath_worldgen::field::{Field, NoiseField, Style};
+//! use blockpath_worldgen::seed::FieldSeed;
+//!
+//! let style = Style::Ridged;
+//! let ridges = NoiseField { style, scale: 300.0, octaves: 4, persistence: 0.5, lacunarity: 2.0 };
+//! let field = Field::new(&ridges, FieldSeed(1));
+//!
+//! let footprint = Footprint::of_blocks(ColumnPos::new(1 << 39, 0), 64, 64);
+//! let values = field.sample(footprint);
+//! assert_eq!(values[footprint.index(5, 9)], field.at(footprint.column(5, 9)));
+//! ```
 
+mod drift;
+mod hash;
 mod perlin;
 mod style;
 
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 
-pub use self::style::{Hasher, Style};
+pub(crate) use self::drift::Drift;
+pub(crate) use self::hash::{Hasher, hash, share};
+pub use self::style::Style;
 use crate::curves::saturate;
 use crate::grid::{Grid, coarser};
 use crate::seed::FieldSeed;
@@ -111,14 +129,14 @@ impl Field {
     }
 
     /// A quick estimate of [`Field::at`] from its first few octaves.
-    pub fn roughly_at(&self, column: ColumnPos, octaves: usize) -> f32 {
+    pub(crate) fn roughly_at(&self, column: ColumnPos, octaves: usize) -> f32 {
         let (x, z) = (column.x as f64, column.z as f64);
         self.octaves.iter().take(octaves).map(|octave| octave.value(self.style, x, z)).sum()
     }
 
     /// [`Field::roughly_at`] for many columns at once, which is far cheaper.
     pub(crate) fn roughly_over(&self, points: &Points, octaves: usize) -> Vec<f32> {
-        let mut values = vec![0.0; points.count];
+        let mut values = vec![0.0; points.x.len()];
         self.add(&self.octaves[..octaves.min(self.octaves.len())], points, &mut values);
         values
     }
@@ -151,27 +169,25 @@ impl Field {
 
 /// Columns in the form that noise takes them.
 pub(crate) struct Points {
-    count: usize,
     x: Vec<f64>,
     z: Vec<f64>,
 }
 
 impl Points {
     pub fn of(footprint: Footprint) -> Self {
-        let count = footprint.area();
         let row: Vec<_> = (0..footprint.width).map(|x| footprint.column(x, 0).x as f64).collect();
-        let mut z = Vec::with_capacity(count);
+        let mut z = Vec::with_capacity(footprint.area());
         for row in 0..footprint.depth {
             z.resize(z.len() + footprint.width, footprint.column(0, row).z as f64);
         }
-        Self { count, x: row.repeat(footprint.depth), z }
+        Self { x: row.repeat(footprint.depth), z }
     }
 }
 
 impl FromIterator<ColumnPos> for Points {
     fn from_iter<I: IntoIterator<Item = ColumnPos>>(columns: I) -> Self {
         let (x, z): (Vec<_>, _) = columns.into_iter().map(|at| (at.x as f64, at.z as f64)).unzip();
-        Self { count: x.len(), x, z }
+        Self { x, z }
     }
 }
 
