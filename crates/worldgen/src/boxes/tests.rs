@@ -1,4 +1,3 @@
-
 use blockpath_voxel::Patch;
 
 use super::digest::Terms;

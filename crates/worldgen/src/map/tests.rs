@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use blockpath_voxel::ColumnPos;
+use blockpath_voxel::{BlockKind, ColumnPos, Landscape, Underground};
 
 use super::*;
 use crate::recipe::Recipe;
@@ -23,10 +23,34 @@ fn each_pixel_is_the_generated_column_that_the_formula_names() {
                 let along = |center, i| center - span / 2 + i * span / size;
                 let column =
                     ColumnPos::new(along(center, pixel % size), along(-center, pixel / size));
-                let expected = generator.ground(Footprint::of_blocks(column, 1, 1)).columns[0];
+                let expected = generator.column_at(column);
                 assert_eq!(heights[pixel as usize], expected.top_y().into());
                 assert_eq!(biomes[pixel as usize], expected.biome.0.into());
             }
+        }
+    }
+}
+
+#[test]
+fn a_height_map_shows_the_top_of_the_blocks_and_a_biome_picture_their_biome() {
+    let bare = ["plants.trees=0", "plants.undergrowth=0", "underground.tunnels=0", "grown.woods=0"];
+    let bare = bare.map(|change| change.parse().unwrap());
+    for preset in ["continents", "islands", "grown"] {
+        let recipe = Arc::new(Recipe::preset(preset).unwrap().with(&bare).unwrap());
+        let generator = Generator::new(WorldSeed(5), recipe.clone());
+        // Only continents have the same biomes at every level.
+        let span = if preset == "continents" { 4096 } else { 16 };
+        let area = MapArea::new(ColumnPos::new(-2048, 1 << 30), span, 16);
+        for (column, color) in area.columns().zip(paint(&generator, MapLayer::Biome, &area)) {
+            assert_eq!(color, recipe.biomes[generator.column_at(column).biome.index()].color);
+        }
+        let area = MapArea::new(ColumnPos::new(-2048, 1 << 30), 9000, 12);
+        for (column, height) in area.columns().zip(values(&generator, MapLayer::Height, &area)) {
+            let one = Footprint::of_blocks(column, 1, 1);
+            let volume = generator.generate(one, Underground::Whole).volume;
+            let top = volume.column(0, 0).iter().rposition(|it| it.kind() >= BlockKind::Solid);
+            let is_under_ice = generator.column_at(column).ice > 0;
+            assert!(is_under_ice || top == Some(height as usize), "{preset} at {column:?}");
         }
     }
 }

@@ -109,3 +109,27 @@ fn random_mixes_of_extremes_generate_and_survive_being_written() {
         generate(recipe, &mut random, &format!("round {round}"));
     }
 }
+
+#[test]
+fn every_number_is_refused_beyond_either_end_and_when_it_is_not_a_number() {
+    let base = Recipe::default();
+    for (key, about) in declarations() {
+        let Some((low, high)) = about.range.clone().map(|it| it.into_inner()) else { continue };
+        for wrong in [low - 1.0, high + 1.0, f64::NAN, f64::INFINITY] {
+            let typed = base.with(&[format!("{key}={wrong}").parse().unwrap()]);
+            assert_eq!(typed.unwrap_err().key, key, "{wrong}");
+
+            // A program sets the field itself, and has only validation to stop it.
+            let (mut recipe, mut is_held) = (base.clone(), false);
+            walk(&mut recipe, |at, _, value| match value {
+                Value::Float(number) if at == key => (**number, is_held) = (wrong as f32, true),
+                Value::Whole(number) if at == key => {
+                    number.set(wrong as i64);
+                    is_held = number.get() as f64 == wrong;
+                }
+                _ => {}
+            });
+            assert!(!is_held || recipe.validate().is_err_and(|it| it.key == key), "{key}={wrong}");
+        }
+    }
+}

@@ -1,10 +1,11 @@
 //! The world is a pure function: nothing depends on how, when or where from it is asked.
 
 use blockpath_voxel::{BlockId, Footprint, Landscape, Underground};
+use blockpath_worldgen::boxes::BlockBox;
 use blockpath_worldgen::generator::Generator;
 use rayon::prelude::*;
 
-use crate::{PLACES, square, world};
+use crate::{KINDS, PLACES, preset, square, world};
 
 /// The cuts that split 90 columns into pieces of odd sizes, as (first, count).
 const PIECES: [(usize, usize); 4] = [(0, 1), (1, 36), (37, 2), (39, 51)];
@@ -18,11 +19,13 @@ fn pieces(whole: Footprint) -> impl Iterator<Item = Footprint> {
 #[test]
 fn odd_pieces_of_ground_stitch_into_the_whole_at_every_level() {
     for (level, place) in (0..=12).zip(PLACES.into_iter().cycle()) {
-        let world = world(level as u64);
-        let whole = world.ground(square(place, level, 90));
-        for piece in pieces(whole.footprint) {
-            let expected = whole.within(piece).map(|(_, _, column)| column);
-            assert!(world.ground(piece).columns.iter().eq(expected), "{piece:?}");
+        for kind in KINDS {
+            let world = preset(kind, level as u64);
+            let whole = world.ground(square(place, level, 90));
+            for piece in pieces(whole.footprint) {
+                let expected = whole.within(piece).map(|(_, _, column)| column);
+                assert!(world.ground(piece).columns.iter().eq(expected), "{kind}: {piece:?}");
+            }
         }
     }
 }
@@ -45,42 +48,43 @@ fn odd_boxes_of_blocks_stitch_into_the_whole_on_a_river() {
 }
 
 #[test]
+fn odd_boxes_stitch_into_a_big_one_vertically_too_in_every_kind_of_world() {
+    const SIDE: usize = 90;
+    const LAYERS: [(usize, usize); 4] = [(0, 33), (33, 70), (103, 14), (117, 183)];
+    for (kind, seed) in KINDS.into_iter().flat_map(|kind| [(kind, 1), (kind, 2)]) {
+        let world = preset(kind, seed);
+        let footprint = square(world.spawn().feet.column(), 0, SIDE);
+        let blocks = |part: Footprint, (low, height): (usize, usize)| {
+            let last = part.column(part.width - 1, part.depth - 1).at((low + height - 1) as i64);
+            BlockBox::new(part.min.at(low as i64), last).unwrap().blocks(&world)
+        };
+        let whole = blocks(footprint, (0, 300));
+        for (piece, (low, height)) in pieces(footprint).flat_map(|it| LAYERS.map(|y| (it, y))) {
+            let (left, top) = footprint.locate(piece.min).unwrap();
+            for (row, found) in blocks(piece, (low, height)).chunks(piece.depth).enumerate() {
+                let (x, y) = (left + row / height, low + row % height);
+                assert_eq!(found, &whole[(x * 300 + y) * SIDE + top..][..piece.depth], "{kind}");
+            }
+        }
+    }
+}
+
+#[test]
 fn order_threads_and_what_was_asked_before_change_nothing() {
-    // Some jobs share a cached tile of rivers, and some do not.
-    let far = |step: i64| PLACES[1].offset(step % 6 * 86_016, step / 6 * 3000);
-    let jobs: Vec<_> = (0..36).map(|step| square(far(step), (step % 4 * 2) as i32, 34)).collect();
+    // Some jobs share a cached tile of rivers or an array of islands, and some do not.
+    let place = |step: i64| PLACES[1].offset(step / 5 % 3 * 86_016, step / 15 * 17_000);
+    let jobs: Vec<_> = (0..45).map(|step| square(place(step), (step % 5 * 2) as i32, 34)).collect();
     let voxels = |world: &Generator, job: Footprint| -> Vec<BlockId> {
         let volume = world.generate(job, Underground::Shallow).volume;
         job.cells().flat_map(|(x, z)| volume.column(x, z)).copied().collect()
     };
-    let fresh: Vec<_> = jobs.iter().map(|&job| voxels(&world(9), job)).collect();
-    let shared = world(9);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
-    let mut together: Vec<_> =
-        threads.install(|| jobs.par_iter().rev().map(|&job| voxels(&shared, job)).collect());
-    together.reverse();
-    assert!(fresh == together);
-}
-
-#[test]
-fn every_bit_of_the_seed_changes_every_stage_of_the_land() {
-    const SEED: u64 = 0x1234_5678_9ABC_DEF0;
-    let stages = |seed| {
-        let (world, footprint) = (world(seed), square(PLACES[0], 8, 24));
-        let (land, last) = (world.continents(), footprint.column(23, 23));
-        let climates = land.climates(footprint);
-        [
-            format!("{:?}", land.height_terms(PLACES[0]).continent),
-            format!("{:?}", land.sites(footprint.min, last, 0)),
-            format!("{:?}", climates.iter().map(|it| it.temperature).sum::<f32>()),
-            format!("{:?}", climates.iter().map(|it| it.rainfall).sum::<f32>()),
-            format!("{:?}", world.biomes(footprint)),
-            format!("{:?}", land.reaches(PLACES[0].offset(900, 900), PLACES[0].offset(9000, 9000))),
-        ]
-    };
-    let before = stages(SEED);
-    for bit in 0..64 {
-        let same = stages(SEED ^ 1 << bit).iter().zip(&before).position(|(a, b)| a == b);
-        assert_eq!(same, None, "bit {bit}");
+    for kind in KINDS {
+        let fresh: Vec<_> = jobs.iter().map(|&job| voxels(&preset(kind, 9), job)).collect();
+        let shared = preset(kind, 9);
+        let mut together: Vec<_> =
+            threads.install(|| jobs.par_iter().rev().map(|&job| voxels(&shared, job)).collect());
+        together.reverse();
+        assert!(fresh == together, "{kind}");
     }
 }

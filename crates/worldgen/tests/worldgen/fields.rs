@@ -3,7 +3,7 @@
 use blockpath_worldgen::field::{DEVIATION, Field, NoiseField, Style, equalise};
 use blockpath_worldgen::seed::FieldSeed;
 
-use crate::{PLACES, spread, square};
+use crate::{PLACES, neighbours, spread, square};
 
 fn field(style: Style) -> Field {
     let settings =
@@ -37,4 +37,15 @@ fn equalising_gives_each_tenth_a_fair_share() {
     let mut tenths = [0; 10];
     values.iter().for_each(|&value| tenths[(equalise(value) * 10.0) as usize] += 1);
     assert!(tenths.iter().all(|count| (3400..4600).contains(count)), "{tenths:?}");
+}
+
+#[test]
+fn the_finest_and_roughest_field_is_not_static() {
+    let style = Style::Classic;
+    let settings = NoiseField { style, scale: 4.0, octaves: 10, persistence: 0.9, lacunarity: 4.0 };
+    let footprint = square(PLACES[0], 0, 100);
+    let values = Field::new(&settings, FieldSeed(11)).sample(footprint);
+    let (_, step) = spread(neighbours(footprint).map(|(a, b)| values[a] - values[b]));
+    // In static, neighbours differ by √2 deviations.
+    assert!(step < DEVIATION, "{step}");
 }

@@ -9,6 +9,7 @@ mod land;
 mod plants;
 mod rivers;
 mod scenes;
+mod seeds;
 mod spawn;
 mod underground;
 
@@ -26,6 +27,9 @@ const PLACES: [ColumnPos; 4] = [
     ColumnPos::new(100_000_000_000, -100_000_000_000),
     ColumnPos::new(-999_999_900_000, -999_999_900_000),
 ];
+
+/// A preset of each kind of world.
+const KINDS: [&str; 3] = ["continents", "islands", "grown"];
 
 fn world(seed: u64) -> Generator {
     tweaked(seed, |_| {})
