@@ -34,6 +34,12 @@ impl<'t> Reader<'t> {
         around.max_by_key(|(outer, _)| outer.len()).map(|(_, text)| *text)
     }
 
+    /// Notes the text at fault in an error about a setting that is not read.
+    fn blame(&mut self, error: RecipeError, text: Part<'t>) -> RecipeError {
+        self.seen.push((error.key.clone(), text));
+        error
+    }
+
     /// Reads `text` into the setting at `key`.
     pub(super) fn read(
         &mut self,
@@ -95,11 +101,12 @@ impl<'t> Reader<'t> {
         let keys: Vec<_> = entries.iter().map(|entry| entry.about.key).collect();
         let mut unread: Vec<_> = entries.into_iter().map(Some).collect();
         for (name, text) in fields {
-            let found = find_name("setting", &name, &keys);
-            let key = child_key(key, found.as_ref().map_or(excerpt(&name), |&i| keys[i].into()));
-            self.seen.push((key.clone(), text));
-            let index = found.map_err(|problem| RecipeError::new(&key, problem))?;
-            self.read(&key, unread[index].take().ok_or_else(|| twice(&key))?, text, start)?;
+            let index = find_name("setting", &name, &keys).map_err(|problem| {
+                self.blame(RecipeError::new(child_key(key, excerpt(&name)), problem), text)
+            })?;
+            let key = child_key(key, keys[index]);
+            let entry = unread[index].take().ok_or_else(|| self.blame(twice(&key), text))?;
+            self.read(&key, entry, text, start)?;
         }
         let needed = unread.iter().flatten().filter(|entry| !can_be_off(&entry.value));
         let missing: Vec<_> = needed.map(|entry| entry.about.key).collect();

@@ -1,7 +1,7 @@
 //! Splits RON into its parts, one level at a time.
 //!
 //! The `ron` crate checks the whole text, once, and reads single values. It could split too, but
-//! would check everything again at each level, which takes ten times as long.
+//! would check everything again at each level, which takes four times as long.
 
 use ron::error::SpannedResult;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -76,9 +76,10 @@ impl<'t> Part<'t> {
 
     /// The content of an optional value, which need not be wrapped in `Some`.
     pub fn optional(self) -> Option<Self> {
+        let content = || self.bracketed().filter(|some| some.opening == "(")?.items.pop();
         match tokens(self.text).next() {
             Some("None") if self.is_valid => None,
-            Some("Some") if let Some(some) = self.bracketed() => Some(some.items.first()?.1),
+            Some("Some") if let Some((None, content)) = content() => Some(content),
             _ => (!self.text.eq_ignore_ascii_case("none")).then_some(self),
         }
     }

@@ -5,7 +5,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
         loop {
-            rest = rest.trim_start_matches(is_space);
+            rest = rest.trim_ascii_start().trim_start_matches(is_space);
             let (length, is_comment) = match rest.as_bytes() {
                 [] => return None,
                 [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), true),

@@ -1,5 +1,7 @@
 //! Writes settings as RON.
 
+use std::fmt::{self, Write};
+
 use super::{FORMAT, Recipe};
 use crate::settings::{About, Entry, Setting, Value};
 
@@ -31,34 +33,53 @@ impl Recipe {
 
 /// A setting as RON on one line, as a file or `--set` would give it.
 pub fn one_line(value: &mut Value<'_>) -> String {
-    let joined = |parts: Vec<String>| parts.join(", ");
+    let mut line = String::new();
+    write_value(&mut line, value).expect("a string takes any text");
+    line
+}
+
+fn write_value(line: &mut String, value: &mut Value<'_>) -> fmt::Result {
     match value {
-        Value::Float(number) => format!("{number:?}"),
-        Value::Whole(number) => number.get().to_string(),
-        Value::Switch(on) => on.to_string(),
-        Value::Text(name) => format!("{name:?}"),
-        Value::Block(block) => format!("{:?}", block.name()),
-        Value::Color(color) => format!("{:?}", <(u8, u8, u8)>::from(color.0)),
-        Value::Curve(curve) => format!("{:?}", curve.points),
-        Value::Choice(choice) => choice.variants()[choice.index()].name.to_owned(),
-        Value::Optional(optional) => match optional.content().as_mut().map(one_line) {
+        Value::Float(number) => write!(line, "{number:?}"),
+        Value::Whole(number) => write!(line, "{}", number.get()),
+        Value::Switch(on) => write!(line, "{on}"),
+        Value::Text(name) => write!(line, "{name:?}"),
+        Value::Block(block) => write!(line, "{:?}", block.name()),
+        Value::Color(color) => write!(line, "{:?}", <(u8, u8, u8)>::from(color.0)),
+        Value::Curve(curve) => write!(line, "{:?}", curve.points),
+        Value::Choice(choice) => line.write_str(choice.variants()[choice.index()].name),
+        Value::Optional(optional) => match optional.content().as_mut().map(one_line).as_deref() {
             // A choice may have an option called `None`.
-            Some(content) if content == "None" => "Some(None)".to_owned(),
-            content => content.unwrap_or_else(|| "None".to_owned()),
+            Some("None") => line.write_str("Some(None)"),
+            content => line.write_str(content.unwrap_or("None")),
         },
-        Value::List(list) => {
-            format!("[{}]", joined(list.items().iter_mut().map(one_line).collect()))
-        }
-        Value::Group(entries) => {
-            let field =
-                |entry: &mut Entry| format!("{}: {}", entry.about.key, one_line(&mut entry.value));
-            format!("({})", joined(entries.iter_mut().map(field).collect()))
-        }
+        Value::List(list) => write_all(line, ['[', ']'], &mut list.items(), write_value),
+        Value::Group(entries) => write_all(line, ['(', ')'], entries, |line, entry| {
+            line.extend([entry.about.key, ": "]);
+            write_value(line, &mut entry.value)
+        }),
         Value::Table(table) => {
-            let row = |(name, mut value)| format!("{name:?}: {}", one_line(&mut value));
-            format!("{{{}}}", joined(table.rows().into_iter().map(row).collect()))
+            write_all(line, ['{', '}'], &mut table.rows(), |line, (name, row)| {
+                write!(line, "{name:?}: ")?;
+                write_value(line, row)
+            })
         }
     }
+}
+
+/// Writes `items` between brackets, with commas between them.
+fn write_all<T>(
+    line: &mut String,
+    [opening, closing]: [char; 2],
+    items: &mut [T],
+    write: impl Fn(&mut String, &mut T) -> fmt::Result,
+) -> fmt::Result {
+    line.push(opening);
+    for (index, item) in items.iter_mut().enumerate() {
+        line.push_str(if index == 0 { "" } else { ", " });
+        write(line, item)?;
+    }
+    line.write_char(closing)
 }
 
 #[derive(Default)]
@@ -75,7 +96,7 @@ impl Page {
     fn comment(&mut self, comment: &str) {
         let mut line = String::from("//");
         for word in comment.split_whitespace() {
-            if !self.fits(&format!("{line} {word}")) {
+            if !self.fits(line.len() + 1 + word.len()) {
                 self.line(&std::mem::replace(&mut line, "//".into()));
             }
             line.extend([" ", word]);
@@ -83,8 +104,8 @@ impl Page {
         self.line(&line);
     }
 
-    fn fits(&self, line: &str) -> bool {
-        self.depth * INDENT.len() + line.len() <= LINE_WIDTH
+    fn fits(&self, length: usize) -> bool {
+        self.depth * INDENT.len() + length <= LINE_WIDTH
     }
 
     fn children(&mut self, Entry { about, value }: Entry<'_>, explained: bool) {
@@ -104,8 +125,10 @@ impl Page {
     }
 
     fn setting(&mut self, label: &str, Entry { about, mut value }: Entry<'_>, explained: bool) {
-        let line = format!("{label}{},", one_line(&mut value));
-        let can_squeeze = self.fits(&line) && !(explained && holds_group(&mut value));
+        let must_open = explained && holds_group(&mut value);
+        let line =
+            if must_open { String::new() } else { format!("{label}{},", one_line(&mut value)) };
+        let can_squeeze = !must_open && self.fits(line.len());
         let (open, close) = match value {
             _ if can_squeeze => return self.line(&line),
             Value::Optional(optional) => {

@@ -17,13 +17,15 @@ mod collections;
 mod curve;
 mod declare;
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 
 use blockpath_voxel::{BlockId, Rgb};
 pub use collections::{List, Named, Optional, Table};
 pub use curve::Curve;
 pub(crate) use declare::{about, choice, settings};
+
+use crate::recipe::MAX_NAME;
 
 /// Anything that a recipe can hold.
 pub trait Setting {
@@ -144,7 +146,11 @@ pub struct Variant {
 
 /// The dotted key of `child` inside the setting at `parent`, which is empty for the recipe itself.
 pub fn child_key(parent: &str, child: impl fmt::Display) -> String {
-    if parent.is_empty() { child.to_string() } else { format!("{parent}.{child}") }
+    // Keys are made by the thousand, and growing each one costs more than all the rest.
+    let mut key = String::with_capacity(parent.len() + 1 + MAX_NAME);
+    key.extend([parent, if parent.is_empty() { "" } else { "." }]);
+    write!(key, "{child}").expect("a string takes any text");
+    key
 }
 
 impl<'a> Value<'a> {
