@@ -10,7 +10,7 @@ use rand_pcg::Pcg64Mcg;
 use super::Grown;
 use super::lie::Lie;
 use super::plot::{Heights, LAVA_LEVEL, Plot, Stack, span, summit};
-use super::settings::MAX_STEPS;
+use super::seedbed::{STONE_CEILING, Seedbed};
 use crate::geometry::{columns, last_column};
 use crate::seed::{Layer, Seeds};
 
@@ -20,8 +20,6 @@ const SOWING: Level = Level(2);
 const PLANTING: Level = Level(3);
 /// Each square of this level has one spring at most.
 const SPRINGING: Level = Level(4);
-/// Stone stays below this height, which leaves room for dirt and trees.
-pub(super) const STONE_CEILING: i32 = 110;
 /// How far water may spread from a spring, in blocks.
 const SPRING_REACH: i64 = 7;
 /// How often a sapling or a spring tries again elsewhere in its square.
@@ -57,74 +55,88 @@ fn somewhere_in(square: ColumnPos, level: Level, random: &mut Pcg64Mcg) -> Colum
 }
 
 impl Grown {
-    /// A plot that is exact over `blocks`, and reaches some way beyond.
+    /// A plot that is exact over `blocks`, trees included, and reaches some way beyond.
     pub(super) fn grow(&self, blocks: Footprint) -> Plot {
-        let footprint = blocks.grown(POOL_MARGIN + TREE_MARGIN);
-        let mut plot = Plot { footprint, stacks: vec![Stack::default(); footprint.area()] };
-        self.lay_bedrock(&mut plot);
-        self.sow_stone(&mut plot);
-        self.cover_and_flood(&mut plot);
-        self.open_springs(&mut plot, blocks.grown(TREE_MARGIN + SPRING_REACH as usize));
+        let mut plot = self.grow_bare(blocks.grown(TREE_MARGIN));
         self.drop_saplings(&mut plot, blocks.grown(CROWN_REACH as usize));
         plot
     }
 
-    fn lay_bedrock(&self, plot: &mut Plot) {
-        let bumps = squares(plot.footprint, SOWING);
-        let bump =
-            |(x, z)| stream(self.land, BEDROCK, bumps.column(x, z)).random_range(1..LAVA_LEVEL);
-        let heights: Vec<_> = bumps.cells().map(bump).collect();
-        for ((x, z), stack) in plot.footprint.cells().zip(&mut plot.stacks) {
-            let (x, z) = bumps.locate(plot.footprint.column(x, z)).expect("the squares cover it");
-            let height = heights[bumps.index(x, z)];
-            (stack.bedrock, stack.stone) = (height as u8, span(0..height));
-        }
+    /// The same without trees.
+    pub(super) fn grow_bare(&self, blocks: Footprint) -> Plot {
+        let footprint = blocks.grown(POOL_MARGIN);
+        let mut plot = self.cover_and_flood(footprint, &self.grow_stone(footprint));
+        self.open_springs(&mut plot, blocks.grown(SPRING_REACH as usize));
+        plot
     }
 
-    /// Sows the heaps, and then the isles above them.
-    fn sow_stone(&self, plot: &mut Plot) {
+    /// Sows and grows the heaps, and the isles above them.
+    fn grow_stone(&self, footprint: Footprint) -> [Seedbed; 2] {
         let steps = self.recipe.grown.steps;
-        let squares = squares(plot.footprint.grown(steps.into()), SOWING);
-        let lies: Vec<_> = columns(squares).zip(self.lie(squares)).collect();
-        for (square, lie) in lies.iter().filter(|(_, lie)| lie.heap >= 1.0) {
-            self.sow_string(plot, HEAPS, *square, -i32::from(steps)..lie.heap as i32);
+        let [mut heaps, mut isles] = [(); 2].map(|()| Seedbed::new(footprint, steps));
+        let squares = squares(footprint.grown(steps.into()), SOWING);
+        for (square, lie) in columns(squares).zip(self.lie(squares)) {
+            if lie.heap >= 1.0 {
+                self.sow_string(&mut heaps, HEAPS, square, -i32::from(steps)..lie.heap as i32);
+            }
+            if lie.has_isle() {
+                self.sow_string(
+                    &mut isles,
+                    ISLES,
+                    square,
+                    lie.isle.start as i32..lie.isle.end as i32,
+                );
+            }
         }
-        plot.stacks.iter_mut().for_each(|stack| stack.crest = summit(stack.stone) as u8);
-        for (square, Lie { isle, .. }) in lies.iter().filter(|(_, lie)| lie.has_isle()) {
-            self.sow_string(plot, ISLES, *square, isle.start as i32..isle.end as i32);
-        }
+        [heaps, isles].map(Seedbed::grown)
     }
 
-    /// Sows and grows a string of seeds down through some heights of one square.
-    fn sow_string(&self, plot: &mut Plot, layer: Layer, square: ColumnPos, heights: Range<i32>) {
+    /// Sows a string of seeds down through some heights of one square.
+    fn sow_string(&self, bed: &mut Seedbed, layer: Layer, square: ColumnPos, heights: Range<i32>) {
         let steps = i32::from(self.recipe.grown.steps);
         let mut random = stream(self.land, layer, square);
         let is_stray = random.random::<f32>() < self.recipe.grown.strays;
         let mut y = heights.end
             + random.random_range(if is_stray { 0..=2 * steps } else { -steps..=-steps / 2 });
         while y > heights.start {
-            grow_seed(plot, somewhere_in(square, SOWING, &mut random).at(y.into()), steps);
+            bed.sow(somewhere_in(square, SOWING, &mut random), y);
             // Seeds stay about as far apart as they will grow, so that they merge.
             y -= random.random_range(1..=2 + steps + steps / 2);
         }
     }
 
-    /// Lays dirt on the stone, and fills the lowlands: those on one side of the ridges with water
-    /// and those on the other with lava. Each has spread as far as it can.
-    fn cover_and_flood(&self, plot: &mut Plot) {
-        let around = plot.footprint.grown(1);
-        let basins = self.basins.sample_exactly(around);
-        for ((x, z), stack) in plot.footprint.cells().zip(&mut plot.stacks) {
+    /// Sets the stone on bumpy bedrock, lays dirt on it, and fills the lowlands: those on one side
+    /// of the ridges with water and those on the other with lava. Each has spread as far as it can.
+    fn cover_and_flood(&self, footprint: Footprint, [heaps, isles]: &[Seedbed; 2]) -> Plot {
+        let (bumps, around) = (squares(footprint, SOWING), footprint.grown(1));
+        let bump = |square| stream(self.land, BEDROCK, square).random_range(1..LAVA_LEVEL);
+        let bedrock: Vec<_> = columns(bumps).map(bump).collect();
+        let (basins, lake_level) = (self.basins.sample_exactly(around), self.lake_level());
+        let stack = |x, z| {
+            let square = bumps.locate(footprint.column(x, z)).expect("the squares cover it");
+            let bedrock = bedrock[bumps.index(square.0, square.1)];
             let here = around.index(x + 1, z + 1);
             let beside = [here - 1, here + 1, here - around.width, here + around.width];
-            stack.in_lakeland = basins[here] > 0.0;
-            if !stack.in_lakeland && beside.iter().any(|&there| basins[there] > 0.0) {
-                // Deep in the ridge, this closes the gaps between the seeds.
-                stack.stone |= span(0..self.lake_level());
-                stack.crest = stack.crest.max(self.lake_level() as u8);
-            }
-            stack.cover(self.lake_level());
+            let in_lakeland = basins[here] > 0.0;
+            // Deep in the ridge, a dam closes the gaps between the seeds.
+            let is_dam = !in_lakeland && beside.iter().any(|&there| basins[there] > 0.0);
+            let solid = if is_dam { bedrock.max(lake_level) } else { bedrock };
+            let heap = span(0..solid) | heaps.stone(x, z);
+            let mut stack = Stack {
+                stone: heap | isles.stone(x, z),
+                bedrock: bedrock as u8,
+                crest: summit(heap) as u8,
+                in_lakeland,
+                ..Stack::default()
+            };
+            stack.cover(lake_level);
+            stack
+        };
+        let mut stacks = Vec::with_capacity(footprint.area());
+        for z in 0..footprint.depth {
+            stacks.extend((0..footprint.width).map(|x| stack(x, z)));
         }
+        Plot { footprint, stacks }
     }
 
     /// Lets each spring in `within` fill its hollow, as high as the hollow holds water.
@@ -170,24 +182,6 @@ impl Grown {
             if let Some(root) = root {
                 grow_tree(plot, root, species, &mut random);
             }
-        }
-    }
-}
-
-/// Growing through its von Neumann neighbours, a seed takes every block within `steps` moves
-/// along the axes: an octahedron.
-pub(super) fn grow_seed(plot: &mut Plot, seed: BlockPos, steps: i32) {
-    let Footprint { min, width, depth, .. } = plot.footprint;
-    let (x, z, y) = ((seed.x - min.x) as i32, (seed.z - min.z) as i32, seed.y as i32);
-    let mut by_reach = [0; MAX_STEPS as usize + 1];
-    for reach in 0..=steps {
-        by_reach[reach as usize] = span(y - reach..(y + reach + 1).min(STONE_CEILING));
-    }
-    for row in (z - steps).max(0)..(z + steps + 1).min(depth as i32) {
-        let left = steps - (row - z).abs();
-        for column in (x - left).max(0)..(x + left + 1).min(width as i32) {
-            let heights: Heights = by_reach[(left - (column - x).abs()) as usize];
-            plot.stacks[row as usize * width + column as usize].stone |= heights;
         }
     }
 }

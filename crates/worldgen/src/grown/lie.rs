@@ -6,8 +6,9 @@ use blockpath_voxel::{ColumnPos, Footprint};
 use rand::RngExt;
 
 use super::Grown;
-use super::growth::{STONE_CEILING, stream};
+use super::growth::stream;
 use super::plot::{DIRT_DEPTH, LAVA_LEVEL, Stack, span, summit};
+use super::seedbed::STONE_CEILING;
 use crate::curves::{ease, lerp};
 use crate::field::{equalise, quantile};
 use crate::seed::Layer;

@@ -9,6 +9,7 @@
 mod growth;
 mod lie;
 mod plot;
+mod seedbed;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -49,6 +50,8 @@ pub(crate) struct Grown {
     woods: Field,
     species: Field,
     bedrock: BlockId,
+    /// Those of the land and of the lakes.
+    biomes: [BiomeId; 2],
 }
 
 impl Grown {
@@ -63,6 +66,7 @@ impl Grown {
             woods: Field::new(&settings.heaps, plants.field("grown_woods")),
             species: Field::new(&settings.basins, plants.field("grown_species")),
             bedrock: block("bedrock"),
+            biomes: [&settings.land, &settings.lake].map(|name| recipe.checked_biome(name)),
             land,
             plants,
             underground,
@@ -72,14 +76,15 @@ impl Grown {
 
     /// The topmost surface of each column, be it an isle's.
     pub fn ground(&self, footprint: Footprint) -> Ground {
-        let plot = self.plot(footprint);
+        // The rules look at a column's neighbours.
+        let plot = self.plot(footprint, |blocks| self.grow_bare(blocks.grown(1)));
         let top = |stack: &Stack| summit(stack.solid()).max(stack.floor());
         let column = |(x, z)| self.column(&plot, footprint.column(x, z), top);
         Ground { footprint, columns: footprint.cells().map(column).collect() }
     }
 
     pub fn generate(&self, footprint: Footprint, underground: Underground) -> Patch {
-        let plot = self.plot(footprint);
+        let plot = self.plot(footprint, |blocks| self.grow(blocks));
         let shift = footprint.level.voxel_height().trailing_zeros();
         let voxels = |blocks: i32| (blocks + (1 << shift) - 1) >> shift;
         let mut volume = Volume::new(footprint, 0..voxels(CEILING));
@@ -117,11 +122,12 @@ impl Grown {
         Patch { volume, columns }
     }
 
-    fn plot(&self, footprint: Footprint) -> Plot {
+    /// The plot that `grow` makes of the blocks of `footprint`, or from afar a sketch.
+    fn plot(&self, footprint: Footprint, grow: impl Fn(Footprint) -> Plot) -> Plot {
         if footprint.level <= LAST_GROWN_LEVEL {
             let [width, depth] =
                 [footprint.width, footprint.depth].map(|n| ((n - 1) << footprint.level.0) + 1);
-            return self.grow(Footprint::of_blocks(footprint.min, width, depth));
+            return grow(Footprint::of_blocks(footprint.min, width, depth));
         }
         // The rules look at a column's neighbours.
         let footprint = footprint.grown(1);
@@ -154,21 +160,17 @@ impl Grown {
         let stack = plot.get(position).expect("the plot covers the footprint");
         let height = surface(stack);
         let water = runs(stack.water).find(|run| run.start == height).map_or(0, |run| run.end);
-        let (settings, biomes) = (&self.recipe.grown, &self.recipe.biomes);
-        let [land, lake] =
-            [&settings.land, &settings.lake].map(|name| biomes.index_of(name).unwrap_or(0));
+        let ([land, lake], biomes) = (self.biomes, &self.recipe.biomes);
         Column {
             height: height as f32,
             water: water as u16,
-            biome: BiomeId(
-                if water == self.lake_level() && stack.in_lakeland { lake } else { land } as u8,
-            ),
+            biome: if water == self.lake_level() && stack.in_lakeland { lake } else { land },
             top: self.weathered(plot, position, height - 1),
             soil: SOILS.dirt,
             temperature: 0.5,
             rainfall: 0.5,
-            grass_color: biomes[land].grass_color,
-            water_color: biomes[lake].water_color,
+            grass_color: biomes[land.index()].grass_color,
+            water_color: biomes[lake.index()].water_color,
             ..Column::default()
         }
     }

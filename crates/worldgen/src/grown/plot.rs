@@ -112,16 +112,14 @@ impl Plot {
 impl Blocks for Plot {
     fn block(&self, position: BlockPos) -> BlockId {
         let Some(stack) = self.get(position.column()) else { return BlockId::STONE };
-        let here = span(position.y as i32..position.y as i32 + 1);
-        [
-            (stack.stone, BlockId::STONE),
-            (stack.dirt, SOILS.dirt),
-            (stack.water, BlockId::WATER),
-            (stack.lava.into(), BlockId::LAVA),
-        ]
-        .into_iter()
-        .find_map(|(heights, block)| (heights & here != 0).then_some(block))
-        .unwrap_or(BlockId::AIR)
+        let here = Heights::unbounded_shl(1, position.y as u32);
+        match stack {
+            Stack { stone, .. } if stone & here != 0 => BlockId::STONE,
+            Stack { dirt, .. } if dirt & here != 0 => SOILS.dirt,
+            Stack { water, .. } if water & here != 0 => BlockId::WATER,
+            Stack { lava, .. } if Heights::from(*lava) & here != 0 => BlockId::LAVA,
+            _ => BlockId::AIR,
+        }
     }
 
     fn is_shaded(&self, position: BlockPos) -> bool {

@@ -23,25 +23,21 @@ impl Blocks for World {
 }
 
 #[test]
-fn a_seed_takes_what_growing_it_step_by_step_would() {
+fn a_seed_takes_every_block_within_its_steps_even_from_outside() {
     let footprint = Footprint::of_blocks(ColumnPos::new(-6, -6), 13, 13);
-    let mut plot = Plot { footprint, stacks: vec![Stack::default(); footprint.area()] };
-    growth::grow_seed(&mut plot, BlockPos::new(0, 20, 0), 5);
-    let mut stone = std::collections::BTreeSet::from([BlockPos::new(0, 20, 0)]);
-    for _ in 0..5 {
-        for (block, way) in stone.clone().into_iter().flat_map(|block| [(block, -1), (block, 1)]) {
-            stone.extend([
-                block.offset(way, 0, 0),
-                block.offset(0, way, 0),
-                block.offset(0, 0, way),
-            ]);
+    for (x, y, z, steps) in
+        [(0, 20, 0, 5), (-15, 50, 6, 9), (2, -8, 1, 9), (0, 118, 0, 9), (3, 9, 7, 1)]
+    {
+        let mut bed = seedbed::Seedbed::new(footprint, steps);
+        bed.sow(ColumnPos::new(x, z), y);
+        let bed = bed.grown();
+        for (across, down) in footprint.cells() {
+            let column = footprint.column(across, down);
+            let left = i32::from(steps) - ((column.x - x).abs() + (column.z - z).abs()) as i32;
+            let expected = span(y - left..(y + left + 1).min(seedbed::STONE_CEILING));
+            assert_eq!(bed.stone(across, down), expected, "{column:?} from {x},{y},{z}");
         }
     }
-    assert!(stone.iter().all(|&block| plot.block(block) == BlockId::STONE));
-    assert_eq!(
-        plot.stacks.iter().map(|stack| stack.stone.count_ones()).sum::<u32>(),
-        stone.len() as u32
-    );
 }
 
 #[test]

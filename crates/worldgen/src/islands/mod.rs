@@ -68,7 +68,7 @@ impl Islands {
                 seeds.field(name),
             )
         };
-        let biome = |name: &String| BiomeId(recipe.biomes.index_of(name).unwrap_or(0) as u8);
+        let biome = |name: &String| recipe.checked_biome(name);
         Self {
             seeds: land,
             plenty: field(land, "island_plenty", 6000.0, 2),
