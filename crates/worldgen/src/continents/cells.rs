@@ -54,7 +54,7 @@ impl CellPos {
 }
 
 /// A rectangle of cells, both corners included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct CellArea {
     pub min: CellPos,
     pub max: CellPos,
@@ -74,6 +74,10 @@ impl CellArea {
 
     pub fn grown(self, by: i64) -> Self {
         Self { min: self.min.offset((-by, -by)), max: self.max.offset((by, by)) }
+    }
+
+    pub fn count(self) -> usize {
+        self.index(self.max) + 1
     }
 
     pub fn contains(self, cell: CellPos) -> bool {

@@ -30,6 +30,7 @@ use self::drainage::Drainage;
 pub use self::drainage::RiverSettings;
 use self::landform::{Detail, Profile};
 pub use self::landform::{DetailSettings, HeightTerms};
+use self::mosaic::{Layouts, no_layouts};
 pub use self::reach::{Reach, STRETCHES};
 use self::relief::Relief;
 pub use self::relief::ReliefSettings;
@@ -47,6 +48,7 @@ pub struct Continents {
     cells: Cells,
     /// How far the borders of cells are pushed along x and along z.
     borders: [Field; 2],
+    layouts: Layouts,
     weather: Weather,
     table: BiomeTable,
     drainage: Drainage,
@@ -65,6 +67,7 @@ impl Continents {
             relief: Relief::new(land, &recipe),
             cells: Cells::new(land, &recipe.cells),
             borders: borders.map(|name| Field::new(&recipe.cells.borders, land.field(name))),
+            layouts: no_layouts(),
             weather: Weather::new(climate, &recipe.climate),
             table: BiomeTable::new(&recipe.biomes),
             drainage: Drainage::new(land, &recipe.rivers),

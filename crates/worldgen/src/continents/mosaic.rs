@@ -1,5 +1,7 @@
 //! Which cell each column lies in, and how near it is to the cells around.
 
+use std::sync::Arc;
+
 use blockpath_voxel::Footprint;
 use glam::Vec2;
 
@@ -7,6 +9,7 @@ use super::Continents;
 use super::cells::{CellArea, CellMap, CellPos, Sites};
 use super::climate::Country;
 use super::relief::{BEACH_WIDTH, Place};
+use crate::cache::Cache;
 use crate::curves::{ease, nearest, wave};
 use crate::ground::BiomeId;
 
@@ -24,6 +27,17 @@ const LOWEST_PEAK: f32 = 60.0;
 /// The steps to the nine squares whose sites can be nearest.
 const WINDOW: [(i64, i64); 9] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// How many cells are cached with their sites and climates, at about 100 bytes each.
+const CACHED_CELLS: usize = 8192;
+
+/// The relaxed sites and the climates of the areas asked for last. Footprints that are smaller
+/// than a cell ask for the same area many times.
+pub(super) type Layouts = Cache<CellArea, Arc<(Sites, CellMap<Country>)>>;
+
+pub(super) fn no_layouts() -> Layouts {
+    Cache::with_costs(CACHED_CELLS, |area| area.count())
+}
 
 /// The cells around one column.
 pub(super) struct Surroundings<'a> {
@@ -113,11 +127,14 @@ impl Continents {
         let is_scattered = footprint.level.stride() > 4 * self.cells.size;
         for places in places.chunks(if is_scattered { 1 } else { places.len() }) {
             let area = CellArea::around(places.iter().map(|(square, _)| *square)).grown(1);
-            let (sites, countries) = (self.cells.sites(area, rounds), &self.countries(area));
-            let mut window = Window::new(&sites, places[0].0);
+            let lay_out = || Arc::new((self.cells.sites(area, rounds), self.countries(area)));
+            let layout =
+                if is_sparse { lay_out() } else { self.layouts.get_or_make(area, lay_out) };
+            let (sites, countries) = &*layout;
+            let mut window = Window::new(sites, places[0].0);
             for &(square, point) in places {
                 if window.square != square {
-                    window = Window::new(&sites, square);
+                    window = Window::new(sites, square);
                 }
                 let ((distances, nearest), index) = (window.measure(point), results.len());
                 let fray = push_x[index];

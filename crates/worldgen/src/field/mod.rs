@@ -35,6 +35,8 @@ pub const DEVIATION: f32 = 0.4;
 
 /// Octaves finer than this are left out, in blocks: they would be static.
 const FINEST_SCALE: f64 = 2.0;
+/// How many columns the widest vectors hold.
+const LANES: usize = 8;
 
 settings! {
     /// A field of noise.
@@ -136,7 +138,7 @@ impl Field {
 
     /// [`Field::roughly_at`] for many columns at once, which is far cheaper.
     pub(crate) fn roughly_over(&self, points: &Points, octaves: usize) -> Vec<f32> {
-        let mut values = vec![0.0; points.x.len()];
+        let mut values = Vec::new();
         self.add(&self.octaves[..octaves.min(self.octaves.len())], points, &mut values);
         values
     }
@@ -154,7 +156,8 @@ impl Field {
         grid
     }
 
-    fn add(&self, octaves: &[Octave], points: &Points, values: &mut [f32]) {
+    fn add(&self, octaves: &[Octave], points: &Points, values: &mut Vec<f32>) {
+        values.resize(points.x.len(), 0.0);
         for octave in octaves {
             // With the style fixed, the loops of Perlin's styles vectorise.
             vectorised!(match self.style {
@@ -164,30 +167,41 @@ impl Field {
                 style => octave.add_to(values, points, style),
             });
         }
+        values.truncate(points.count);
     }
 }
 
 /// Columns in the form that noise takes them.
 pub(crate) struct Points {
+    count: usize,
     x: Vec<f64>,
     z: Vec<f64>,
 }
 
 impl Points {
+    /// Pads them to whole vectors: a few columns too many cost less than a few left over.
+    fn new(mut x: Vec<f64>, mut z: Vec<f64>) -> Self {
+        let count = x.len();
+        x.resize(count.next_multiple_of(LANES), 0.0);
+        z.resize(x.len(), 0.0);
+        Self { count, x, z }
+    }
+
     pub fn of(footprint: Footprint) -> Self {
-        let row: Vec<_> = (0..footprint.width).map(|x| footprint.column(x, 0).x as f64).collect();
-        let mut z = Vec::with_capacity(footprint.area());
+        let [mut x, mut z] = [(); 2].map(|()| Vec::with_capacity(footprint.area() + LANES));
+        x.extend((0..footprint.width).map(|x| footprint.column(x, 0).x as f64));
+        (1..footprint.depth).for_each(|_| x.extend_from_within(..footprint.width));
         for row in 0..footprint.depth {
             z.resize(z.len() + footprint.width, footprint.column(0, row).z as f64);
         }
-        Self { x: row.repeat(footprint.depth), z }
+        Self::new(x, z)
     }
 }
 
 impl FromIterator<ColumnPos> for Points {
     fn from_iter<I: IntoIterator<Item = ColumnPos>>(columns: I) -> Self {
-        let (x, z): (Vec<_>, _) = columns.into_iter().map(|at| (at.x as f64, at.z as f64)).unzip();
-        Self { x, z }
+        let (x, z) = columns.into_iter().map(|at| (at.x as f64, at.z as f64)).unzip();
+        Self::new(x, z)
     }
 }
 
