@@ -72,6 +72,29 @@ impl CellArea {
         Self { min, max }
     }
 
+    /// The square that holds `cell`, of those that tile the world with this side.
+    pub fn square_holding(cell: CellPos, side: i64) -> Self {
+        let min = cell.offset((-cell.x.rem_euclid(side), -cell.z.rem_euclid(side)));
+        Self { min, max: min.offset((side - 1, side - 1)) }
+    }
+
+    /// Those of the same squares that it meets, row by row.
+    pub fn squares(self, side: i64) -> impl Iterator<Item = Self> {
+        let first = Self::square_holding(self.min, side).min;
+        let starts = move |first, last| (first..=last).step_by(side as usize);
+        starts(first.z, self.max.z).flat_map(move |z| {
+            starts(first.x, self.max.x).map(move |x| Self::square_holding(CellPos { x, z }, side))
+        })
+    }
+
+    /// The cells that it shares with `other`.
+    pub fn within(self, other: Self) -> Self {
+        Self {
+            min: CellPos { x: self.min.x.max(other.min.x), z: self.min.z.max(other.min.z) },
+            max: CellPos { x: self.max.x.min(other.max.x), z: self.max.z.min(other.max.z) },
+        }
+    }
+
     pub fn grown(self, by: i64) -> Self {
         Self { min: self.min.offset((-by, -by)), max: self.max.offset((by, by)) }
     }

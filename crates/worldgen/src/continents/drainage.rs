@@ -1,15 +1,15 @@
 //! Where rivers run and lakes lie.
 //!
 //! Rivers stop widening once a few cells feed them, which bounds how far upstream anything must
-//! look: the network is worked out in tiles that agree exactly, and their borders never show.
+//! look. So any piece of the network can be worked out alone, when it is first wanted.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use blockpath_voxel::ColumnPos;
 
 use super::Continents;
-use super::cells::{CellArea, CellPos};
-use super::network::Network;
+use super::cells::{CellArea, CellMap};
+use super::network::{District, FURTHEST_STRAY, Network};
 use super::reach::Reach;
 use crate::cache::Cache;
 use crate::curves::nearest;
@@ -17,10 +17,15 @@ use crate::field::{Field, Hasher, NoiseField};
 use crate::seed::Seeds;
 use crate::settings::settings;
 
-/// The side of a tile of the network, in cells.
+/// The side of a tile of reaches, in cells. It fixes their order, and so how their cuts round.
 const TILE: i64 = 32;
-/// How many tiles are cached, at about 30 KB each.
-const CACHED_TILES: usize = 144;
+/// How many tiles are cached, at 25 KB each and 88 bytes for each reach that has been wanted.
+const CACHED_TILES: usize = 64;
+/// How many districts are cached, at 14 KB each.
+const CACHED_DISTRICTS: usize = 128;
+
+/// The reaches that start in each cell of a square.
+type Tile = Arc<CellMap<OnceLock<Box<[Reach]>>>>;
 
 settings! {
     /// Rivers, lakes and waterfalls.
@@ -48,14 +53,15 @@ settings! {
     }
 }
 
-/// What the river network is made from, and the tiles of it that were used last.
+/// What the river network is made from, and the parts of it that were used last.
 pub(super) struct Drainage {
     /// How far rivers are pushed along x and along z.
     pub bends: [Field; 2],
     /// The push where a field of `bends` is 1, in blocks.
     pub bend_size: f32,
     pub hasher: Hasher,
-    tiles: Cache<CellPos, Arc<[Reach]>>,
+    pub districts: Cache<CellArea, District>,
+    tiles: Cache<CellArea, Tile>,
 }
 
 impl Drainage {
@@ -68,6 +74,7 @@ impl Drainage {
             bends: ["bends_x", "bends_z"].map(|it| Field::new(&settings.bends, seeds.field(it))),
             bend_size: (0.42 * scale / roughness).min(200.0) * settings.meander,
             hasher: Hasher::new(seeds.field("lakes"), 0),
+            districts: Cache::new(CACHED_DISTRICTS),
             tiles: Cache::new(CACHED_TILES),
         }
     }
@@ -83,17 +90,31 @@ impl Continents {
     /// Every reach and lake that starts in the rectangle from `min` to `max`, always in the same
     /// order.
     pub fn reaches(&self, min: ColumnPos, max: ColumnPos) -> Vec<Reach> {
+        self.reaches_near(min, max, |reach| {
+            (min.x..=max.x).contains(&reach.start.x) && (min.z..=max.z).contains(&reach.start.z)
+        })
+    }
+
+    /// Those that `is_wanted` picks, out of at least all whose line meets the rectangle.
+    pub(super) fn reaches_near(
+        &self,
+        min: ColumnPos,
+        max: ColumnPos,
+        is_wanted: impl Fn(&Reach) -> bool,
+    ) -> Vec<Reach> {
         if self.recipe.rivers.amount == 0.0 {
             return Vec::new();
         }
-        let cells = self.cells.covering(min, max).grown(1);
-        let tile_of = |it: CellPos| CellPos { x: it.x.div_euclid(TILE), z: it.z.div_euclid(TILE) };
-        let is_inside = |reach: &&Reach| {
-            (min.x..=max.x).contains(&reach.start.x) && (min.z..=max.z).contains(&reach.start.z)
-        };
+        let cells = self.cells.covering(min, max).grown(FURTHEST_STRAY);
         let mut reaches = Vec::new();
-        for tile in (CellArea { min: tile_of(cells.min), max: tile_of(cells.max) }).cells() {
-            reaches.extend(self.tile(tile).iter().filter(is_inside).cloned());
+        for area in cells.squares(TILE) {
+            let blank = || Arc::new(area.map(|_| OnceLock::new()));
+            let (tile, network) =
+                (self.drainage.tiles.get_or_make(area, blank), Network::new(self));
+            for cell in area.within(cells).cells() {
+                let starting = tile[cell].get_or_init(|| network.reaches_from(cell));
+                reaches.extend(starting.iter().filter(|reach| is_wanted(reach)).cloned());
+            }
         }
         reaches
     }
@@ -108,14 +129,5 @@ impl Continents {
             guess.offset(half(aim.x - guess.x), half(aim.z - guess.z))
         };
         (0..24).fold(point, step)
-    }
-
-    fn tile(&self, tile: CellPos) -> Arc<[Reach]> {
-        self.drainage.tiles.get_or_make(tile, || {
-            let min = CellPos { x: tile.x * TILE, z: tile.z * TILE };
-            let area = CellArea { min, max: min.offset((TILE - 1, TILE - 1)) };
-            let network = Network::new(self, area);
-            area.cells().flat_map(|cell| network.reaches_from(cell)).collect()
-        })
     }
 }

@@ -3,6 +3,9 @@
 //! Every cell drains to the Delaunay neighbour that lies most steeply below it, or holds a lake
 //! if none does. So a river can only fall, and can only end in a lake or the sea.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use blockpath_voxel::ColumnPos;
 
 use super::Continents;
@@ -30,20 +33,35 @@ const ESTUARY: f32 = 0.05;
 /// Half the width of a stream at its spring, in blocks.
 const SPRING_RADIUS: f32 = 1.3;
 
-/// A cell's site, as the network sees it.
+/// How far from its cell a reach may start or end, in cells. Relaxation throws about one site in
+/// a thousand several cells away, and what lies further off than this is never looked for.
+pub(super) const FURTHEST_STRAY: i64 = 9;
+/// The side of a district, in cells. The junctions of one are worked out together.
+const DISTRICT: i64 = 16;
+
+/// A point of the land, as the network sees it.
+#[derive(Clone, Copy)]
 struct Node {
     place: Place,
     /// The height of water here above the sea, in blocks. It is negative near and under the sea.
     head: f32,
 }
 
-/// The cells of a tile and its surroundings, joined up.
+/// A cell's site, and the cell that it drains to.
+#[derive(Clone, Copy)]
+pub(super) struct Junction {
+    point: ColumnPos,
+    node: Node,
+    outlet: Option<CellPos>,
+}
+
+/// The junctions of one square of cells.
+pub(super) type District = Arc<CellMap<Junction>>;
+
+/// The endless network of one world. It looks only at the districts that a question leads to.
 pub(super) struct Network<'a> {
     world: &'a Continents,
-    sites: Sites,
-    nodes: CellMap<Node>,
-    outlets: CellMap<Option<CellPos>>,
-    flows: CellMap<f32>,
+    visited: RefCell<Vec<District>>,
     /// The flow at which a river begins.
     spring_flow: f32,
 }
@@ -67,49 +85,79 @@ impl Continents {
     fn water_level(&self, node: &Node) -> f32 {
         (self.recipe.sea_level as f32 + node.head.max(0.0)).floor()
     }
+
+    /// The district that holds `cell`.
+    fn district(&self, cell: CellPos) -> District {
+        let area = CellArea::square_holding(cell, DISTRICT);
+        self.drainage.districts.get_or_make(area, || {
+            let sites = self.cells.sites(area.grown(1), self.cells.rounds);
+            let points = sites.area.map(|cell| self.cells.column(cell, sites[cell]));
+            let nodes = CellMap { area: sites.area, values: self.nodes(&points.values) };
+            Arc::new(area.map(|cell| Junction {
+                point: points[cell],
+                node: nodes[cell],
+                outlet: outlet(&sites, &nodes, cell),
+            }))
+        })
+    }
 }
 
 impl<'a> Network<'a> {
-    /// A network that is exact over `area` and the cells next to it.
-    pub fn new(world: &'a Continents, area: CellArea) -> Self {
-        let catchment = area.grown(FULL_FLOW as i64);
-        let sites = world.cells.sites(catchment.grown(1), world.cells.rounds);
-        let points = sites.area.map(|cell| world.cells.column(cell, sites[cell]));
-        let nodes = CellMap { area: sites.area, values: world.nodes(&points.values) };
-        let outlets = catchment.map(|cell| outlet(&sites, &nodes, cell));
-        let mut flows = catchment.map(|_| 0.0);
-        for source in catchment.cells() {
-            // Mountains catch the most rain, so rivers start high.
-            let rain = if nodes[source].place.range > RAINY_RANGE { 2.0 } else { 1.0 };
-            let next = |&cell: &CellPos| outlets[cell].filter(|&it| catchment.contains(it));
-            for cell in std::iter::successors(Some(source), next).take(FULL_FLOW as usize) {
-                let flow: &mut f32 = &mut flows.values[catchment.index(cell)];
-                *flow = (*flow + rain).min(FULL_FLOW);
-            }
-        }
+    pub fn new(world: &'a Continents) -> Self {
         let dryness = 1.0 - world.recipe.rivers.amount;
         let spring_flow = lerp(1.0, FULL_FLOW, dryness * dryness);
-        Self { world, sites, nodes, outlets, flows, spring_flow }
+        Self { world, visited: RefCell::default(), spring_flow }
     }
 
     /// The lake at `cell` and the river that leaves it, if it has them.
-    pub fn reaches_from(&self, cell: CellPos) -> impl Iterator<Item = Reach> {
-        let is_wet =
-            self.flows[cell] >= self.spring_flow && self.nodes[cell].place.inland > OFFSHORE;
-        let lake = self.lake_radius(cell).filter(|_| is_wet).map(|radius| Reach {
-            start: self.point(cell),
-            end: self.point(cell),
-            levels: [self.world.water_level(&self.nodes[cell]); STRETCHES + 1],
+    pub fn reaches_from(&self, cell: CellPos) -> Box<[Reach]> {
+        let Junction { point, node, outlet } = self.junction(cell);
+        if node.place.inland <= OFFSHORE || self.flow(cell) < self.spring_flow {
+            return Box::default();
+        }
+        let lake = self.lake_radius(cell).map(|radius| Reach {
+            start: point,
+            end: point,
+            levels: [self.world.water_level(&node); STRETCHES + 1],
             radii: [radius; 2],
             swing: 0.0,
             windings: 0.0,
         });
-        let river = self.outlets[cell].filter(|_| is_wet).map(|outlet| self.river(cell, outlet));
-        lake.into_iter().chain(river)
+        let range = CellArea { min: cell, max: cell }.grown(FURTHEST_STRAY);
+        let is_in_range = |reach: &Reach| {
+            let ends = self.world.cells.covering(reach.start, reach.end);
+            range.contains(ends.min) && range.contains(ends.max)
+        };
+        let river = outlet.map(|outlet| self.river(cell, outlet));
+        lake.into_iter().chain(river).filter(is_in_range).collect()
     }
 
-    fn point(&self, cell: CellPos) -> ColumnPos {
-        self.world.cells.column(cell, self.sites[cell])
+    #[inline]
+    fn junction(&self, cell: CellPos) -> Junction {
+        let mut visited = self.visited.borrow_mut();
+        match visited.iter().rfind(|district| district.area.contains(cell)) {
+            Some(district) => district[cell],
+            None => visited.push_mut(self.world.district(cell))[cell],
+        }
+    }
+
+    /// The cells that drain straight into `cell`.
+    fn inlets(&self, cell: CellPos) -> impl Iterator<Item = CellPos> {
+        let around = AROUND.into_iter().map(move |step| cell.offset(step));
+        around.filter(move |&from| self.junction(from).outlet == Some(cell))
+    }
+
+    /// The rain of `cell` and of every cell upstream, up to [`FULL_FLOW`].
+    fn flow(&self, cell: CellPos) -> f32 {
+        let (mut flow, mut pending) = (0.0, vec![cell]);
+        while flow < FULL_FLOW
+            && let Some(source) = pending.pop()
+        {
+            // Mountains catch the most rain, so rivers start high.
+            flow += if self.junction(source).node.place.range > RAINY_RANGE { 2.0 } else { 1.0 };
+            pending.extend(self.inlets(source));
+        }
+        flow.min(FULL_FLOW)
     }
 
     fn chance(&self, cell: CellPos, purpose: i64) -> f32 {
@@ -118,9 +166,10 @@ impl<'a> Network<'a> {
 
     /// The radius in blocks of the lake that a river would fill at `cell`.
     fn lake_radius(&self, cell: CellPos) -> Option<f32> {
-        let (inland, is_pit) = (self.nodes[cell].place.inland, self.outlets[cell].is_none());
+        let Junction { node, outlet, .. } = self.junction(cell);
+        let (inland, is_pit) = (node.place.inland, outlet.is_none());
         let by_chance = inland > 0.1 && self.chance(cell, 0) < self.world.recipe.rivers.lakes;
-        let size = if is_pit { 0.12 + 0.3 * self.flows[cell] / FULL_FLOW } else { 0.24 };
+        let size = if is_pit { 0.12 + 0.3 * self.flow(cell) / FULL_FLOW } else { 0.24 };
         // Lakes near the coast are small, so that they do not spill into the sea.
         let size =
             size * lerp(0.55, 1.0, self.chance(cell, 1)) * lerp(0.3, 1.0, ramp(0.02, 0.2, inland));
@@ -128,21 +177,20 @@ impl<'a> Network<'a> {
     }
 
     fn radius(&self, cell: CellPos) -> f32 {
-        let grown = ramp(self.spring_flow - 1.0, FULL_FLOW + 0.1, self.flows[cell]);
+        let grown = ramp(self.spring_flow - 1.0, FULL_FLOW + 0.1, self.flow(cell));
         lerp(2.0, 0.5 * self.world.recipe.rivers.width, grown)
     }
 
     /// Whether a river flows into `cell`.
     fn is_fed(&self, cell: CellPos) -> bool {
-        let feeds = |from| self.outlets[from] == Some(cell) && self.flows[from] >= self.spring_flow;
-        AROUND.into_iter().any(|step| feeds(cell.offset(step)))
+        self.inlets(cell).any(|from| self.flow(from) >= self.spring_flow)
     }
 
     fn river(&self, from: CellPos, to: CellPos) -> Reach {
         let world = self.world;
-        let (start, end) = (self.point(from), self.point(to));
+        let [start, end] = [from, to].map(|cell| self.junction(cell).point);
         let run = step_between(start, end);
-        let [top, bottom] = [from, to].map(|cell| world.water_level(&self.nodes[cell]));
+        let [top, bottom] = [from, to].map(|cell| world.water_level(&self.junction(cell).node));
         let [leaves_lake, meets_lake] =
             [from, to].map(|cell| self.lake_radius(cell).unwrap_or(0.0) * 1.3 / run.length());
 

@@ -126,13 +126,18 @@ impl Continents {
         if stride > FURTHEST_STRIDE {
             return;
         }
-        // No reach is longer than three cells, with its valley.
+        // No valley reaches three cells from its line.
         let (bend, margin) = (self.drainage.bend_size, 3 * cell + self.drainage.bend_size as i64);
-        let last = last_column(footprint);
+        let (min, max) =
+            (footprint.min.offset(-margin, -margin), last_column(footprint).offset(margin, margin));
+        let is_near = |&Reach { start, end, .. }: &Reach| {
+            start.x.min(end.x) <= max.x
+                && start.x.max(end.x) >= min.x
+                && start.z.min(end.z) <= max.z
+                && start.z.max(end.z) >= min.z
+        };
         let mut bends = None;
-        for reach in
-            &self.reaches(footprint.min.offset(-margin, -margin), last.offset(margin, margin))
-        {
+        for reach in &self.reaches_near(min, max, is_near) {
             let channel = Channel::new(self, reach, stride as f32);
             let extent = (channel.floor_width + width(&channel) + bend) as i64 + 1;
             let span = |start: i64, end: i64, first: i64, count: usize| {

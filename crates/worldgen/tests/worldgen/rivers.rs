@@ -60,6 +60,24 @@ fn the_generated_water_is_unbroken_and_never_rises_downstream() {
 }
 
 #[test]
+fn the_longest_reaches_are_whole_however_little_of_them_is_asked_for() {
+    for (seed, rounds) in [(41, 3), (42, 3), (43, 6)] {
+        let world = tweaked(seed, |it| it.cells.relaxation = rounds);
+        let length = |it: &Reach| (it.end.x - it.start.x).abs().max((it.end.z - it.start.z).abs());
+        let mut longest = reaches(&world, PLACES[0], 60_000);
+        longest.sort_by_key(|it| -length(it));
+        for river in &longest[..4] {
+            assert!(length(river) > 3 * i64::from(world.recipe().cells.size), "{river:?}");
+            let at = world.continents().course(river.point(0.9));
+            assert!(world.column_at(at).is_wet(), "seed {seed}: {river:?}");
+            let (whole, piece) = (world.ground(square(at, 5, 300)), square(at, 5, 9));
+            let expected = whole.within(piece).map(|(_, _, column)| column);
+            assert!(world.ground(piece).columns.iter().eq(expected), "seed {seed}: {river:?}");
+        }
+    }
+}
+
+#[test]
 fn water_meets_air_only_at_its_surface_and_in_waterfalls() {
     let mut falling = 0;
     for (seed, level) in (0..12).zip([0, 0, 2, 5].into_iter().cycle()) {
