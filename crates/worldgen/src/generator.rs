@@ -102,6 +102,18 @@ impl Generator {
         }
     }
 
+    /// Some of the columns of [`Generator::ground`], by their `(x, z)` in the footprint.
+    pub(crate) fn ground_at(&self, footprint: Footprint, wanted: &[(usize, usize)]) -> Vec<Column> {
+        match &self.land {
+            Land::Continents => self.continents.ground_at(footprint, wanted),
+            Land::Islands(islands) => {
+                let ground = islands.ground(footprint);
+                wanted.iter().map(|&(x, z)| *ground.column(x, z)).collect()
+            }
+            Land::Grown(grown) => grown.ground_at(footprint, wanted.iter().copied()),
+        }
+    }
+
     /// The ground of one column. For many, [`Generator::ground`] is far cheaper.
     pub fn column_at(&self, column: ColumnPos) -> Column {
         self.ground(Footprint::of_blocks(column, 1, 1)).columns[0]

@@ -36,7 +36,7 @@ use self::relief::Relief;
 pub use self::relief::ReliefSettings;
 use crate::biome::{BiomeTable, Climate};
 use crate::field::Field;
-use crate::ground::{BiomeId, Ground};
+use crate::ground::{BiomeId, Column, Ground};
 use crate::recipe::Recipe;
 use crate::seed::{Seeds, Stage, WorldSeed};
 use crate::strata::Strata;
@@ -80,18 +80,40 @@ impl Continents {
 
     /// The shape and cover of the land.
     pub(crate) fn ground(&self, footprint: Footprint) -> Ground {
-        // Slopes and banks depend on the neighbouring columns.
+        Ground { footprint, columns: self.columns(footprint, footprint.cells(), |_| true) }
+    }
+
+    /// Some of the columns of [`Continents::ground`], by their `(x, z)` in the footprint.
+    pub(crate) fn ground_at(&self, footprint: Footprint, wanted: &[(usize, usize)]) -> Vec<Column> {
+        let wider = footprint.grown(1);
+        let mut needed = vec![false; wider.area()];
+        for &(x, z) in wanted {
+            for (east, south) in [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)] {
+                needed[wider.index(x + east, z + south)] = true;
+            }
+        }
+        self.columns(footprint, wanted.iter().copied(), |index| needed[index])
+    }
+
+    /// Slopes and banks depend on the neighbouring columns, so the footprint is grown by one.
+    /// `is_needed` tells by a column's index there whether it is wanted or beside one that is.
+    fn columns(
+        &self,
+        footprint: Footprint,
+        wanted: impl Iterator<Item = (usize, usize)>,
+        is_needed: impl Fn(usize) -> bool + Copy,
+    ) -> Vec<Column> {
         let wider = footprint.grown(1);
         let places = self.relief.places(wider);
         let patterns = self.patterns(wider);
-        let mut drafts = self.survey(wider, |index, around| {
+        let mut drafts = self.survey_some(wider, is_needed, |index, around| {
             let place = places.get(index);
             let (terms, traits) = self.landform(place, around, &patterns, index);
             self.draft(place, around.biome(place), terms.total(), &traits)
         });
-        self.cut_channels(wider, &patterns, &mut drafts);
+        self.cut_channels(wider, is_needed, &patterns, &mut drafts);
         self.cut_terraces(&mut drafts);
-        self.cover(footprint, &drafts, &patterns)
+        self.cover(footprint, wanted, &drafts, &patterns)
     }
 
     /// The biome of each column. It costs a fraction of [`Continents::ground`].

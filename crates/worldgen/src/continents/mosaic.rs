@@ -113,9 +113,19 @@ impl Continents {
     }
 
     /// What `read` makes of each column of `footprint`, given its index and surroundings.
-    pub(super) fn survey<T>(
+    pub(super) fn survey<T: Default>(
         &self,
         footprint: Footprint,
+        read: impl FnMut(usize, &Surroundings) -> T,
+    ) -> Vec<T> {
+        self.survey_some(footprint, |_| true, read)
+    }
+
+    /// The same, with a default for each column that is not needed.
+    pub(super) fn survey_some<T: Default>(
+        &self,
+        footprint: Footprint,
+        is_needed: impl Fn(usize) -> bool,
         mut read: impl FnMut(usize, &Surroundings) -> T,
     ) -> Vec<T> {
         let [push_x, push_z] = self.borders.each_ref().map(|it| it.sample_exactly(footprint));
@@ -133,6 +143,10 @@ impl Continents {
             let (sites, countries) = &*layout;
             let mut window = Window::new(sites, places[0].0);
             for &(square, point) in places {
+                if !is_needed(results.len()) {
+                    results.push(T::default());
+                    continue;
+                }
                 if window.square != square {
                     window = Window::new(sites, square);
                 }

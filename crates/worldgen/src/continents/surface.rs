@@ -10,7 +10,7 @@ use crate::biome::Cover;
 use crate::blocks::FROST;
 use crate::curves::{ease, lerp, ramp};
 use crate::field::equalise;
-use crate::ground::{BiomeId, Column, Ground};
+use crate::ground::{BiomeId, Column};
 
 /// Soil slides off slopes steeper than this, as rise over run.
 const SOIL_SLOPE: f32 = 1.15;
@@ -79,19 +79,20 @@ impl Continents {
         }
     }
 
-    /// Covers the columns of `footprint`. `drafts` and `patterns` have a margin of one column.
+    /// Covers some columns of `footprint`. `drafts` and `patterns` have a margin of one column.
     pub(super) fn cover(
         &self,
         footprint: Footprint,
+        wanted: impl Iterator<Item = (usize, usize)>,
         drafts: &[Draft],
         patterns: &Patterns,
-    ) -> Ground {
+    ) -> Vec<Column> {
         let row = footprint.width + 2;
         let run = 2.0 * footprint.level.stride() as f32;
         // Coarse columns average out the crags, so the same mountain measures less steep.
         let crags = 1.0 + 0.03 * (footprint.level.0 * footprint.level.0).min(49) as f32;
         let mut columns = Vec::with_capacity(footprint.area());
-        for (x, z) in footprint.cells() {
+        for (x, z) in wanted {
             let index = (z + 1) * row + x + 1;
             let around = [index - 1, index + 1, index - row, index + row].map(|at| &drafts[at]);
             let fall = [around[1].height - around[0].height, around[3].height - around[2].height];
@@ -117,7 +118,7 @@ impl Continents {
             }
             columns.push(column);
         }
-        Ground { footprint, columns }
+        columns
     }
 
     #[inline]

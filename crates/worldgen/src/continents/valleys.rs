@@ -87,10 +87,11 @@ impl Continents {
         }
     }
 
-    /// Cuts every river and lake into `drafts`, which lie over `footprint`.
+    /// Cuts every river and lake into the needed ones of `drafts`, which lie over `footprint`.
     pub(super) fn cut_channels(
         &self,
         footprint: Footprint,
+        is_needed: impl Fn(usize) -> bool,
         patterns: &Patterns,
         drafts: &mut [Draft],
     ) {
@@ -99,12 +100,10 @@ impl Continents {
             footprint,
             |channel| channel.widest,
             |channel, index, offset| {
-                channel.measure(
-                    offset,
-                    drafts[index].height,
-                    patterns.hills[index],
-                    &mut cuts[index],
-                );
+                if is_needed(index) {
+                    let (height, hill) = (drafts[index].height, patterns.hills[index]);
+                    channel.measure(offset, height, hill, &mut cuts[index]);
+                }
             },
         );
         for (draft, cut) in drafts.iter_mut().zip(cuts).filter(|(_, cut)| cut.weights > 0.0) {

@@ -76,11 +76,19 @@ impl Grown {
 
     /// The topmost surface of each column, be it an isle's.
     pub fn ground(&self, footprint: Footprint) -> Ground {
+        Ground { footprint, columns: self.ground_at(footprint, footprint.cells()) }
+    }
+
+    /// Some of the columns of [`Grown::ground`], by their `(x, z)` in the footprint.
+    pub fn ground_at(
+        &self,
+        footprint: Footprint,
+        wanted: impl Iterator<Item = (usize, usize)>,
+    ) -> Vec<Column> {
         // The rules look at a column's neighbours.
         let plot = self.plot(footprint, |blocks| self.grow_bare(blocks.grown(1)));
         let top = |stack: &Stack| summit(stack.solid()).max(stack.floor());
-        let column = |(x, z)| self.column(&plot, footprint.column(x, z), top);
-        Ground { footprint, columns: footprint.cells().map(column).collect() }
+        wanted.map(|(x, z)| self.column(&plot, footprint.column(x, z), top)).collect()
     }
 
     pub fn generate(&self, footprint: Footprint, underground: Underground) -> Patch {

@@ -110,6 +110,7 @@ impl Plot {
 
 /// The rules see the land without its trees, so that no sapling depends on another.
 impl Blocks for Plot {
+    #[inline]
     fn block(&self, position: BlockPos) -> BlockId {
         let Some(stack) = self.get(position.column()) else { return BlockId::STONE };
         let here = Heights::unbounded_shl(1, position.y as u32);

@@ -33,14 +33,10 @@ impl MapArea {
 
     /// The same pixels in squares of at most `side`, row by row.
     pub fn tiles(&self, side: u32) -> Vec<Self> {
-        let cuts = |pixels: &Range<u32>| {
-            let end = pixels.end;
-            pixels.clone().step_by(side as usize).map(move |start| start..end.min(start + side))
-        };
         let row = |down: Range<u32>| {
-            cuts(&self.across).map(move |across| Self { across, down: down.clone(), ..*self })
+            cuts(&self.across, side).map(move |across| Self { across, down: down.clone(), ..*self })
         };
-        cuts(&self.down).flat_map(row).collect()
+        cuts(&self.down, side).flat_map(row).collect()
     }
 
     /// The column that a pixel of the whole map shows.
@@ -54,9 +50,9 @@ impl MapArea {
         self.down.clone().flat_map(move |z| self.across.clone().map(move |x| self.column(x, z)))
     }
 
-    /// One row of its pixels.
-    pub(super) fn row(&self, down: u32) -> Self {
-        Self { down: down..down + 1, ..self.clone() }
+    /// The same pixels in bands of at most so many rows, from the top.
+    pub(super) fn bands(&self, rows: u32) -> impl Iterator<Item = Self> {
+        cuts(&self.down, rows).map(|down| Self { down, ..self.clone() })
     }
 
     /// The coarsest level whose columns are no wider than a pixel.
@@ -79,12 +75,26 @@ impl MapArea {
 
     /// For each pixel, its item of an array over a footprint that covers them all.
     pub(super) fn pick<T: Copy>(&self, footprint: Footprint, items: &[T]) -> Vec<T> {
+        self.read(footprint, |x, z| items[footprint.index(x, z)])
+    }
+
+    /// For each pixel, what `item` makes of its `(x, z)` in a footprint that covers them all.
+    pub(super) fn read<T>(&self, footprint: Footprint, item: impl Fn(usize, usize) -> T) -> Vec<T> {
         let locate = |x, z| footprint.locate(self.column(x, z)).expect("it covers every pixel");
         let across: Vec<_> = self.across.clone().map(|x| locate(x, self.down.start).0).collect();
         let mut picked = Vec::with_capacity(across.len() * self.down.len());
         for (_, z) in self.down.clone().map(|z| locate(self.across.start, z)) {
-            picked.extend(across.iter().map(|&x| items[footprint.index(x, z)]));
+            picked.extend(across.iter().map(|&x| item(x, z)));
         }
         picked
     }
+}
+
+/// `pixels` in runs of at most `length`.
+fn cuts(pixels: &Range<u32>, length: u32) -> impl Iterator<Item = Range<u32>> + use<> {
+    let end = pixels.end;
+    pixels
+        .clone()
+        .step_by(length as usize)
+        .map(move |start| start..end.min(start.saturating_add(length)))
 }

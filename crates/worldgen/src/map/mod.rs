@@ -27,13 +27,12 @@ pub use colors::legend;
 
 use crate::generator::Generator;
 use crate::ground::Column;
+use crate::recipe::Kind;
 use crate::seed::scramble;
 use crate::settings::choice;
 
-/// An exact map skips the rows between its pixels once they lie this many columns apart.
-const ROWS_FROM: i64 = 8;
-/// From this many columns apart, it asks for each pixel's column alone.
-const POINTS_FROM: i64 = 64;
+/// An exact map of grown land is made in bands this deep, in blocks.
+const GROWN_BAND: u32 = 128;
 
 choice! {
     /// What a map shows.
@@ -58,22 +57,27 @@ choice! {
 /// Relief is the unrounded height of the ground, a biome is its place in the recipe, and a cell
 /// is its number on a spiral round the origin, modulo 2⁵³.
 pub fn values(generator: &Generator, layer: MapLayer, area: &MapArea) -> Vec<f64> {
+    let kind = generator.recipe().kind;
     let ground = |read: fn(&Column) -> f64| {
-        exactly(area, Level::BLOCKS, |part| {
-            generator.ground(part).columns.iter().map(read).collect()
+        exactly(area, kind, Level::BLOCKS, |part, footprint| {
+            let wanted = part.read(footprint, |x, z| (x, z));
+            generator.ground_at(footprint, &wanted).iter().map(read).collect()
         })
     };
+    let coarsest = generator.exact_biome_level();
     match layer {
         MapLayer::Relief => ground(|column| column.height.into()),
         MapLayer::Height => ground(|column| column.top_y().into()),
         MapLayer::Temperature => ground(|column| column.temperature.into()),
         MapLayer::Rainfall => ground(|column| column.rainfall.into()),
-        MapLayer::Biome => exactly(area, generator.exact_biome_level(), |part| {
-            generator.biomes(part).into_iter().map(|biome| biome.0.into()).collect()
+        MapLayer::Biome => exactly(area, kind, coarsest, |part, footprint| {
+            let biomes = generator.biomes(footprint);
+            part.read(footprint, |x, z| biomes[footprint.index(x, z)].0.into())
         }),
-        MapLayer::Cells => exactly(area, generator.exact_biome_level(), |part| {
+        MapLayer::Cells => exactly(area, kind, coarsest, |part, footprint| {
+            let cells = cell_numbers(generator, footprint);
             let fit = |number| (number % (1 << f64::MANTISSA_DIGITS)) as f64;
-            cell_numbers(generator, part).into_iter().map(fit).collect()
+            part.read(footprint, |x, z| fit(cells[footprint.index(x, z)]))
         }),
     }
 }
@@ -108,16 +112,22 @@ fn cell_numbers(generator: &Generator, footprint: Footprint) -> Vec<u64> {
     cells.map(|cell| spiral_number(RegionPos::new(cell.x, cell.z))).collect()
 }
 
-/// What `sample` gives at the very column of each pixel. It is exact up to the level `coarsest`.
-fn exactly(area: &MapArea, coarsest: Level, sample: impl Fn(Footprint) -> Vec<f64>) -> Vec<f64> {
+/// What `sample` gives for each part of a map, from a footprint that has the very column of each
+/// of its pixels. Its level is `coarsest` at most.
+fn exactly(
+    area: &MapArea,
+    kind: Kind,
+    coarsest: Level,
+    sample: impl Fn(&MapArea, Footprint) -> Vec<f64>,
+) -> Vec<f64> {
     let level = area.aligned_level().min(coarsest);
-    let read = |part: &MapArea| {
-        let footprint = part.footprint(level);
-        part.pick(footprint, &sample(footprint))
+    // The further apart pixels lie, the less it pays to make the land between them. Grown land
+    // needs wide margins, so its rows always share a footprint.
+    let parts = match (kind, (area.level().stride() / level.stride()) as u32) {
+        (Kind::Grown, gap @ ..32) => area.bands(GROWN_BAND / gap).collect(),
+        (_, ..8) => vec![area.clone()],
+        (Kind::Continents, ..128) | (Kind::Islands, ..64) => area.bands(1).collect(),
+        _ => area.tiles(1),
     };
-    match area.level().stride() / level.stride() {
-        ..ROWS_FROM => read(area),
-        ROWS_FROM..POINTS_FROM => area.down.clone().flat_map(|z| read(&area.row(z))).collect(),
-        _ => area.columns().map(|column| sample(Footprint::of_blocks(column, 1, 1))[0]).collect(),
-    }
+    parts.iter().flat_map(|part| sample(part, part.footprint(level))).collect()
 }

@@ -12,9 +12,10 @@ fn world(preset: &str) -> Generator {
 
 #[test]
 fn each_pixel_is_the_generated_column_that_the_formula_names() {
-    let views = [(0, 5, 9), (-77, 100, 9), (1024, 32, 8), (-4096, 8192, 8), (1 << 39, 500_001, 5)];
+    let near = [(0, 5, 9), (-77, 100, 9), (1024, 32, 8), (3, 400, 20), (-901, 900, 9)];
+    let views = [&near[..], &[(-4096, 8192, 8), (1 << 39, 500_001, 5)]].concat();
     for generator in ["continents", "islands", "grown"].map(world) {
-        for (center, span, size) in views {
+        for &(center, span, size) in &views {
             let area = MapArea::new(ColumnPos::new(center, -center), span, size);
             let [heights, biomes] =
                 [MapLayer::Height, MapLayer::Biome].map(|layer| values(&generator, layer, &area));
