@@ -85,23 +85,32 @@ struct Viewpoint {
 impl Generator {
     /// A safe place to stand near the origin, with as fine a view as can be found there.
     pub fn spawn(&self) -> Spawn {
-        let survey = square_round(self.nearest_land(), SURVEY_LEVEL, SEARCH_RADIUS + SIGHT);
+        // The shores of lava make fine views, so it counts as land unless it has none nearby.
+        match self.best_spawn(|column| !column.is_wet()) {
+            (spawn, merit) if merit > -0.5 * ON_LAVA => spawn,
+            _ => self.best_spawn(|column| !column.is_wet() && column.top != BlockId::LAVA).0,
+        }
+    }
+
+    /// The best place on or beside what `is_land` accepts, and how good it is.
+    fn best_spawn(&self, is_land: fn(&Column) -> bool) -> (Spawn, f32) {
+        let survey = square_round(self.nearest_land(is_land), SURVEY_LEVEL, SEARCH_RADIUS + SIGHT);
         let ground = self.ground(survey);
         let tried = (SIGHT..=SIGHT + 2 * SEARCH_RADIUS).step_by(SPACING);
         let places = tried.clone().flat_map(|z| tried.clone().map(move |x| (x, z)));
-        let mut viewpoints: Vec<_> = places.map(|(x, z)| judge(&ground, x, z)).collect();
+        let mut viewpoints: Vec<_> = places.map(|(x, z)| judge(&ground, x, z, is_land)).collect();
         viewpoints.sort_by(|a, b| b.score.total_cmp(&a.score));
         let visits = viewpoints.iter().take(FINALISTS).map(|viewpoint| self.visit(viewpoint));
         let best = visits.reduce(|best, next| if next.1 > best.1 { next } else { best });
-        best.expect("there are viewpoints").0
+        best.expect("there are viewpoints")
     }
 
     /// Where to look for viewpoints: the origin, unless it lies far out at sea.
-    fn nearest_land(&self) -> ColumnPos {
+    fn nearest_land(&self, is_land: fn(&Column) -> bool) -> ColumnPos {
         let origin = ColumnPos::default();
         let land_within = |level| {
             let ground = self.ground(square_round(origin, level, LAND_RADIUS));
-            let land = columns(ground.footprint).zip(ground.columns).filter(|it| !it.1.is_wet());
+            let land = columns(ground.footprint).zip(ground.columns).filter(|it| is_land(&it.1));
             land.map(|(column, _)| column).min_by_key(|&column| distance_squared(column, origin))
         };
         LAND_LEVELS.into_iter().find_map(land_within).unwrap_or(origin)
@@ -160,12 +169,12 @@ fn surface(column: &Column) -> f32 {
 }
 
 /// The best view from column `(x, z)` of the survey.
-fn judge(ground: &Ground, x: usize, z: usize) -> Viewpoint {
+fn judge(ground: &Ground, x: usize, z: usize, is_land: fn(&Column) -> bool) -> Viewpoint {
     let here = ground.column(x, z);
     let column = ground.footprint.column(x, z);
     let remoteness =
         Vec2::new(x as f32, z as f32).distance(Vec2::splat((SEARCH_RADIUS + SIGHT) as f32)) / 64.0;
-    if here.is_wet() {
+    if !is_land(here) {
         return Viewpoint { column, bearing: 0, skyline: 0.0, score: -AT_SEA - remoteness };
     }
     // A green, mild place makes the best welcome.

@@ -40,6 +40,17 @@ fn a_player_starts_on_land_even_when_it_is_far_or_steep() {
 }
 
 #[test]
+fn a_player_never_starts_on_lava_however_wide_it_lies() {
+    for (seed, scale) in (0..24).zip([1500.0, 8000.0, 32_768.0].into_iter().cycle()) {
+        let world = tweaked(seed, |recipe| {
+            *recipe = Recipe::preset("grown").unwrap();
+            (recipe.grown.basins.scale, recipe.grown.isle_share) = (scale, 0.0);
+        });
+        assert_ne!(footing(&world), BlockId::LAVA, "seed {seed}");
+    }
+}
+
+#[test]
 fn with_no_land_a_player_starts_on_top_of_the_water() {
     let ocean = tweaked(1, |it| (it.relief.sea_share, it.climate.warmth) = (1.0, 0.3));
     assert_eq!(footing(&ocean), BlockId::WATER);
