@@ -1,11 +1,12 @@
 //! The world is a pure function: nothing depends on how, when or where from it is asked.
 
 use blockpath_voxel::{BlockId, Footprint, Landscape, Underground};
+use blockpath_worldgen::biome::Biome;
 use blockpath_worldgen::boxes::BlockBox;
 use blockpath_worldgen::generator::Generator;
 use rayon::prelude::*;
 
-use crate::{KINDS, PLACES, preset, square, world};
+use crate::{KINDS, PLACES, preset, square, tweaked, world};
 
 /// The cuts that split 90 columns into pieces of odd sizes, as (first, count).
 const PIECES: [(usize, usize); 4] = [(0, 1), (1, 36), (37, 2), (39, 51)];
@@ -66,6 +67,50 @@ fn odd_boxes_stitch_into_a_big_one_vertically_too_in_every_kind_of_world() {
                 assert_eq!(found, &whole[(x * 300 + y) * SIDE + top..][..piece.depth], "{kind}");
             }
         }
+    }
+}
+
+#[test]
+fn odd_columns_of_bare_rock_have_the_ores_and_caves_that_reach_in_from_other_chunks() {
+    // Wide plants would lend their margin, and soil would keep ore from the top of the ground.
+    let world = tweaked(3, |recipe| {
+        (0..recipe.plants.species.len()).for_each(|it| recipe.plants.species[it].spread = 1.0);
+        // The lowest land is level with the top of a chunk.
+        let relief = &mut recipe.relief;
+        (recipe.sea_level, relief.sea_share, recipe.rivers.amount) = (158, 0.0, 0.0);
+        (relief.plain_height, relief.plateau_height, relief.mountain_height) = (0.0, 0.0, 0.0);
+        for biome in 0..recipe.biomes.len() {
+            let Biome { cover, shape, .. } = &mut recipe.biomes[biome];
+            (shape.hills, shape.roughness, shape.dunes) = (2.0, 0.0, 0.0);
+            (cover.soil, cover.rock) = (BlockId::STONE, Vec::new());
+        }
+        for ore in 0..recipe.underground.ores.len() {
+            let ore = &mut recipe.underground.ores[ore];
+            (ore.veins, ore.highest) = (32, 512);
+        }
+    });
+    let mut tried = 0;
+    for footprint in PLACES.map(|place| square(place, 0, 300)) {
+        let (ground, whole) =
+            (world.ground(footprint), world.generate(footprint, Underground::Whole));
+        let ends_a_chunk = |&(x, z): &(usize, usize)| ground.column(x, z).top_y() % 32 == 31;
+        for (x, z) in footprint.cells().filter(ends_a_chunk).take(600) {
+            let column = footprint.column(x, z);
+            let alone = world.generate(square(column, 0, 1), Underground::Whole).volume;
+            let differs = |&y: &i32| alone.voxel(0, y, 0) != whole.volume.voxel(x, y, z);
+            assert_eq!((0..512).find(differs), None, "{column:?}");
+            tried += 1;
+        }
+    }
+    assert!(tried > 1000, "{tried}");
+}
+
+#[test]
+fn a_look_from_afar_changes_no_later_look_from_nearby() {
+    let (fresh, used, far) = (world(4), world(4), square(PLACES[1], 9, 12));
+    for column in far.cells().map(|(x, z)| far.column(x, z)) {
+        used.cells(square(column, 9, 1));
+        assert_eq!(used.cells(square(column, 0, 1)), fresh.cells(square(column, 0, 1)));
     }
 }
 

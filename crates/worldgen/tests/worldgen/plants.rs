@@ -6,6 +6,7 @@ use blockpath_voxel::{
     BlockId, BlockKind, BlockPos, ColumnLook, ColumnPos, Footprint, Landscape, Underground, Volume,
 };
 use blockpath_worldgen::generator::Generator;
+use blockpath_worldgen::plants::Form;
 use blockpath_worldgen::recipe::Recipe;
 
 use crate::scenes::{SCENES, SIDE, at_level, inner_voxels, square_in};
@@ -108,6 +109,42 @@ fn nothing_floats() {
             assert!(is_held, "{block:?} floats at {first:?} in {}", scene.name);
         }
     }
+}
+
+#[test]
+fn a_wide_foot_reaches_down_to_the_ground_on_a_slope() {
+    let rock = BlockId::named("gold").unwrap();
+    let generator = tweaked(2, |recipe| {
+        (recipe.underground.tunnels, recipe.underground.overhangs) = (0.0, 0.0);
+        for index in 0..recipe.plants.species.len() {
+            let species = &mut recipe.plants.species[index];
+            (species.form, species.height, species.spread) = (Form::Boulder, 4.0, 4.0);
+            (species.wood, species.leaves) = (rock, rock);
+        }
+    });
+    let footprint = square_in(&generator, "temperate_forest", ORIGIN, SIDE);
+    let volume = generator.generate(footprint, Underground::Shallow).volume;
+    let rocks: Vec<_> = inner_voxels(&volume).filter(|it| it.3 == rock).collect();
+    assert!(rocks.len() > 1000);
+    assert_eq!(rocks.iter().find(|&&(x, y, z, _)| !volume.voxel(x, y - 1, z).is_opaque()), None);
+}
+
+#[test]
+fn no_tree_grows_through_the_top_of_the_world() {
+    let top_of_trees = |height| {
+        let generator = tweaked(2, |recipe| {
+            (recipe.height, recipe.sea_level, recipe.plants.tree_line) = (256, 192, 1.0);
+            (recipe.relief.plain_height, recipe.relief.plateau_height) = (0.0, 0.0);
+            recipe.climate.cooling = 0.0;
+            let species = &mut recipe.plants.species;
+            (0..species.len()).for_each(|it| species[it].height = height);
+        });
+        let footprint = square_in(&generator, "temperate_forest", ORIGIN, 200);
+        let volume = generator.generate(footprint, Underground::Shallow).volume;
+        inner_voxels(&volume).filter(|it| is_leaves(it.3)).map(|it| it.1).max()
+    };
+    let tops = [16.0, 28.0, 40.0, 64.0].map(top_of_trees);
+    assert!((240..256).contains(tops.iter().flatten().max().unwrap()), "{tops:?}");
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use blockpath_voxel::{BlockId, ColumnPos, Landscape, Underground};
 use blockpath_worldgen::biome::Zone;
-use blockpath_worldgen::continents::Reach;
+use blockpath_worldgen::continents::{Reach, STRETCHES};
 use blockpath_worldgen::generator::Generator;
+use blockpath_worldgen::map::{self, MapArea, MapLayer};
 
 use crate::{PLACES, neighbours, square, tweaked, world};
 
@@ -25,6 +26,7 @@ fn every_river_falls_and_widens_until_it_ends_in_a_lake_or_the_sea() {
         for river in rivers.iter().filter(|it| !it.is_lake()) {
             assert!(river.levels.is_sorted_by(|a, b| a >= b) && river.radii.is_sorted());
             let last = *river.levels.last().unwrap();
+            assert_eq!(river.levels[STRETCHES * 3 / 4], last, "rivers meet at one height");
             if let Some(next) = from.get(&river.end) {
                 assert_eq!(next.levels[0], last);
             } else {
@@ -101,6 +103,27 @@ fn water_meets_air_only_at_its_surface_and_in_waterfalls() {
         }
     }
     assert!(falling > 100);
+}
+
+#[test]
+fn a_height_map_shows_the_banks_that_hold_a_waterfall() {
+    let world = world(3);
+    let (rivers, mut banks) = (reaches(&world, PLACES[0], 6000), 0);
+    let stretches = rivers.iter().flat_map(|it| (0..STRETCHES).map(move |stretch| (it, stretch)));
+    let falls = stretches.filter(|&(it, at)| it.levels[at] - it.levels[at + 1] > 8.0);
+    for (river, stretch) in falls.take(12) {
+        let lip = river.point(stretch as f32 / STRETCHES as f32);
+        let area = MapArea::new(world.continents().course(lip), 60, 20);
+        for (at, height) in area.columns().zip(map::values(&world, MapLayer::Relief, &area)) {
+            let column = world.column_at(at);
+            assert_eq!(height, column.height.into(), "{at:?}");
+            if !column.is_wet() && column.waterline > 0 {
+                assert!(column.top_y() + 1 >= column.waterline.into(), "{at:?}");
+                banks += 1;
+            }
+        }
+    }
+    assert!(banks > 50, "{banks}");
 }
 
 #[test]
