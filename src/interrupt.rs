@@ -1,19 +1,19 @@
-//! Lets Ctrl-C or `kill` end a command without leaving half-written files behind.
+//! Lets Ctrl-C, `kill` or a closed terminal end a command without leaving half-written files.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-/// What a shell reports for a process that Ctrl-C ended.
-pub const INTERRUPTED: u8 = 130;
-/// And for one that `kill` ended.
-const TERMINATED: u8 = 143;
+/// A shell reports this, plus the signal's number, for a process that a signal ended.
+const SIGNALLED: u8 = 128;
+/// What it reports after Ctrl-C.
+pub const INTERRUPTED: u8 = SIGNALLED + 2;
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Makes Ctrl-C and `kill` delete the unfinished files and exit. The window saves instead.
+/// Makes each of them delete the unfinished files and exit. The window saves instead.
 pub fn clean_up_when_interrupted() -> anyhow::Result<()> {
     ctrlc::set_handler(|| clean_up_and_exit(INTERRUPTED))?;
-    on_termination(|| clean_up_and_exit(TERMINATED))
+    on_termination(clean_up_and_exit)
 }
 
 fn clean_up_and_exit(status: u8) {
@@ -23,15 +23,36 @@ fn clean_up_and_exit(status: u8) {
     std::process::exit(status.into());
 }
 
-/// Calls `end` at each SIGTERM, which `kill`, `timeout` and a shutdown send.
+/// Calls `end` with a fitting exit status at `kill`, a shutdown or a closed terminal.
+///
+/// Only the first signal counts: `timeout` and a closing terminal each send two.
 #[cfg_attr(not(unix), expect(unused_variables))]
-pub fn on_termination(end: fn()) -> anyhow::Result<()> {
+pub fn on_termination(end: fn(u8)) -> anyhow::Result<()> {
     #[cfg(unix)]
     {
-        let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM])?;
-        std::thread::spawn(move || signals.forever().for_each(|_| end()));
+        use signal_hook::consts::{SIGHUP, SIGTERM};
+
+        let hang_up = (!is_under_nohup()).then_some(SIGHUP);
+        let mut signals =
+            signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGTERM]))?;
+        std::thread::spawn(move || signals.forever().next().map(|it| end(SIGNALLED + it as u8)));
     }
     Ok(())
+}
+
+/// Whether the process was started with SIGHUP ignored, which a handler would undo.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    use std::io::IsTerminal;
+
+    // Asking `sigaction` takes unsafe code.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (signal_hook::consts::SIGHUP - 1) & 1 == 1,
+        // Systems with no such file have this sign: `nohup` never leaves it on a terminal.
+        None => !std::io::stderr().is_terminal(),
+    }
 }
 
 /// Makes a temporary file that an interruption deletes, unless it has been renamed by then.

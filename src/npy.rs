@@ -4,7 +4,7 @@ use std::path::Path;
 
 use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 
-use crate::output::write_whole;
+use crate::output::{check_writable, write_whole};
 
 /// Writes `items` as they come, with the last axis of `shape` changing fastest.
 pub fn write<T: AutoSerialize>(
@@ -19,8 +19,16 @@ pub fn write<T: AutoSerialize>(
     })
 }
 
-/// Writes the names that the values of the array at `path` stand for, as JSON beside it.
-pub fn write_names<'a>(path: &Path, names: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
+/// As [`write`], with the `names` that the values stand for as JSON beside the array.
+pub fn write_named<'a>(
+    path: &Path,
+    shape: &[u64],
+    items: impl IntoIterator<Item = u8>,
+    names: impl Iterator<Item = &'a str>,
+) -> anyhow::Result<()> {
+    let beside = path.with_extension("json");
+    [path, &beside].into_iter().try_for_each(check_writable)?;
+    write(path, shape, items)?;
     let names = serde_json::json!({ "names": names.collect::<Vec<_>>() });
-    write_whole(&path.with_extension("json"), |file| Ok(serde_json::to_writer(file, &names)?))
+    write_whole(&beside, |file| Ok(serde_json::to_writer(file, &names)?))
 }

@@ -18,7 +18,7 @@ pub fn write_whole(
         replacement(path, write)?.persist(path).map_err(std::io::Error::from)?;
         Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| cannot_write(path))
 }
 
 /// As [`write_whole`], but a name that is taken gets a number instead. Returns the path used.
@@ -32,7 +32,7 @@ pub fn write_new(
         draft.persist(&claimed).map_err(std::io::Error::from)?;
         Ok(claimed)
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| cannot_write(path))
 }
 
 /// Makes an empty folder at `path`, numbered if that name is taken. Returns the path used.
@@ -58,8 +58,11 @@ fn claim(path: &Path, create: impl Fn(&Path) -> std::io::Result<()>) -> std::io:
 
 /// Fails now, before any long work, if [`write_whole`] could not make the file.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
-    let attempt = replacement(path, |_| Ok(()));
-    attempt.map(drop).with_context(|| format!("cannot write {}", path.display()))
+    replacement(path, |_| Ok(())).map(drop).with_context(|| cannot_write(path))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// A [`draft`] that can take the place of `path`.
@@ -67,8 +70,13 @@ fn replacement(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
 ) -> anyhow::Result<NamedTempFile> {
-    ensure!(!path.is_dir(), "it is a folder");
-    draft(path, write)
+    // Only the renaming, after all the work, would show a folder or too long a name.
+    let ends_in_a_slash = path.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(!path.is_dir() && !ends_in_a_slash, "it is a folder");
+    draft(path, |file| {
+        path.try_exists()?;
+        write(file)
+    })
 }
 
 /// A finished temporary file in the folder of `path`, where renaming it is atomic.
@@ -87,4 +95,35 @@ pub fn draft(
     write(&mut writer)?;
     writer.into_inner().map_err(std::io::IntoInnerError::into_error)?;
     Ok(draft)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn new_files_of_one_name_all_survive_in_a_folder_that_was_missing() {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("missing/too/shot.png");
+        let write = |number: u8| write_new(&path, |file| Ok(file.write_all(&[number])?)).unwrap();
+        let paths: Vec<_> = (0..10).map(write).collect();
+        assert!(paths[9].ends_with("shot-10.png"));
+        assert!(paths.iter().map(|path| std::fs::read(path).unwrap()[0]).eq(0..10));
+    }
+
+    #[test]
+    fn a_write_that_fails_leaves_the_old_file_and_no_other() {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("shot.png");
+        std::fs::write(&path, "old").unwrap();
+        let fail = |file: &mut BufWriter<&File>| {
+            file.write_all(&[0; 100_000])?;
+            anyhow::bail!("the disk is full")
+        };
+        assert!(write_whole(&path, fail).is_err() && write_new(&path, fail).is_err());
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
+        assert_eq!(home.path().read_dir().unwrap().count(), 1);
+    }
 }

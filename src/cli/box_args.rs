@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use blockpath_voxel::{BlockPath, BlockPos, CHUNK_SIDE, Landscape};
-use blockpath_worldgen::boxes::BlockBox;
+use blockpath_worldgen::boxes::{BlockBox, BoxTooLong};
 use blockpath_worldgen::inside::AnchorLand;
 
-use super::{BadInput, block_position};
+use super::block_position;
 use crate::inside::block_path;
 use crate::land::Land;
 
@@ -28,10 +28,9 @@ pub struct BoxArgs {
 
 impl BoxArgs {
     /// The box between the corners.
-    pub fn bounds(&self) -> Result<BlockBox, BadInput> {
+    pub fn bounds(&self) -> Result<BlockBox, BoxTooLong> {
         let last_inside = BlockPos::new(CHUNK_SIDE - 1, CHUNK_SIDE - 1, CHUNK_SIDE - 1);
         BlockBox::new(self.from.unwrap_or_default(), self.to.unwrap_or(last_inside))
-            .map_err(|error| BadInput(error.to_string()))
     }
 
     /// What the box is cut from.

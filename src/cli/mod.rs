@@ -1,38 +1,31 @@
-//! The command line: the flags that commands share, and how failures end.
+//! The command line: its grammar, and the flags that commands share.
 
 mod box_args;
+mod ending;
+pub(crate) mod examples;
 mod opened;
 mod shot_args;
 mod values;
 mod view_args;
 mod world_args;
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
-use blockpath_worldgen::recipe::{Change, RecipeError};
+use blockpath_worldgen::recipe::Change;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 
 pub use self::box_args::BoxArgs;
+pub use self::ending::{BadInput, note};
 pub use self::shot_args::ShotArgs;
 pub use self::values::{block_position, column_position, picture_size, within};
 pub use self::view_args::{LightArgs, PoseArgs};
 pub use self::world_args::WorldArgs;
 use crate::commands::{Command, play};
 
-const EXAMPLES: &str = "\
-Examples:
-  blockpath                                   play
-  blockpath --seed glacier                    play in one particular world
-  blockpath shot -o view.png --time 17.5      take a picture, with no window
-  blockpath gallery -o pictures               photograph every biome
-  blockpath --open view.png                   stand where a picture was taken
-  blockpath map -o map.png --seed glacier     draw a map
-  blockpath recipe > mine.ron                 start a recipe of your own";
-
 /// Fly and play through generated worlds, reshape them live, and photograph them.
 #[derive(Parser)]
-#[command(name = "blockpath", version, after_help = EXAMPLES)]
+#[command(name = "blockpath", version, after_help = examples::ALL)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -65,23 +58,9 @@ impl Cli {
     }
 }
 
-/// A fault in what the user gave, rather than in carrying it out. The program exits with 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct BadInput(pub String);
-
 /// Runs the command in the program's arguments.
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::from_arguments()) else { return ExitCode::SUCCESS };
-    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
-    if io_errors.any(|cause| cause.kind() == ErrorKind::BrokenPipe) {
-        // The reader has all that it wants, as `head` has.
-        return ExitCode::SUCCESS;
-    }
-    eprintln!("error: {error:#}");
-    let is_bad_input =
-        error.chain().any(|cause| cause.is::<BadInput>() || cause.is::<RecipeError>());
-    ExitCode::from(if is_bad_input { 2 } else { 1 })
+    run(Cli::from_arguments()).map_or_else(|error| ending::report(&error), |()| ExitCode::SUCCESS)
 }
 
 /// Prints the completion script for `shell`.
@@ -94,7 +73,7 @@ pub(crate) fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<(
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     if let Some(threads) = cli.world.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     }
     match cli.command {
         None => play::run(&cli.world, cli.play),

@@ -2,24 +2,30 @@
 
 use std::path::PathBuf;
 
-use bevy::math::UVec2;
 use blockpath_voxel::edit::Edits;
 
+use super::shot_args::USUAL_SIZE;
 use crate::photo::{Caption, Shot};
 use crate::quality::Quality;
 use crate::saves::{SavedWorld, is_world_file};
 use crate::view::View;
-
-/// The size of a picture of a saved world, unless another is asked for.
-const SIZE: UVec2 = crate::game::WINDOW_SIZE;
 
 /// What `--open` found.
 #[derive(Clone, Debug)]
 pub struct Opened {
     /// The world, and the camera.
     pub caption: Caption,
-    /// The file and its edits, if it is a saved world.
-    pub save: Option<(PathBuf, Edits)>,
+    /// What else there is, if it is a saved world.
+    pub save: Option<OpenedSave>,
+}
+
+/// What a saved world has that a picture lacks.
+#[derive(Clone, Debug)]
+pub struct OpenedSave {
+    /// Its file.
+    pub path: PathBuf,
+    /// Its edited chunks.
+    pub edits: Edits,
 }
 
 impl Opened {
@@ -37,10 +43,10 @@ impl Opened {
             seed,
             recipe,
             generator,
-            shot: Some(Shot::new(view, SIZE)),
+            shot: Some(Shot::new(view, USUAL_SIZE)),
             biome: None,
             inside: summary.player.anchor,
         };
-        Ok(Self { caption, save: Some((std::path::absolute(path)?, edits)) })
+        Ok(Self { caption, save: Some(OpenedSave { path: std::path::absolute(path)?, edits }) })
     }
 }

@@ -7,7 +7,7 @@ use crate::photo::{Lens, Shot};
 use crate::view::View;
 
 /// The size of a picture unless a flag gives one, in pixels.
-const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
+pub(super) const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
 const PANORAMA_SIZE: UVec2 = UVec2::new(2560, 1280);
 
 /// The flags of every command that takes pictures.

@@ -1,11 +1,10 @@
 //! The flags that place the camera and choose the light.
 
 use bevy::math::{DVec3, UVec2, Vec2};
-
-use super::BadInput;
-use super::values::{eye_position, look_angles};
 use blockpath_voxel::BlockPath;
 
+use super::values::{eye_position, look_angles};
+use super::{BadInput, WorldArgs};
 use crate::camera::{CEILING, Pose};
 use crate::inside::block_path;
 use crate::land::Land;
@@ -87,10 +86,13 @@ impl LightArgs {
         Shot::new(view, UVec2::ONE).check().map(|()| view).map_err(BadInput)
     }
 
-    /// The view for a picture. Where the flags are silent it is that of `opened`, or else the finest.
-    pub fn picture_view(&self, opened: Option<Shot>) -> Result<View, BadInput> {
+    /// The view for a picture. Where the flags are silent it is the opened one, or else the finest.
+    pub fn picture_view(&self, world: &WorldArgs) -> Result<View, BadInput> {
+        let opened = world.opened_shot();
         let quality = opened.map_or(Quality::High, |shot| shot.view.quality);
-        self.view(opened, quality, opened.map(|shot| shot.view.radius))
+        // A saved world holds no radius.
+        let picture = opened.filter(|_| world.opened_save().is_none());
+        self.view(opened, quality, picture.map(|shot| shot.view.radius))
     }
 }
 

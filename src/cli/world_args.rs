@@ -3,15 +3,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::bail;
 use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::BadInput;
-use super::opened::Opened;
+use super::opened::{Opened, OpenedSave};
+use super::{BadInput, note};
 use crate::land::Land;
 use crate::photo::{Caption, Shot};
+
+/// More threads than this only search each other for work.
+const MAX_THREADS_PER_CORE: usize = 4;
 
 /// The flags that every command takes.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -28,37 +32,59 @@ pub struct WorldArgs {
     /// Takes the world and the view from a picture, or from a saved world with its edits
     #[arg(long, global = true, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Opened::read))]
     pub open: Option<Opened>,
-    /// How many threads generate [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
+    /// How many threads generate; at most four for each core start [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024).map(worth_starting))]
+    pub threads: Option<usize>,
+}
+
+fn worth_starting(threads: u16) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    usize::from(threads).min(cores * MAX_THREADS_PER_CORE)
 }
 
 impl WorldArgs {
+    /// Whether any flag says which world is wanted.
+    pub fn choose_a_world(&self) -> bool {
+        self.seed.is_some() || self.recipe.is_some() || !self.set.is_empty() || self.open.is_some()
+    }
+
     /// The recipe in force.
     pub fn recipe(&self) -> anyhow::Result<Recipe> {
-        let base = self.recipe.as_ref().map(Recipe::open).transpose()?;
-        let opened = || self.caption().map(|opened| Recipe::clone(&opened.recipe));
-        if let Some(Opened { caption, save: Some(_) }) = &self.open {
-            self.agree_with(caption.seed, &caption.recipe)?;
+        match self.caption().filter(|_| self.opened_save().is_some()) {
+            Some(Caption { seed, recipe, .. }) => {
+                self.agree_with(*seed, recipe).map(|()| Recipe::clone(recipe))
+            }
+            None => self.recipe_or(Recipe::default),
         }
-        Ok(base.or_else(opened).unwrap_or_default().with(&self.set)?)
     }
 
     /// Refuses flags that contradict a saved world, whose edits belong to its seed and recipe.
     pub fn agree_with(&self, seed: WorldSeed, recipe: &Recipe) -> anyhow::Result<()> {
-        if let Some(given) =
-            self.seed.or(self.caption().map(|it| it.seed)).filter(|&given| given != seed)
-        {
+        if let Some(given) = self.given_seed().filter(|&given| given != seed) {
             let advice = "leave that out, or start a world with another name";
-            Err(BadInput(format!("this world has seed {seed}, not {given}; {advice}")))?;
+            bail!(BadInput(format!("this world has seed {seed}, not {given}; {advice}")));
         }
-        let base = self.recipe.as_ref().map(Recipe::open).transpose()?;
-        let base = base.as_ref().or(self.caption().map(|it| &*it.recipe)).unwrap_or(recipe);
-        if base.with(&self.set)? != *recipe {
+        if self.recipe_or(|| recipe.clone())? != *recipe {
             let advice = "leave out --recipe and --set, or start a world with another name";
-            Err(BadInput(format!("this world has another recipe; {advice}")))?;
+            bail!(BadInput(format!("this world has another recipe; {advice}")));
         }
         Ok(())
+    }
+
+    fn given_seed(&self) -> Option<WorldSeed> {
+        self.seed.or(self.caption().map(|opened| opened.seed))
+    }
+
+    /// The recipe that is named, or else the opened one, or else `usual`, as `--set` changes it.
+    fn recipe_or(&self, usual: impl FnOnce() -> Recipe) -> anyhow::Result<Recipe> {
+        let named = self.recipe.as_ref().map(Recipe::open).transpose()?;
+        let opened = || self.caption().map(|opened| Recipe::clone(&opened.recipe));
+        Ok(named.or_else(opened).unwrap_or_else(usual).with(&self.set)?)
+    }
+
+    /// The opened file, if it is a saved world.
+    pub fn opened_save(&self) -> Option<&OpenedSave> {
+        self.open.as_ref()?.save.as_ref()
     }
 
     /// The world and the camera of the opened file.
@@ -71,29 +97,30 @@ impl WorldArgs {
         self.caption()?.shot
     }
 
-    /// Where in `land` the opened picture was taken, or else 0,0.
-    pub fn opened_place(&self, land: &Land) -> anyhow::Result<ColumnPos> {
-        let Some(Caption { shot: Some(shot), inside, .. }) = self.caption() else {
-            return Ok(ColumnPos::default());
-        };
-        Ok(shot.view.in_world(&land.inside(inside.as_ref())?).pose.block().column())
+    /// The column that is `given`, or else the one where the opened file's camera is, or else 0,0.
+    pub fn place(&self, given: Option<ColumnPos>, land: &Land) -> anyhow::Result<ColumnPos> {
+        match (given, self.caption()) {
+            (None, Some(Caption { shot: Some(shot), inside, .. })) => {
+                Ok(shot.view.in_world(&land.inside(inside.as_ref())?).pose.block().column())
+            }
+            _ => Ok(given.unwrap_or_default()),
+        }
     }
 
     /// The world that the flags choose. With no seed given, one is drawn and shown.
     pub fn land(&self) -> anyhow::Result<Land> {
         let recipe = Arc::new(self.recipe()?);
-        self.caption()
-            .and_then(Caption::warning)
-            .into_iter()
-            .for_each(|warning| eprintln!("{warning}"));
-        let seed = self.seed.or(self.caption().map(|opened| opened.seed)).unwrap_or_else(|| {
+        if let Some(warning) = self.caption().and_then(Caption::warning) {
+            note(warning);
+        }
+        let seed = self.given_seed().unwrap_or_else(|| {
             let seed = Land::random_seed();
-            eprintln!("seed: {seed}");
+            note(format_args!("seed: {seed}"));
             seed
         });
         let mut land = Land::new(seed, recipe);
-        if let Some(Opened { save: Some((_, edits)), .. }) = &self.open {
-            land.edits = edits.clone();
+        if let Some(save) = self.opened_save() {
+            land.edits = save.edits.clone();
         }
         Ok(land)
     }

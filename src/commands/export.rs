@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use blockpath_voxel::BlockId;
+use anyhow::bail;
+use blockpath_voxel::{BlockId, Landscape};
 use blockpath_worldgen::boxes::BlockBox;
+use indicatif::ProgressBar;
 
 use super::{extension_among, progress_bar};
 use crate::cli::{BadInput, BoxArgs, WorldArgs};
@@ -26,29 +28,52 @@ pub struct Args {
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let extension = extension_among(&args.output, &["npy", "vox", "glb"])?;
     let bounds = args.bounds.bounds()?;
-    let format = match extension {
-        "vox" => Format::Vox,
-        "glb" => Format::Glb,
-        _ => return write_array(world, &args, bounds),
-    };
+    match extension {
+        "vox" => write_model(world, &args, bounds, Format::Vox),
+        "glb" => write_model(world, &args, bounds, Format::Glb),
+        _ => write_array(world, &args, bounds),
+    }
+}
+
+fn write_model(
+    world: &WorldArgs,
+    args: &Args,
+    bounds: BlockBox,
+    format: Format,
+) -> anyhow::Result<()> {
+    Model::check_size(bounds.size())?;
     let landscape = args.bounds.landscape(&world.land()?)?;
-    let model = Model::new(bounds.size(), || bounds.blocks(&*landscape));
-    let model = model.map_err(|error| BadInput(error.to_string()))?;
-    output::write_whole(&args.output, |file| Ok(model.write(format, file)?))
+    output::write_whole(&args.output, |file| {
+        let bar = progress_bar("exporting", bounds.size()[0] as u64);
+        let blocks = || slabs(bounds, &*landscape, &bar).collect::<Vec<_>>().concat();
+        let model = Model::new(bounds.size(), blocks)?;
+        bar.set_message("writing");
+        Ok(model.write(format, file)?)
+    })
 }
 
 fn write_array(world: &WorldArgs, args: &Args, bounds: BlockBox) -> anyhow::Result<()> {
-    let path = &args.output;
     let shape = bounds.size().map(|side| side as u64);
     let count: u64 = shape.iter().product();
     if count > MAX_BLOCKS {
         let limit = format!("a .npy holds at most {MAX_BLOCKS}, such as 1024 each way");
-        return Err(BadInput(format!("the box has {count} blocks, but {limit}")).into());
+        bail!(BadInput(format!("the box has {count} blocks, but {limit}")));
     }
     let landscape = args.bounds.landscape(&world.land()?)?;
     let bar = progress_bar("exporting", shape[0]);
-    let slabs = bounds.slabs().inspect(|slab| bar.inc(slab.size()[0] as u64));
-    let blocks = slabs.flat_map(|slab| slab.blocks(&*landscape));
-    npy::write(path, &shape, blocks.map(|block| block.index() as u8))?;
-    npy::write_names(path, BlockId::all().map(BlockId::name))
+    let numbers = slabs(bounds, &*landscape, &bar).flatten().map(|block| block.index() as u8);
+    npy::write_named(&args.output, &shape, numbers, BlockId::all().map(BlockId::name))
+}
+
+/// The blocks of each slab in turn. `bar` counts along x.
+fn slabs(
+    bounds: BlockBox,
+    landscape: &dyn Landscape,
+    bar: &ProgressBar,
+) -> impl Iterator<Item = Vec<BlockId>> {
+    bounds.slabs().map(|slab| {
+        let blocks = slab.blocks(landscape);
+        bar.inc(slab.size()[0] as u64);
+        blocks
+    })
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use blockpath_voxel::ColumnPos;
 
 use super::with_progress;
-use crate::cli::{LightArgs, ShotArgs, WorldArgs, column_position};
+use crate::cli::{LightArgs, ShotArgs, WorldArgs, column_position, note};
 use crate::photo::Album;
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Args {
     /// The folder for <biome>.png and index.png
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Where to look for the biomes from [default: 0,0, or where the opened picture was taken]
+    /// Where to look for the biomes from [default: 0,0, or where the opened picture or world stands]
     #[arg(long, value_name = "X,Z", value_parser = column_position, allow_hyphen_values = true)]
     near: Option<ColumnPos>,
     #[command(flatten)]
@@ -24,13 +24,12 @@ pub struct Args {
 }
 
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
-    let opened = world.opened_shot();
-    let like = args.picture.shot(args.light.picture_view(opened)?, opened)?;
+    let like = args.picture.shot(args.light.picture_view(world)?, world.opened_shot())?;
     let land = world.land()?;
-    let near = args.near.map_or_else(|| world.opened_place(&land), Ok)?;
+    let near = world.place(args.near, &land)?;
     let album = with_progress("photographing", |watch| {
         Album::take(&land, like, near, &args.output, watch)
     })?;
-    album.missing.iter().for_each(|why| eprintln!("left out: {why}"));
+    album.missing.iter().for_each(|why| note(format_args!("left out: {why}")));
     Ok(album.files.iter().try_for_each(|file| writeln!(std::io::stdout(), "{}", file.display()))?)
 }

@@ -7,41 +7,50 @@ mod find;
 mod gallery;
 mod map;
 pub mod play;
+mod progress;
 mod recipe;
 mod search;
 mod shot;
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::cli::{BadInput, BoxArgs, WorldArgs};
-use crate::photo::Watch;
+use self::progress::{progress_bar, with_progress};
+use crate::cli::{BadInput, BoxArgs, WorldArgs, examples};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Opens the game; this is what runs with no command
+    #[command(after_help = examples::PLAY)]
     Play(play::Args),
     /// Takes one finished picture, with no window
+    #[command(after_help = examples::SHOT)]
     Shot(shot::Args),
     /// Photographs every biome, and makes a contact sheet
+    #[command(after_help = examples::GALLERY)]
     Gallery(gallery::Args),
     /// Draws a map, or writes one of its layers as an array
+    #[command(after_help = examples::MAP)]
     Map(map::Args),
     /// Finds the nearest place well inside a biome
+    #[command(after_help = examples::FIND)]
     Find(find::Args),
     /// Finds seeds that have certain biomes near 0,0
+    #[command(after_help = examples::SEARCH)]
     Search(search::Args),
     /// Writes a box of blocks to a file
+    #[command(after_help = examples::EXPORT)]
     Export(export::Args),
     /// Prints one hash of every block in a box
+    #[command(after_help = examples::DIGEST)]
     Digest(BoxArgs),
     /// Prints the recipe in force as commented RON
+    #[command(after_help = examples::RECIPE)]
     Recipe,
     /// Times the game's work on this machine
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
     /// Prints a script that lets a shell complete commands and flags
+    #[command(after_help = examples::COMPLETIONS)]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -75,25 +84,4 @@ fn extension_among(path: &Path, known: &[&'static str]) -> Result<&'static str, 
     known.iter().copied().find(|known| extension.eq_ignore_ascii_case(known)).ok_or_else(|| {
         BadInput(format!("the name {} must end in .{}", path.display(), known.join(" or .")))
     })
-}
-
-/// A bar on standard error that shows only on a terminal, and clears itself when dropped.
-fn progress_bar(what: &'static str, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {msg}");
-    let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
-    bar.with_prefix(what).with_finish(ProgressFinish::AndClear)
-}
-
-/// Does `work` under a [`progress_bar`].
-fn with_progress<T>(what: &'static str, work: impl FnOnce(Watch) -> T) -> T {
-    const TICKS: u64 = 1000;
-    let bar = progress_bar(what, TICKS);
-    work(Watch::new(&|subject, share| {
-        let position = (share * TICKS as f32) as u64;
-        if position > bar.position() {
-            bar.set_message(subject.to_owned());
-            bar.set_position(position);
-        }
-        ControlFlow::Continue(())
-    }))
 }

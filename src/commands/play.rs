@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use anyhow::{anyhow, bail, ensure};
 use bevy::app::{App, AppExit, TerminalCtrlCHandlerPlugin};
 
-use crate::cli::{LightArgs, PoseArgs, WorldArgs};
+use crate::cli::{LightArgs, PoseArgs, WorldArgs, note};
 use crate::game;
 use crate::interrupt::{INTERRUPTED, on_termination};
 use crate::panel::{Notice, RecipeFile};
@@ -33,9 +33,9 @@ pub struct Args {
 
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     // A wrong flag is reported before a missing display is.
-    args.light.picture_view(None)?;
+    args.light.picture_view(world)?;
     let (mut saves, trouble) = saves::start(world, args.name.as_ref())?;
-    trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
+    trouble.iter().for_each(note);
     let land = args.pose.enter(saves.land(), world.caption())?;
     let adapter = prepare_window(world)?;
     let preferences = Preferences::load()?;
@@ -58,12 +58,12 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     }
     saves.install(&mut app);
     app.world_mut().write_message_batch(trouble.map(Notice::trouble));
-    if args.pose.at.is_some() || world.open.as_ref().is_some_and(|opened| opened.save.is_none()) {
+    if args.pose.at.is_some() || world.open.is_some() && world.opened_save().is_none() {
         // A camera that was put somewhere stays there.
         app.insert_resource(Gait::Flying);
     }
     app.insert_resource(RecipeFile::named(world.recipe.as_deref()));
-    on_termination(TerminalCtrlCHandlerPlugin::gracefully_exit)?;
+    on_termination(|_| TerminalCtrlCHandlerPlugin::gracefully_exit())?;
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(code) if code.get() == INTERRUPTED => std::process::exit(INTERRUPTED.into()),
@@ -102,6 +102,6 @@ pub(super) fn prepare_window(world: &WorldArgs) -> anyhow::Result<wgpu::AdapterI
     );
     // One core is left for the frames, where there is one to spare.
     let spare_cores = (rayon::current_num_threads() - 1).max(2);
-    start_workers(world.threads.map_or(spare_cores, usize::from));
+    start_workers(world.threads.unwrap_or(spare_cores));
     Ok(Gpu::adapter()?.get_info())
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use anyhow::{bail, ensure};
 use blockpath_worldgen::search::{Findings, Query, search};
 use clap::value_parser;
 
@@ -33,12 +34,17 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let generator = world.land()?.generator;
     let recipe = generator.recipe();
     let count = args.count as usize;
+    let usual_limit = Query::usual_limit(recipe, args.within);
+    if args.limit.is_none() && u64::from(args.count) > usual_limit {
+        let advice = format!("only {usual_limit} seeds are tried unless --limit is given");
+        bail!(BadInput(format!("--count is {count}, but {advice}")));
+    }
     let query = Query {
         want: args.want.iter().map(|name| recipe.biome_named(name)).collect::<Result<_, _>>()?,
         within: args.within,
         first: generator.seed(),
         count,
-        limit: args.limit.unwrap_or_else(|| Query::usual_limit(recipe, args.within)),
+        limit: args.limit.unwrap_or(usual_limit),
     };
     let bar = progress_bar("searching", count as u64);
     let report = |findings: &Findings| {
@@ -46,8 +52,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         bar.set_message(format!("{} seeds tried", findings.tried));
         ControlFlow::Continue(())
     };
-    let Findings { seeds, tried } =
-        search(recipe, &query, report).map_err(|hopeless| BadInput(hopeless.to_string()))?;
+    let Findings { seeds, tried } = search(recipe, &query, report)?;
     drop(bar);
 
     let mut out = std::io::stdout().lock();
@@ -57,7 +62,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     } else {
         seeds.iter().try_for_each(|seed| writeln!(out, "{seed}"))?;
     }
-    anyhow::ensure!(
+    ensure!(
         seeds.len() == count,
         "found {} of {count} in {tried} seeds; try a larger --within or --limit, or fewer biomes",
         seeds.len()

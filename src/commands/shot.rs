@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use blockpath_voxel::ColumnPos;
-use blockpath_worldgen::find::NotFound;
 
 use super::{extension_among, with_progress};
-use crate::cli::{BadInput, LightArgs, PoseArgs, ShotArgs, WorldArgs, column_position};
+use crate::cli::{LightArgs, PoseArgs, ShotArgs, WorldArgs, column_position};
 use crate::output;
 use crate::photo::{Studio, Sweep};
 
@@ -18,7 +17,7 @@ pub struct Args {
     /// Finds this biome and frames it
     #[arg(long, value_name = "NAME", conflicts_with_all = ["at", "inside"])]
     biome: Option<String>,
-    /// Where to look for the biome from [default: 0,0, or where the opened picture was taken]
+    /// Where to look for the biome from [default: 0,0, or where the opened picture or world stands]
     #[arg(long, value_name = "X,Z", value_parser = column_position, allow_hyphen_values = true, requires = "biome")]
     near: Option<ColumnPos>,
     /// Takes a labelled strip, each picture of --size, as a number of the recipe changes; or as
@@ -42,15 +41,11 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let (land, opened) = (world.land()?, world.opened_shot());
     let land = args.pose.enter(&land, world.caption().filter(|_| args.biome.is_none()))?;
     let biome = args.biome.map(|name| land.generator.recipe().biome_named(&name)).transpose()?;
-    let mut shot = args.picture.shot(args.light.picture_view(opened)?, opened)?;
+    let mut shot = args.picture.shot(args.light.picture_view(world)?, opened)?;
     output::check_writable(&args.output)?;
 
     if let Some(biome) = biome {
-        let near = args.near.map_or_else(|| world.opened_place(&land), Ok)?;
-        shot = match shot.framing(&land, biome, near) {
-            Err(unused @ NotFound::Unused(..)) => Err(BadInput(unused.to_string()))?,
-            framed => framed?,
-        };
+        shot = shot.framing(&land, biome, world.place(args.near, &land)?)?;
     }
     let is_placed = biome.is_some() || opened.is_some() && args.pose.inside.is_none();
     shot.view.pose = args.pose.pose(shot.view.pose, (!is_placed).then_some(&land));

@@ -42,12 +42,17 @@ impl Model {
     /// The model of `size` blocks along x, y and z. `blocks` gives them all, indexed `[x, y, z]`;
     /// it is not called for a box that is too large.
     pub fn new(size: [usize; 3], blocks: impl FnOnce() -> Vec<BlockId>) -> Result<Self, TooLarge> {
-        if size.iter().any(|&side| side > MAX_SIDE) || size.iter().product::<usize>() > MAX_BLOCKS {
-            return Err(TooLarge(size));
-        }
+        Self::check_size(size)?;
         let blocks = blocks();
         assert_eq!(blocks.len(), size.iter().product::<usize>(), "the blocks must fill the box");
         Ok(Self { size, blocks })
+    }
+
+    /// Refuses a size that no model can have.
+    pub fn check_size(size: [usize; 3]) -> Result<(), TooLarge> {
+        let is_short = size.iter().all(|&side| side <= MAX_SIDE);
+        let fits = is_short && size.iter().product::<usize>() <= MAX_BLOCKS;
+        fits.then_some(()).ok_or(TooLarge(size))
     }
 
     /// Writes it as a whole file.

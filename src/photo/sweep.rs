@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use anyhow::bail;
 use blockpath_worldgen::names::snake_case;
 use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::settings::{self, Value};
@@ -78,43 +79,53 @@ impl Sweep {
 
     /// `shot` at `steps` evenly spaced values, or fewer where whole numbers would repeat.
     pub fn strip(&self, land: &Land, shot: Shot, steps: u32) -> anyhow::Result<Strip> {
-        let widest = *Shot::SIDES.end();
-        if shot.size.x * steps > widest {
-            let advice = format!("a strip of {steps} holds pictures up to {} wide", widest / steps);
-            return Err(BadInput(format!(
-                "the pictures are {} pixels wide, but {advice}",
-                shot.size.x
-            ))
-            .into());
+        let (width, widest) = (shot.size.x, Shot::SIDES.end() / steps);
+        if width > widest {
+            let advice = format!("a strip of {steps} holds pictures up to {widest} wide");
+            bail!(BadInput(format!("the pictures are {width} pixels wide, but {advice}")));
         }
-        let recipe = land.generator.recipe();
-        let dial = DIALS.iter().find(|(key, _)| *key == self.key).map(|(_, dial)| dial);
-        let is_whole = dial.is_none() && self.is_whole(recipe)?;
-        let frame = |value: f32| -> anyhow::Result<Frame> {
-            let mut frame = Frame { value: value.to_string(), land: land.clone(), shot };
-            if let Some(dial) = dial {
-                dial(&mut frame.shot, value).and_then(|()| frame.shot.check()).map_err(BadInput)?;
-            } else {
-                let change = Change { key: self.key.clone(), value: frame.value.clone() };
-                frame.land = Land::new(land.generator.seed(), Arc::new(recipe.with(&[change])?));
-                frame.land.edits = land.edits.clone();
-                frame.land = frame.land.inside(land.nest().path().as_ref())?;
-            }
-            Ok(frame)
+        let frames = match DIALS.iter().find(|(key, _)| *key == self.key) {
+            Some(&(_, dial)) => self.turn_dial(dial, land, shot, steps)?,
+            None => self.change_recipe(land, shot, steps)?,
         };
-        let mut frames =
-            self.values(steps, is_whole).into_iter().map(frame).collect::<Result<Vec<_>, _>>()?;
+        Ok(Strip { key: self.key.clone(), frames })
+    }
 
-        let (eye, column) = (shot.view.pose.eye, shot.view.pose.block().column());
-        let highest =
-            frames.iter().map(|frame| frame.land.ground_height(column)).fold(0.0, f64::max);
-        if (land.ground_height(column)..highest + 1.0).contains(&eye.y)
-            && dial.is_none()
-            && land.depth() == 0
-        {
+    fn turn_dial(
+        &self,
+        dial: Dial,
+        land: &Land,
+        mut shot: Shot,
+        steps: u32,
+    ) -> Result<Vec<Frame>, BadInput> {
+        let frame = |value: f32| {
+            dial(&mut shot, value).and_then(|()| shot.check()).map_err(BadInput)?;
+            Ok(Frame { value: value.to_string(), land: land.clone(), shot })
+        };
+        self.values(steps, false).into_iter().map(frame).collect()
+    }
+
+    fn change_recipe(&self, land: &Land, shot: Shot, steps: u32) -> anyhow::Result<Vec<Frame>> {
+        let (seed, recipe) = (land.generator.seed(), land.generator.recipe());
+        let mut frames = Vec::new();
+        for value in self.values(steps, self.is_whole(recipe)?) {
+            let changed = Land::new(seed, Arc::new(recipe.with(&[self.change(value)])?));
+            let land =
+                changed.with_edits(land.edits.clone()).inside(land.nest().path().as_ref())?;
+            frames.push(Frame { value: value.to_string(), land, shot });
+        }
+
+        let ground = |land: &Land| land.ground_height(shot.view.pose.block().column());
+        let highest = frames.iter().map(|frame| ground(&frame.land)).fold(0.0, f64::max);
+        let is_buried = (ground(land)..highest + 1.0).contains(&shot.view.pose.eye.y);
+        if is_buried && land.depth() == 0 {
             frames.iter_mut().for_each(|frame| frame.shot.view.pose.eye.y = highest + CLEARANCE);
         }
-        Ok(Strip { key: self.key.clone(), frames })
+        Ok(frames)
+    }
+
+    fn change(&self, value: impl ToString) -> Change {
+        Change { key: self.key.clone(), value: value.to_string() }
     }
 
     fn values(&self, steps: u32, is_whole: bool) -> Vec<f32> {
@@ -141,18 +152,13 @@ impl Sweep {
             Value::Float(_) if key == self.key => is_whole = Some(false),
             _ => {}
         });
-        if is_whole.is_none() {
+        let Some(is_whole) = is_whole else {
             // The recipe best explains a key that it lacks.
-            recipe
-                .with(&[Change { key: self.key.clone(), value: self.range.start().to_string() }])?;
-        }
-        let refusal = || {
-            BadInput(format!(
-                "`{}` is not the key of a number; `blockpath recipe` lists them",
-                self.key
-            ))
+            recipe.with(&[self.change(self.range.start())])?;
+            let advice = "`blockpath recipe` lists them";
+            bail!(BadInput(format!("`{}` is not the key of a number; {advice}", self.key)));
         };
-        Ok(is_whole.ok_or_else(refusal)?)
+        Ok(is_whole)
     }
 }
 

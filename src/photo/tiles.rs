@@ -15,6 +15,8 @@ const TILE_SIDE: u32 = 2048;
 const OVERLAP: u32 = 48;
 /// A panorama's tiles are at most an eighth of a turn wide, which stretches their corners little.
 const PANORAMA_TILES: u32 = 8;
+/// Seen flat, such a tile is at most this many times as large as its angles suggest.
+const MOST_STRETCH: f32 = 1.25;
 
 /// A part of a picture that is drawn at once.
 pub(super) struct Tile {
@@ -60,9 +62,8 @@ pub(super) fn panorama(shot: &Shot) -> Vec<Tile> {
     let angles = vec2(TAU, (TAU * size.y as f32 / size.x as f32).min(PI));
     let radians_per_pixel = angles / size.as_vec2();
     let focal_length = supersample as f32 / radians_per_pixel.min_element();
-    // Seen flat, a tile is at most a quarter larger than its angles suggest.
-    let widest =
-        ((TILE_SIDE - 2 * OVERLAP) as f32 * 0.8 / focal_length).min(TAU / PANORAMA_TILES as f32);
+    let widest = (TILE_SIDE - 2 * OVERLAP) as f32 / MOST_STRETCH / focal_length;
+    let widest = widest.min(TAU / PANORAMA_TILES as f32);
     let step = even_step(size, (widest / radians_per_pixel).round().as_uvec2().max(UVec2::ONE));
     // The renderer has already turned the land by the pose, of which a panorama keeps the yaw.
     let levelled = Pose { pitch: 0.0, roll: 0.0, ..pose }.rotation().inverse() * pose.rotation();

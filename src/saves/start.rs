@@ -15,8 +15,7 @@ pub fn start(
 ) -> anyhow::Result<(Saves, Option<String>)> {
     let library = Library::of_user()?;
     let named = name.map(|name| library.path_of(name));
-    let opened =
-        flags.open.as_ref().and_then(|opened| opened.save.as_ref()).map(|save| save.0.clone());
+    let opened = flags.opened_save().map(|save| save.path.clone());
     if named.is_some() && opened.is_some() {
         return Err(
             BadInput("--world and --open each choose a saved world; give one".to_owned()).into()
@@ -31,11 +30,7 @@ pub fn start(
         return Ok((Saves::open(library, &path)?, None));
     }
 
-    let is_plain = flags.seed.is_none()
-        && flags.recipe.is_none()
-        && flags.set.is_empty()
-        && flags.open.is_none();
-    let land = (is_new || !is_plain).then(|| flags.land()).transpose()?;
+    let land = (is_new || flags.choose_a_world()).then(|| flags.land()).transpose()?;
     let expected = match &land {
         _ if is_new => None,
         Some(land) => library.entries().find(|entry| entry.is_of(land)).map(|entry| entry.path),

@@ -3,10 +3,18 @@
 use std::fs;
 use std::path::Path;
 
+use blockpath::camera::Pose;
+use blockpath::photo::{Caption, Shot};
+use blockpath::quality::Quality;
+use blockpath::saves::{SaveFile, SavedPlayer, Snapshot};
+use blockpath::view::View;
+use blockpath_voxel::{BlockPath, BlockPos};
+use blockpath_worldgen::seed::WorldSeed;
 use npyz::NpyFile;
 use serde_json::Value;
 use tempfile::tempdir;
 
+use crate::support::stage::land;
 use crate::support::{run, succeed};
 
 fn array<T: npyz::Deserialize>(path: &Path) -> (Vec<u64>, Vec<T>) {
@@ -136,6 +144,59 @@ fn a_map_picture_shows_the_array_with_a_legend_beside_it() {
     for (name, biome) in biomes.iter() {
         let mut beside = picture.enumerate_pixels().filter(|(x, ..)| *x >= 128);
         assert!(beside.any(|(.., color)| color.0 == biome.color.0), "{name}");
+    }
+}
+
+#[test]
+fn a_seed_is_one_number_on_the_command_line_in_a_picture_and_in_a_save() {
+    let home = tempdir().unwrap();
+    let home = home.path();
+    let of_text = |text: &str| text.parse::<WorldSeed>().unwrap().0;
+    let spellings = [
+        ("0", 0),
+        ("-1", u64::MAX),
+        ("0xFF", 255),
+        (" 9007199254740993 ", (1 << 53) + 1),
+        ("18446744073709551616", of_text("18446744073709551616")),
+        ("-a b", of_text("-a b")),
+        ("cafe\u{301}", of_text("caf\u{e9}")),
+    ];
+    for (text, number) in spellings {
+        let save = home.join(format!("{number}.blockpath"));
+        let snapshot = Snapshot { land: land(number), player: Default::default(), thumbnail: None };
+        SaveFile::create(&save, &snapshot).unwrap();
+        // A seed that differed from the save's would be refused.
+        let world = format!("--seed '{text}' --open {number}.blockpath");
+        succeed(home, &format!("map -o m.png --size 1 --span 1 {world}"));
+        assert_eq!(Caption::open(&home.join("m.png")).unwrap().seed.0, number, "{text}");
+    }
+}
+
+#[test]
+fn map_and_find_start_from_where_an_opened_picture_or_world_stands() {
+    let home = tempdir().unwrap();
+    let home = home.path();
+    let (land, far) = (land(4), BlockPos::new(-70_001, 90, 50_000));
+    let mut pose = Pose::default();
+    pose.move_to([-70_000.5, 90.5, 50_000.5].into());
+    let view = View { pose, weather: Default::default(), quality: Quality::Low, radius: 64 };
+    let caption = Caption::new(&land, Shot::new(view, [1, 1].into()));
+    let picture = fs::File::create(home.join("there.png")).unwrap();
+    caption.write(&image::RgbImage::new(1, 1), picture).unwrap();
+    let player = SavedPlayer { anchor: BlockPath::of_block(far), ..Default::default() };
+    SaveFile::create(&home.join("inside.blockpath"), &Snapshot { land, player, thumbnail: None })
+        .unwrap();
+
+    let find = |flags: &str| succeed(home, &format!("find --biome ocean {flags}"));
+    let map = |flags: &str| {
+        succeed(home, &format!("map -o m.npy --span 4 --size 4 {flags}"));
+        array::<f32>(&home.join("m.npy"))
+    };
+    for file in ["there.png", "inside.blockpath"] {
+        assert_eq!(find(&format!("--open {file}")), find("--seed 4 --near -70001,50000"));
+        assert_eq!(map(&format!("--open {file}")), map("--seed 4 --center -70001,50000"));
+        assert_eq!(find(&format!("--open {file} --near 0,0")), find("--seed 4"));
+        assert_eq!(map(&format!("--open {file} --center 0,0")), map("--seed 4"));
     }
 }
 

@@ -1,36 +1,99 @@
 //! Commands that are cut short.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 
 use crate::support::{blockpath, wait_until};
 
+/// An export that takes minutes.
+const LONG_EXPORT: &str = "export -o box.npy --seed 1 --from 0,100,0 --to 30000,100,30000";
+
+fn sizes_in(folder: &Path) -> Vec<u64> {
+    let files = fs::read_dir(folder).unwrap().flatten();
+    files.filter_map(|file| Some(file.metadata().ok()?.len())).collect()
+}
+
+/// Waits until some file is larger than all were, and than a header.
+fn wait_for_more_in(folder: &Path) {
+    let before = sizes_in(folder).into_iter().fold(1000, u64::max);
+    wait_until("more is written", || sizes_in(folder).iter().any(|&size| size > before));
+}
+
+/// Starts [`LONG_EXPORT`] through `wrapper`, and waits until it writes.
+fn start_export(home: &Path, wrapper: &str, threads: u32) -> Child {
+    let line = format!("{wrapper} {LONG_EXPORT} --threads {threads}");
+    let mut words = line.split(' ');
+    let program = |word| if word == "blockpath" { env!("CARGO_BIN_EXE_blockpath") } else { word };
+    let mut command = Command::new(program(words.next().unwrap()));
+    command.args(words.map(program)).current_dir(home).stdout(Stdio::null()).stderr(Stdio::null());
+    let export = command.spawn().unwrap();
+    wait_for_more_in(home);
+    export
+}
+
+fn send(signal: &str, process: &Child) {
+    let line = format!("kill -{signal} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+}
+
+fn interrupt_an_export(wrapper: &str, signal: &str, status: i32) {
+    let home = tempfile::tempdir().unwrap();
+    let old = home.path().join("box.npy");
+    fs::write(&old, "old").unwrap();
+    let mut export = start_export(home.path(), wrapper, 1);
+    send(signal, &export);
+    assert_eq!(export.wait().unwrap().code(), Some(status));
+    assert_eq!((sizes_in(home.path()).len(), fs::read(old).unwrap()), (1, b"old".to_vec()));
+}
+
 #[test]
 fn ctrl_c_leaves_the_old_file_and_nothing_else() {
-    interrupt_an_export("INT", 130);
+    interrupt_an_export("blockpath", "INT", 130);
 }
 
 #[test]
 fn kill_leaves_the_old_file_and_nothing_else() {
-    interrupt_an_export("TERM", 143);
+    interrupt_an_export("blockpath", "TERM", 143);
 }
 
-fn interrupt_an_export(signal: &str, status: i32) {
-    let home = tempfile::tempdir().unwrap();
-    let old = home.path().join("box.npy");
-    fs::write(&old, "old").unwrap();
-    let line = "export -o box.npy --seed 1 --threads 1 --from 0,100,0 --to 30000,100,30000";
-    let mut export = blockpath(home.path()).args(line.split(' ')).spawn().unwrap();
-    let sizes = || -> Vec<u64> {
-        let files = fs::read_dir(home.path()).unwrap().flatten();
-        files.filter_map(|file| Some(file.metadata().ok()?.len())).collect()
-    };
-    wait_until("some of it is written", || sizes().iter().any(|&size| size > 1000));
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_terminal_leaves_the_old_file_and_nothing_else() {
+    // The tests themselves may be running under `nohup`.
+    interrupt_an_export("env --default-signal=HUP blockpath", "HUP", 129);
+}
 
-    let interrupt = format!("kill -{signal} {}", export.id());
-    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-    assert_eq!(export.wait().unwrap().code(), Some(status));
-    assert_eq!((sizes().len(), fs::read_to_string(old).unwrap()), (1, "old".to_owned()));
+#[test]
+fn a_command_under_nohup_outlives_its_terminal() {
+    let home = tempfile::tempdir().unwrap();
+    let mut export = start_export(home.path(), "nohup blockpath", 1);
+    send("HUP", &export);
+    wait_for_more_in(home.path());
+    send("TERM", &export);
+    assert_eq!(export.wait().unwrap().code(), Some(143));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_thousand_threads_are_not_started_on_a_few_cores() {
+    let home = tempfile::tempdir().unwrap();
+    let mut export = start_export(home.path(), "blockpath", 1024);
+    let threads = fs::read_dir(format!("/proc/{}/task", export.id())).unwrap().count();
+    export.kill().and_then(|()| export.wait()).unwrap();
+    // A few more wait for signals.
+    assert!(threads < 4 * std::thread::available_parallelism().unwrap().get() + 8, "{threads}");
+}
+
+#[test]
+fn a_closed_pipe_for_notes_changes_no_exit_status() {
+    let home = tempfile::tempdir().unwrap();
+    for (line, status) in [("digest --from 0,0,0 --to 9,9,9", 0), ("find --biome dessert", 2)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = blockpath(home.path()).args(line.split(' ')).stderr(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{line}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod frames;
 mod generating;
 mod photographing;
 mod playing;
+mod stage;
 mod viewing;
 
 use std::io::Write;
@@ -16,7 +17,7 @@ use blockpath_worldgen::seed::WorldSeed;
 use serde::Serialize;
 
 use super::progress_bar;
-use crate::cli::{BadInput, WorldArgs};
+use crate::cli::{BadInput, WorldArgs, note};
 use crate::land::Land;
 
 /// Each row is the median over this many seeds, counted up from `--seed`.
@@ -108,7 +109,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
             Outcome::Skipped(why) if args.only.is_some() => {
                 anyhow::bail!("cannot measure {name}: {why}")
             }
-            Outcome::Skipped(why) => bar.suspend(|| eprintln!("skipped {name}: {why}")),
+            Outcome::Skipped(why) => bar.suspend(|| note(format_args!("skipped {name}: {why}"))),
         }
     }
 
@@ -150,4 +151,10 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     std::hint::black_box(work());
     start.elapsed().as_secs_f64() * 1e3
+}
+
+/// How many milliseconds `work` takes, and what it gives.
+fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let mut outcome = None;
+    (milliseconds(|| outcome = Some(work())), outcome.expect("it has run"))
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::ensure;
 
-use super::{Bench, Outcome, milliseconds, percentile};
+use super::{Bench, Outcome, percentile, timed};
 use crate::land::Land;
 use crate::render::Gpu;
 
@@ -33,9 +33,8 @@ fn time_runs(
         command.current_dir(&folder).args(arguments).args(["--recipe", "recipe.ron"]);
         command.arg(format!("--seed={}", land.generator.seed()));
         command.args(bench.world.threads.map(|threads| format!("--threads={threads}")));
-        let mut output = None;
-        let time = milliseconds(|| output = Some(command.output()));
-        let output = output.expect("it has run")?;
+        let (time, output) = timed(|| command.output());
+        let output = output?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         Ok(time)
     };

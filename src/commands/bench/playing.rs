@@ -2,28 +2,24 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use bevy::math::{DVec3, UVec2, Vec2, Vec3};
+use bevy::math::{DVec3, Vec2, Vec3};
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::stream::{BuiltStack, Viewpoint};
 use blockpath_voxel::{
     Anchor, BlockId, BlockPos, CHUNK_SIDE, ChunkPos, ColumnPos, Level, NodeKey, raycast,
 };
 
-use super::{Bench, Outcome, milliseconds, percentile};
+use super::stage::{FRAME, QUALITY, view_of, viewpoint};
+use super::{Bench, Outcome, milliseconds, percentile, timed};
 use crate::game;
 use crate::land::Land;
 use crate::player::{Action, Gait, Intent};
-use crate::quality::Quality;
-use crate::render::Weather;
 use crate::saves::{SaveFile, SavedPlayer, Snapshot};
 use crate::streaming::Stream;
 use crate::view::View;
 
-const QUALITY: Quality = Quality::High;
-const SCREEN: UVec2 = UVec2::new(1920, 1080);
-const FRAME: Duration = Duration::from_micros(16_667);
 const SPRINT_FRAMES: usize = 300;
 /// Edits are made at every fourth column of a square that spans chunk borders, this many a side.
 const EDITS_ACROSS: i64 = 9;
@@ -31,15 +27,8 @@ const EDITS_ACROSS: i64 = 9;
 const EDIT_VIEW: u32 = 256;
 /// The large save has this many stacks a side, each with four edited chunks: 10,000 in all.
 const SAVED_STACKS: i64 = 50;
-
-fn view_of(land: &Land) -> View {
-    let (pose, radius) = (land.spawn(), QUALITY.view_radius());
-    View { pose, weather: Weather::default(), quality: QUALITY, radius }
-}
-
-fn viewpoint(view: &View) -> Viewpoint {
-    view.viewpoint(SCREEN, Default::default())
-}
+/// How often it is opened.
+const OPENINGS: usize = 5;
 
 fn settle(stream: &mut Stream<Arc<BuiltStack>>, viewpoint: &Viewpoint) {
     let _ = stream.settle(viewpoint, Arc::new, |_| ControlFlow::<()>::Continue(()));
@@ -120,15 +109,13 @@ pub fn open_world(bench: &Bench) -> anyhow::Result<Outcome> {
     SaveFile::create(&path, &Snapshot { land, player, thumbnail: None })?;
 
     let open = || -> anyhow::Result<f64> {
-        let mut outcome = Ok(());
-        let time = milliseconds(|| {
-            outcome =
-                SaveFile::open(&path).map(|(_file, world)| mesh_nearest(&world.land(), &view));
+        let (time, outcome) = timed(|| {
+            SaveFile::open(&path).map(|(_file, world)| mesh_nearest(&world.land(), &view))
         });
-        outcome?;
-        Ok(time)
+        Ok(outcome.map(|()| time)?)
     };
-    Ok(Outcome::Measured(percentile((0..5).map(|_| open()).collect::<Result<_, _>>()?, 50)))
+    let times = (0..OPENINGS).map(|_| open()).collect::<Result<_, _>>()?;
+    Ok(Outcome::Measured(percentile(times, 50)))
 }
 
 /// Streams until the blocks of the stack that the camera is in are drawn.

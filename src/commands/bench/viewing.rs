@@ -2,27 +2,24 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::ensure;
-use bevy::math::{DVec3, UVec2};
+use bevy::math::DVec3;
 use blockpath_voxel::stream::{BuiltStack, Viewpoint};
 use blockpath_voxel::{BlockPos, Level};
 use blockpath_worldgen::recipe::Recipe;
 
+use super::stage::{FRAME, QUALITY, view_of, viewpoint};
 use super::{Bench, Outcome, milliseconds, percentile};
 use crate::land::Land;
-use crate::quality::Quality;
-use crate::render::Weather;
 use crate::streaming::{Progress, Stream};
 use crate::view::{VIEW_RADII, View};
 
-const QUALITY: Quality = Quality::High;
-const SCREEN: UVec2 = UVec2::new(1920, 1080);
-const FRAME: Duration = Duration::from_micros(16_667);
 const FLIGHT_FRAMES: usize = 360;
 /// In blocks a second.
 const FLIGHT_SPEED: f64 = 200.0;
+/// In blocks over the ground.
+const FLIGHT_HEIGHT: f64 = 30.0;
 
 /// A camera at the spawn point and what it has loaded, kept in main memory.
 struct Viewer {
@@ -32,9 +29,7 @@ struct Viewer {
 
 impl Viewer {
     fn new(land: &Land, radius: u32) -> Self {
-        let view =
-            View { pose: land.spawn(), weather: Weather::default(), quality: QUALITY, radius };
-        Self { viewpoint: view.viewpoint(SCREEN, Default::default()), stream: Stream::default() }
+        Self { viewpoint: viewpoint(&View { radius, ..view_of(land) }), stream: Stream::default() }
     }
 
     fn settled(land: &Land) -> Self {
@@ -105,7 +100,7 @@ pub fn stream_frame(bench: &Bench) -> anyhow::Result<Outcome> {
         let frame = |_| {
             viewpoint.eye += step;
             viewpoint.eye.y =
-                land.ground_height(BlockPos::containing(viewpoint.eye).column()) + 30.0;
+                land.ground_height(BlockPos::containing(viewpoint.eye).column()) + FLIGHT_HEIGHT;
             let time = milliseconds(|| stream.update(&viewpoint, Arc::new));
             let below = BlockPos::containing(viewpoint.eye).column();
             let drawn = stream.drawn();

@@ -1,16 +1,31 @@
 //! The shutter in the real window.
 
+use blockpath::panel::theme::TROUBLE;
 use blockpath::photo::Caption;
+use image::{Rgba, imageops};
 
 use super::{names_in, pixels};
 use crate::support::screen::{Screen, wait_until};
 use crate::support::share_differing;
+
+/// Whether there is red lettering where notices stand.
+fn shows_trouble(screen: &Screen) -> bool {
+    let is_red = |pixel: &Rgba<u8>| (0..3).all(|it| pixel[it].abs_diff(TROUBLE[it]) < 24);
+    imageops::crop_imm(&screen.picture(), 480, 0, 520, 100).to_image().pixels().any(is_red)
+}
 
 #[test]
 fn ten_presses_of_f2_in_a_second_give_ten_pictures_of_what_the_window_shows() {
     let home = tempfile::tempdir().unwrap();
     let folder = home.path().join("Pictures/Blockpath");
     let screen = Screen::play(home.path(), &["--seed", "7", "--look", "0,-50", "--view", "128"]);
+    // First the folder cannot be made, and the game says so.
+    std::fs::write(home.path().join("Pictures"), "in the way").unwrap();
+    assert!(!shows_trouble(&screen));
+    screen.xdotool("key F2");
+    wait_until("the player is told", || shows_trouble(&screen));
+    std::fs::remove_file(home.path().join("Pictures")).unwrap();
+
     let shown = screen.settled_land();
     screen.xdotool("key --repeat 10 --delay 20 F2");
     let pictures = || names_in(&folder).into_iter().filter(|name| name.ends_with(".png"));
