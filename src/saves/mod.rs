@@ -1,12 +1,14 @@
 //! Saved worlds. docs/saves.md gives the format, and what each kind of failure ends in.
 //!
 //! ```text
-//! tab ─ session ─ open_world ─ library ─ file
-//!        │          autosaves    a folder  one world
+//! tab ─ session ─ open_world ─ library ─ file ─ tables
+//!        │          autosaves    a folder  one world, and its format
 //!        └ follows the seed and the recipe
 //! ```
 
 mod carry;
+mod contents;
+mod error;
 mod file;
 mod library;
 mod name;
@@ -15,9 +17,12 @@ mod player;
 mod session;
 mod start;
 mod tab;
+mod tables;
 mod thumbnail;
 
-pub use self::file::{SaveError, SaveFile, SavedWorld, Snapshot, Summary};
+pub use self::contents::{SavedWorld, Snapshot, Summary};
+pub use self::error::SaveError;
+pub use self::file::SaveFile;
 pub use self::library::{Entry, Library};
 pub use self::name::{WorldName, is_world_file};
 pub use self::player::SavedPlayer;

@@ -9,10 +9,8 @@ use anyhow::Context;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 use blockpath_voxel::edit::Edits;
-use blockpath_worldgen::GENERATOR_VERSION;
 
-use super::thumbnail::thumbnail;
-use super::{Entry, Library, SaveError, SaveFile, SavedPlayer, Snapshot, Summary, WorldName};
+use super::{Entry, Library, SaveError, SaveFile, SavedPlayer, Snapshot, WorldName, thumbnail};
 use crate::land::Land;
 
 /// The seconds from an edit to its save, and how long that waits at most for falling blocks.
@@ -33,19 +31,33 @@ pub(super) struct OpenWorld {
     /// Why the latest save failed.
     pub trouble: Option<String>,
     file: Arc<Mutex<Option<SaveFile>>>,
-    /// What the file holds, and what is on its way there.
-    saved: (Edits, SavedPlayer),
-    saving: Option<(Task<Outcome>, Edits, SavedPlayer)>,
-    /// The seconds for which the edits, and the player, have differed from the file.
-    unsaved_for: (f32, f32),
+    /// What the file holds.
+    saved: Progress,
+    saving: Option<Saving>,
+    /// The seconds for which the edits have differed from the last that were sent to the file.
+    since_edit: f32,
+    /// The seconds since a save last began.
+    since_save: f32,
+}
+
+/// All that changes as a world is played.
+struct Progress {
+    edits: Edits,
+    player: SavedPlayer,
+}
+
+/// A save that is under way.
+struct Saving {
+    task: Task<Outcome>,
+    sent: Progress,
 }
 
 impl OpenWorld {
     /// A world that gets a file at its first edit.
     pub fn unnamed(land: Land, player: SavedPlayer) -> Self {
-        let saved = (Edits::default(), player.clone());
-        let (path, trouble, file, saving, unsaved_for) = Default::default();
-        Self { land, player, path, trouble, file, saved, saving, unsaved_for }
+        let saved = Progress { edits: Edits::default(), player: player.clone() };
+        let (path, trouble, file, saving, since_edit, since_save) = Default::default();
+        Self { land, player, path, trouble, file, saved, saving, since_edit, since_save }
     }
 
     /// The world in a file.
@@ -54,7 +66,7 @@ impl OpenWorld {
             SaveFile::open(path).with_context(|| format!("cannot open {}", path.display()))?;
         let land = world.land().inside(world.summary.player.anchor.as_ref())?;
         let mut opened = Self::unnamed(land, world.summary.player);
-        (opened.path, opened.saved.0) = (Some(path.to_owned()), world.edits);
+        (opened.path, opened.saved.edits) = (Some(path.to_owned()), world.edits);
         opened.file = Arc::new(Mutex::new(Some(file)));
         Ok(opened)
     }
@@ -65,8 +77,8 @@ impl OpenWorld {
 
     /// Whether the file lacks nothing. A world that was only looked at needs no file.
     pub fn is_saved(&self) -> bool {
-        let has_moved = self.path.is_some() && self.player != self.saved.1;
-        self.saving.is_none() && self.land.edits.is_same(&self.saved.0) && !has_moved
+        let has_moved = self.path.is_some() && self.player != self.saved.player;
+        self.saving.is_none() && self.land.edits.is_same(&self.saved.edits) && !has_moved
     }
 
     /// Lets time pass, starts a save when one is due, and returns the outcome of one that ends.
@@ -76,16 +88,17 @@ impl OpenWorld {
         at_rest: bool,
         library: &Library,
     ) -> Option<anyhow::Result<Entry>> {
-        let (edited, moved) = &mut self.unsaved_for;
-        let sent = self.saving.as_ref().map_or(&self.saved.0, |saving| &saving.1);
-        *edited = if self.land.edits.is_same(sent) { 0.0 } else { *edited + seconds };
-        *moved += seconds;
+        let sent = self.saving.as_ref().map_or(&self.saved, |saving| &saving.sent);
+        let is_edited = !self.land.edits.is_same(&sent.edits);
+        self.since_edit = if is_edited { self.since_edit + seconds } else { 0.0 };
+        self.since_save += seconds;
         let delay = if at_rest && self.trouble.is_none() { EDIT_DELAY } else { LONGEST_DELAY };
-        if *edited >= delay || *moved >= MOVE_DELAY {
+        if self.since_edit >= delay || self.since_save >= MOVE_DELAY {
             self.start_saving(library);
         }
-        let outcome = check_ready(&mut self.saving.as_mut()?.0)?;
-        Some(self.finish(outcome))
+        let outcome = check_ready(&mut self.saving.as_mut()?.task)?;
+        let Saving { sent, .. } = self.saving.take()?;
+        Some(self.finish(outcome, sent))
     }
 
     /// Starts a save, unless one is under way or none is needed.
@@ -93,23 +106,18 @@ impl OpenWorld {
         if self.saving.is_none() && !self.is_saved() {
             let work = self.save(library, None);
             let task = IoTaskPool::get().spawn(async { work() });
-            self.saving = Some((task, self.land.edits.clone(), self.player.clone()));
-            self.unsaved_for = (0.0, 0.0);
+            self.saving = Some(Saving { task, sent: self.progress() });
+            (self.since_edit, self.since_save) = (0.0, 0.0);
         }
     }
 
     /// Saves at once: under `name` if it has no file yet, and otherwise only if that is needed.
     pub fn save_now(&mut self, library: &Library, name: Option<WorldName>) -> anyhow::Result<()> {
-        if let Some((task, ..)) = &mut self.saving {
-            let outcome = block_on(task);
-            _ = self.finish(outcome);
+        if let Some(Saving { task, sent }) = self.saving.take() {
+            _ = self.finish(block_on(task), sent);
         }
         if !self.is_saved() || name.is_some() {
-            let outcome = self.save(library, name)();
-            if outcome.is_ok() {
-                self.saved = (self.land.edits.clone(), self.player.clone());
-            }
-            self.finish(outcome)?;
+            self.finish(self.save(library, name)(), self.progress())?;
         }
         Ok(())
     }
@@ -131,6 +139,10 @@ impl OpenWorld {
         Ok(())
     }
 
+    fn progress(&self) -> Progress {
+        Progress { edits: self.land.edits.clone(), player: self.player.clone() }
+    }
+
     /// The work of one save, for any thread.
     fn save(&self, library: &Library, name: Option<WorldName>) -> impl FnOnce() -> Outcome + use<> {
         let (land, player) = (self.land.clone(), self.player.clone());
@@ -139,13 +151,11 @@ impl OpenWorld {
             || format!("Seed {}", land.generator.seed()).parse().expect("it is a name");
         let name = name.or(self.name()).unwrap_or_else(after_seed);
         move || {
-            let picture = thumbnail(&land, player.block());
+            let picture = thumbnail::draw(&land, player.block());
             let snapshot = Snapshot { land, player, thumbnail: Some(picture) };
             let mut file = file.lock().unwrap();
-            let path = match file
-                .as_mut()
-                .map(|file| file.save(&snapshot).map(|()| file.path().to_owned()))
-            {
+            let resave = |file: &mut SaveFile| file.save(&snapshot).map(|()| file.path().into());
+            let path = match file.as_mut().map(resave) {
                 Some(Err(SaveError::File(error))) if error.kind() != ErrorKind::NotFound => {
                     Err(error)?
                 }
@@ -153,30 +163,15 @@ impl OpenWorld {
                 // It has no file, or that is gone, damaged or someone else's now.
                 _ => file.insert(library.add(&name, &snapshot)?).path().to_owned(),
             };
-            Ok(Entry { path, played: SystemTime::now(), summary: Ok(summary(snapshot)) })
+            Ok(Entry { path, played: SystemTime::now(), summary: Ok(snapshot.into()) })
         }
     }
 
-    fn finish(&mut self, outcome: Outcome) -> anyhow::Result<Entry> {
-        let sent = self.saving.take();
+    fn finish(&mut self, outcome: Outcome, sent: Progress) -> anyhow::Result<Entry> {
         self.trouble = outcome.as_ref().err().map(SaveError::to_string);
         let name = || self.name().map_or("this world".to_owned(), |name| format!("“{name}”"));
         let entry = outcome.with_context(|| format!("cannot save {}", name()))?;
-        if let Some((_, edits, player)) = sent {
-            self.saved = (edits, player);
-        }
-        self.path = Some(entry.path.clone());
+        (self.saved, self.path) = (sent, Some(entry.path.clone()));
         Ok(entry)
-    }
-}
-
-fn summary(Snapshot { land, player, thumbnail }: Snapshot) -> Summary {
-    Summary {
-        seed: land.generator.seed(),
-        recipe: land.generator.recipe().clone(),
-        generator: GENERATOR_VERSION,
-        player,
-        chunks: land.edits.len() as u64,
-        thumbnail: thumbnail.unwrap_or_default(),
     }
 }

@@ -1,5 +1,7 @@
 //! The player, as a save holds them.
 
+use std::str::FromStr;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use blockpath_voxel::{BlockPath, BlockPos};
@@ -68,10 +70,20 @@ impl SavedPlayer {
         anchor.unwrap_or(BlockPos::containing(self.at.into()))
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    fn is_sound(&self) -> bool {
         let mut numbers = self.at.into_iter().chain([self.yaw, self.pitch].map(f64::from));
         let is_in_a_block = self.anchor.iter().all(|path| Nest::check(path).is_ok());
         numbers.all(f64::is_finite) && is_in_a_block && self.hotbar.chosen < Hotbar::SLOTS
+    }
+}
+
+impl FromStr for SavedPlayer {
+    type Err = String;
+
+    /// Reads the RON that a save holds.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let player: Self = ron::from_str(text).map_err(|error| error.to_string())?;
+        player.is_sound().then_some(player).ok_or_else(|| "a number is out of range".to_owned())
     }
 }
 

@@ -10,7 +10,7 @@ use bevy_egui::egui::{
     TextureOptions, Ui, vec2,
 };
 
-use super::{Entry, Order, Saves, WorldName};
+use super::{Entry, Order, Saves, WorldName, thumbnail};
 use crate::panel::theme::{ACCENT, TROUBLE, WELL};
 use crate::panel::widgets::{hint, section, wide};
 
@@ -70,7 +70,7 @@ impl Tab {
         if let Some(trouble) = &saves.current.trouble {
             ui.colored_label(TROUBLE, format!("The latest edits are not saved yet: {trouble}"));
         }
-        if saves.carrying.is_some() {
+        if saves.are_carrying() {
             ui.spinner();
         } else if saves.left_behind.is_some() {
             hint(
@@ -155,12 +155,10 @@ impl Tab {
 
     fn thumbnail(&mut self, ui: &Ui, entry: &Entry) -> Option<&TextureHandle> {
         let load = || {
-            let picture =
-                image::load_from_memory(&entry.summary.as_ref().ok()?.thumbnail).ok()?.into_rgb8();
+            let picture = thumbnail::read(&entry.summary.as_ref().ok()?.thumbnail)?;
             let size = [picture.width(), picture.height()].map(|side| side as usize);
-            let fits = size.iter().all(|&side| side <= ui.input(|it| it.max_texture_side));
             let picture = ColorImage::from_rgb(size, &picture);
-            fits.then(|| ui.ctx().load_texture("world", picture, TextureOptions::LINEAR))
+            Some(ui.ctx().load_texture("world", picture, TextureOptions::LINEAR))
         };
         if self.thumbnails.get(&entry.path).is_none_or(|(played, _)| *played != entry.played) {
             self.thumbnails.insert(entry.path.clone(), (entry.played, load()));

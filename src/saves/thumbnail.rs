@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use bevy::math::Vec3;
 use blockpath_voxel::{BlockId, BlockKind, BlockPos, ColumnLook, Footprint, Rgb, Underground};
-use image::{ImageFormat, RgbImage};
+use image::{ImageFormat, ImageReader, Limits, RgbImage};
 
 use crate::land::Land;
 
@@ -14,12 +14,14 @@ const COLUMNS: (usize, usize) = (48, 112);
 const SIZE: (u32, u32) = (144, 96);
 const BLOCK: i64 = 3;
 const TOP: i64 = 2;
+/// A stored picture with a longer side than this, in pixels, is not unpacked.
+const LONGEST_SIDE: u32 = 1024;
 const SKY: [u8; 3] = [150, 190, 230];
 /// How much darker walls are than tops.
 const WALL_SHADE: f32 = 0.62;
 
 /// A PNG of the land round `middle`, seen at a slant from the south.
-pub(super) fn thumbnail(land: &Land, middle: BlockPos) -> Vec<u8> {
+pub(super) fn draw(land: &Land, middle: BlockPos) -> Vec<u8> {
     let (width, depth) = COLUMNS;
     let corner = middle.column().offset(-(width as i64) / 2, -(depth as i64) / 2);
     let footprint = Footprint::of_blocks(corner, width, depth);
@@ -48,6 +50,15 @@ pub(super) fn thumbnail(land: &Land, middle: BlockPos) -> Vec<u8> {
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
     png.into_inner()
+}
+
+/// The pixels of a stored thumbnail, unless it is damaged or far too large.
+pub(super) fn read(png: &[u8]) -> Option<RgbImage> {
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+    let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
+    reader.limits(limits);
+    Some(reader.decode().ok()?.into_rgb8())
 }
 
 fn color(block: BlockId, look: &ColumnLook) -> Vec3 {

@@ -3,9 +3,12 @@
 
 use std::fs::File;
 
-use blockpath::photo::Caption;
+use blockpath::photo::{Caption, Sweep};
+use blockpath::render::Hour;
+use blockpath::saves::{SavedPlayer, WorldName};
 use blockpath_voxel::edit::{Author, EditedChunk, PackedChunk};
 use blockpath_voxel::{BlockId, BlockPath, Chunk, LocalPos};
+use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 use png::text_metadata::ITXtChunk;
@@ -69,10 +72,32 @@ fn seeds_and_paths() {
 }
 
 #[test]
+fn names_hours_and_sweeps() {
+    fuzz_text(5000, &["home", "a/b.c", "COM1", "Île 2"], |text| {
+        let Ok(name) = text.parse::<WorldName>() else { return false };
+        assert_eq!(WorldName::of_file(name.file_name().as_ref()), name);
+        true
+    });
+    fuzz_text(5000, &["17.5", "6:20"], |text| {
+        let Ok(hour) = text.parse::<Hour>() else { return false };
+        assert!((0.0..=24.0).contains(&f32::from(hour)));
+        true
+    });
+    fuzz_text(5000, &["sea_level=64..128", "haze=-0.5..2e1"], |text| {
+        let Ok(Sweep { range, .. }) = text.parse() else { return false };
+        assert!(range.start().is_finite() && range.end().is_finite());
+        true
+    });
+}
+
+#[test]
 fn changes_and_recipes() {
     let base = Recipe::default();
     let survives = |recipe: Recipe| {
-        assert!(recipe == base || Recipe::from_ron(&recipe.to_ron()) == Ok(recipe));
+        if recipe != base {
+            assert_eq!(Recipe::from_ron(&recipe.to_ron()).as_ref(), Ok(&recipe));
+            Generator::new(WorldSeed(1), recipe.into()).biome_at(Default::default());
+        }
     };
     let changes =
         ["sea_level=80", "seeds.tail=Some(2)", "islands.inland=[\"desert\"]", "kind=islands"];
@@ -111,6 +136,17 @@ fn the_worlds_in_pictures() {
             return false;
         };
         assert!(shot.view.pose.eye.is_finite() && shot.view.pose.projection(shot.size).is_finite());
+        true
+    });
+}
+
+#[test]
+fn stored_players() {
+    let player = SavedPlayer { anchor: "0/3.2.17/5.30.1".parse().ok(), ..Default::default() };
+    fuzz_text(3000, &[&ron::to_string(&player).unwrap()], |text| {
+        let Ok(player) = text.parse::<SavedPlayer>() else { return false };
+        assert!(player.hotbar.chosen < blockpath::building::Hotbar::SLOTS);
+        assert_eq!(ron::to_string(&player).unwrap().parse(), Ok(player));
         true
     });
 }

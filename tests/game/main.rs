@@ -8,6 +8,8 @@ mod endings;
 mod fuzzing;
 mod input;
 mod insides;
+#[cfg(target_os = "linux")]
+mod limits;
 mod photographs;
 mod save_files;
 mod saving;

@@ -98,6 +98,15 @@ fn start_writer(path: &Path, wrapper: &[&str]) -> (Child, impl Iterator<Item = S
     (child, lines)
 }
 
+/// Puts any bytes in a world's file, behind the game's back.
+pub fn overwrite(path: &Path, table: &str, key: &str, bytes: &[u8]) {
+    let database = redb::Database::open(path).unwrap();
+    let transaction = database.begin_write().unwrap();
+    let table = redb::TableDefinition::<&str, &[u8]>::new(table);
+    transaction.open_table(table).unwrap().insert(key, bytes).unwrap();
+    transaction.commit().unwrap();
+}
+
 fn saved_number(line: &str) -> Option<i64> {
     line.strip_prefix("saved ")?.parse().ok()
 }
@@ -201,12 +210,7 @@ fn a_file_from_a_newer_release_is_refused_and_left_untouched() {
     for (index, (table, key, text)) in later.into_iter().enumerate() {
         let path = folder.path().join(format!("{index}.blockpath"));
         SaveFile::create(&path, &first_snapshot()).unwrap();
-        let database = redb::Database::open(&path).unwrap();
-        let transaction = database.begin_write().unwrap();
-        let table = redb::TableDefinition::<&str, &[u8]>::new(table);
-        transaction.open_table(table).unwrap().insert(key, text.as_bytes()).unwrap();
-        transaction.commit().unwrap();
-        drop(database);
+        overwrite(&path, table, key, text.as_bytes());
 
         let before = std::fs::read(&path).unwrap();
         assert!(matches!(SaveFile::open(&path), Err(SaveError::Newer(_))), "{key}");

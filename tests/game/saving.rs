@@ -5,13 +5,19 @@ use std::path::Path;
 use bevy::prelude::*;
 use blockpath::game::Step;
 use blockpath::land::Land;
+use blockpath::panel::Notice;
+use blockpath::photo::Caption;
 use blockpath::player::Gait;
+use blockpath::quality::Quality;
 use blockpath::saves::{Library, Order, SavedWorld, Saves, WorldName};
 use blockpath_voxel::{BlockPos, ColumnPos};
+use blockpath_worldgen::boxes::BlockBox;
+use blockpath_worldgen::recipe::Recipe;
+use blockpath_worldgen::seed::WorldSeed;
 use tempfile::tempdir;
 
-use crate::support::blockpath;
 use crate::support::stage::{Stage, block, land};
+use crate::support::{blockpath, succeed, wait_until};
 
 /// High above any land.
 const SKY: BlockPos = BlockPos::new(-3, 900, 5);
@@ -36,7 +42,7 @@ fn names(folder: &Path) -> Vec<String> {
 /// Gives saves their due time, and then waits for the disk alone.
 fn let_save(stage: &mut Stage) {
     stage.wait(5.0);
-    crate::support::wait_until("the save is done", || {
+    wait_until("the save is done", || {
         stage.app.update();
         stage.get::<Saves>().are_up_to_date()
     });
@@ -72,8 +78,45 @@ fn a_world_is_saved_from_its_first_edit_and_on_exit_and_is_found_as_it_was_left(
     let stage = play(saves);
     assert_eq!(*stage.get::<Gait>(), Gait::Walking);
     assert_eq!(stage.changed_to("sand"), [SKY.offset(0, 1, 0)], "it was falling");
-    let unvisited = BlockPos::new(70_000, 90, 0).chunk();
-    assert_eq!(stage.get::<Land>().chunk(unvisited), land(1).chunk(unvisited));
+}
+
+#[test]
+fn a_reloaded_world_generates_unvisited_land_by_its_own_seed_and_recipe() {
+    let folder = tempdir().unwrap();
+    let library = Library(folder.path().to_owned());
+    let recipe = Recipe::preset("canyons").unwrap().with(&["sea_level=41".parse().unwrap()]);
+    let before = Land::new(WorldSeed(u64::MAX - 7), recipe.unwrap().into());
+    let mut saves = Saves::unnamed(library.clone(), before.clone());
+    saves.keep_as("odd".parse().unwrap(), default()).unwrap();
+    let path = saves.path().unwrap().to_owned();
+    drop(saves);
+
+    let unvisited = BlockBox::new(BlockPos::new(70_000, 0, 0), BlockPos::new(70_031, 511, 31));
+    let unvisited = unvisited.unwrap();
+    let digest = |land: &Land| unvisited.digest(&*land.landscape(), drop);
+    assert_eq!(digest(Saves::open(library, &path).unwrap().land()), digest(&before));
+    let line = "digest --open odd.blockpath --from 70000,0,0 --to 70031,511,31";
+    assert_eq!(succeed(folder.path(), line).trim(), format!("{:016x}", digest(&before)));
+}
+
+#[test]
+fn edits_that_could_not_be_saved_are_kept_and_saved_once_the_disk_allows() {
+    let home = tempdir().unwrap();
+    let folder = home.path().join("worlds");
+    std::fs::write(&folder, "in the way").unwrap();
+    let mut stage = play_new(&folder);
+    stage.set(SKY, "bricks");
+    wait_until("the player is told", || {
+        stage.app.update();
+        let mut notices = stage.app.world_mut().resource_mut::<Messages<Notice>>();
+        notices.drain().any(|notice| notice.is_trouble)
+    });
+    assert!(!stage.get::<Saves>().are_up_to_date());
+
+    std::fs::remove_file(&folder).unwrap();
+    let_save(&mut stage);
+    let saved = SavedWorld::read(&folder.join("Seed 1.blockpath")).unwrap();
+    assert_eq!(saved.land().block(SKY), block("bricks"));
 }
 
 #[test]
@@ -184,6 +227,9 @@ fn the_command_line_reads_a_world_in_play_and_refuses_another_seed_and_a_second_
         *image::open(home.path().join("s.png")).unwrap().into_rgb8().get_pixel(16, 16)
     };
     assert_ne!(shot("--open w.blockpath"), shot("--seed 1"));
+    assert_eq!(run("shot -o s.png --open w.blockpath --size 8x8 --quality low").0, Some(0));
+    let taken = Caption::open(&home.path().join("s.png")).unwrap().shot.unwrap();
+    assert_eq!(taken.view.radius, Quality::Low.view_radius());
 
     let mut refusals = vec![
         ("recipe --open w.blockpath --set sea_level=50", 2, "recipe"),
