@@ -35,6 +35,7 @@ mod output;
 pub mod panel;
 pub mod photo;
 pub mod physics;
+mod pipeline;
 pub mod player;
 pub mod preferences;
 pub mod quality;

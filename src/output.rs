@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
+/// Models run to hundreds of megabytes, for which the usual 8 KiB means many calls to the system.
+const BUFFER_BYTES: usize = 64 << 10;
+
 /// Makes the file at `path`, and its folder, from what `write` writes.
 ///
 /// The file appears only once it is complete. Until then, and on failure, an old one is untouched.
@@ -91,7 +94,7 @@ pub fn draft(
     let draft = tempfile::Builder::new()
         .prefix(".blockpath-")
         .make_in(folder, crate::interrupt::create_unfinished)?;
-    let mut writer = BufWriter::new(draft.as_file());
+    let mut writer = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file());
     write(&mut writer)?;
     writer.into_inner().map_err(std::io::IntoInnerError::into_error)?;
     Ok(draft)

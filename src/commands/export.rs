@@ -45,8 +45,11 @@ fn write_model(
     let landscape = args.bounds.landscape(&world.land()?)?;
     output::write_whole(&args.output, |file| {
         let bar = progress_bar("exporting", bounds.size()[0] as u64);
-        let blocks = || slabs(bounds, &*landscape, &bar).collect::<Vec<_>>().concat();
-        let model = Model::new(bounds.size(), blocks)?;
+        let model = Model::new(bounds.size(), || {
+            let mut blocks = Vec::with_capacity(bounds.size().iter().product());
+            slabs(bounds, &*landscape, &bar).for_each(|slab| blocks.extend(slab));
+            blocks
+        })?;
         bar.set_message("writing");
         Ok(model.write(format, file)?)
     })
@@ -61,7 +64,8 @@ fn write_array(world: &WorldArgs, args: &Args, bounds: BlockBox) -> anyhow::Resu
     }
     let landscape = args.bounds.landscape(&world.land()?)?;
     let bar = progress_bar("exporting", shape[0]);
-    let numbers = slabs(bounds, &*landscape, &bar).flatten().map(|block| block.index() as u8);
+    let numbered = |slab: Vec<BlockId>| slab.into_iter().map(|it| it.index() as u8).collect();
+    let numbers = slabs(bounds, &*landscape, &bar).map(numbered);
     npy::write_named(&args.output, &shape, numbers, BlockId::all().map(BlockId::name))
 }
 

@@ -2,17 +2,14 @@
 //!
 //! A block is one metre, y is up, and the box's lowest corner is the origin.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use bevy::color::{ColorToComponents, LinearRgba, Srgba};
 use bevy::math::Vec3;
-use blockpath_voxel::mesh::{Face, MeshStyle, Mesher, Occlusion, Part, Quad};
-use blockpath_voxel::{
-    Anchor, BlockId, BlockKind, CHUNK_SIDE, ColumnLook, ColumnPos, Level, NodeKey, Patch, Volume,
-};
+use blockpath_voxel::BlockKind;
 use serde_json::{Value, json};
 
+use super::surfaces::{Facet, Look, surfaces};
 use super::{Model, color_of, length};
 
 const VERSION: u32 = 2;
@@ -23,20 +20,9 @@ const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 const WATER_OPACITY: f32 = 0.65;
-/// With no picture to cut it out, a plant is a tuft: this wide at the top, and this high.
-const TUFT: [f32; 2] = [0.5, 0.75];
-/// The box is meshed this far up, since under a volume is stone, which would hide its underside.
-const LIFT: usize = 1;
-
-/// A block, and whether these are its sides, where those have a colour of their own.
-type Look = (BlockId, bool);
-
-#[derive(Default)]
-struct Surface {
-    positions: Vec<[f32; 3]>,
-    normals: Vec<[f32; 3]>,
-    indices: Vec<u32>,
-}
+/// The bytes of the file's header, and of each chunk's.
+const FILE_HEADER: usize = 12;
+const CHUNK_HEADER: usize = 8;
 
 pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     let surfaces = surfaces(model);
@@ -44,8 +30,8 @@ pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     surfaces.iter().for_each(|(&look, surface)| document.add(look, surface));
     let mut json = document.json().to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
-    let binary_length = if document.bytes == 0 { 0 } else { 8 + document.bytes };
-    let total = length(20 + json.len() + binary_length)?;
+    let binary_length = if document.bytes == 0 { 0 } else { CHUNK_HEADER + document.bytes };
+    let total = length(FILE_HEADER + CHUNK_HEADER + json.len() + binary_length)?;
     file.write_all(
         [*b"glTF", VERSION.to_le_bytes(), total, length(json.len())?, *b"JSON"].as_flattened(),
     )?;
@@ -53,83 +39,24 @@ pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     if document.bytes > 0 {
         file.write_all([length(document.bytes)?, *b"BIN\0"].as_flattened())?;
     }
-    for Surface { positions, normals, indices } in surfaces.values() {
-        let floats = positions.iter().chain(normals).flatten().map(|it| it.to_le_bytes());
-        floats
-            .chain(indices.iter().map(|it| it.to_le_bytes()))
-            .try_for_each(|it| file.write_all(&it))?;
+    surfaces.values().try_for_each(|surface| write_arrays(surface, file))
+}
+
+/// Writes the positions, the normals and the indices of a surface.
+fn write_arrays(surface: &[Facet], file: &mut impl Write) -> io::Result<()> {
+    let mut write = |words: [u32; 3]| file.write_all(words.map(u32::to_le_bytes).as_flattened());
+    let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
+    surface.iter().flat_map(Facet::corners).try_for_each(|corner| write(bits(corner)))?;
+    for facet in surface {
+        let normal = bits(facet.normal());
+        (0..facet.corner_count()).try_for_each(|_| write(normal))?;
+    }
+    let mut first = 0;
+    for corners in surface.iter().map(|facet| facet.corner_count() as u32) {
+        (first + 2..first + corners).try_for_each(|last| write([first, last - 1, last]))?;
+        first += corners;
     }
     Ok(())
-}
-
-/// The faces that show, merged by the game's own mesher.
-fn surfaces(model: &Model) -> BTreeMap<Look, Surface> {
-    let style = MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false };
-    let parts = Face::CUBE.map(Part::Opaque).into_iter().chain([Part::Plants, Part::Water]);
-    let (mut mesher, mut surfaces) = (Mesher::new(), BTreeMap::<Look, Surface>::new());
-    let starts = |axis: usize| (0..model.size[axis] as i64).step_by(CHUNK_SIDE as usize);
-    for column in starts(0).flat_map(|x| starts(2).map(move |z| ColumnPos::new(x, z))) {
-        let stack = NodeKey::stack_over(Anchor::WORLD, Level::BLOCKS, column);
-        let mesh = mesher.mesh(stack, &patch(model, stack), style);
-        for (node, part) in
-            mesh.nodes.iter().flat_map(|it| parts.clone().map(move |part| (it, part)))
-        {
-            let corner = node.key.min_corner().as_vec3() - Vec3::Y * LIFT as f32;
-            for quad in node.quads(part).map(|index| mesh.quads[index as usize]) {
-                let block = if part == Part::Water { BlockId::WATER } else { quad.block() };
-                let is_side = block.block().side.is_some() && quad.face() != Face::Up;
-                surfaces.entry((block, is_side)).or_default().add(quad, corner);
-            }
-        }
-    }
-    surfaces
-}
-
-/// The part of the box that meshing a stack reads, with air all round.
-fn patch(model: &Model, stack: NodeKey) -> Patch {
-    let ([width, height, depth], footprint) = (model.size, Mesher::footprint(stack));
-    let mut volume = Volume::new(footprint, 0..(LIFT + height) as i32);
-    for (x, z) in footprint.cells() {
-        let place = footprint.column(x, z);
-        if (0..width as i64).contains(&place.x) && (0..depth as i64).contains(&place.z) {
-            for (y, voxel) in volume.column_mut(x, z)[LIFT..].iter_mut().enumerate() {
-                *voxel = model.block([place.x as usize, y, place.z as usize]);
-            }
-        }
-    }
-    Patch { volume, columns: vec![ColumnLook::default(); footprint.area()] }
-}
-
-impl Surface {
-    /// Adds a quad of the node whose lowest corner is at `node`.
-    fn add(&mut self, quad: Quad, node: Vec3) {
-        let (face, voxel) = (quad.face(), node + quad.voxel().as_vec3());
-        if Face::PLANT.contains(&face) {
-            let turn = if face == Face::Diagonal { 1.0 } else { -1.0 };
-            let across = Vec3::new(1.0, 0.0, turn) * 0.5 * TUFT[0];
-            let root = voxel + Vec3::new(0.5, 0.0, 0.5);
-            let top = root + Vec3::Y * TUFT[1];
-            return self.add_fan(&[root, top + across, top - across]);
-        }
-        let normal = face.normal().as_vec3();
-        let [mut along, mut up] =
-            [0, 1].map(|it| face.axes()[it].as_vec3() * quad.size()[it] as f32);
-        if along.cross(up).dot(normal) < 0.0 {
-            (along, up) = (up, along);
-        }
-        let corner = voxel + normal.max(Vec3::ZERO);
-        self.add_fan(&[corner, corner + along, corner + along + up, corner + up]);
-    }
-
-    /// Adds a flat shape whose corners run anticlockwise, seen from its front.
-    fn add_fan(&mut self, corners: &[Vec3]) {
-        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
-        let first = self.positions.len() as u32;
-        self.positions.extend(corners.iter().map(Vec3::to_array));
-        self.normals.extend(corners.iter().map(|_| normal.to_array()));
-        self.indices
-            .extend((2..corners.len() as u32).flat_map(|it| [first, first + it - 1, first + it]));
-    }
 }
 
 /// The lists of the JSON chunk, and the length of the binary chunk that they describe.
@@ -143,13 +70,17 @@ struct Document {
 }
 
 impl Document {
-    fn add(&mut self, look: Look, surface: &Surface) {
-        let positions = self.add_array(surface.positions.len(), true);
-        let normals = self.add_array(surface.normals.len(), true);
-        let indices = self.add_array(surface.indices.len(), false);
-        let points = || surface.positions.iter().copied().map(Vec3::from);
-        self.accessors[positions]["min"] = json!(points().fold(Vec3::MAX, Vec3::min).to_array());
-        self.accessors[positions]["max"] = json!(points().fold(Vec3::MIN, Vec3::max).to_array());
+    fn add(&mut self, look: Look, surface: &[Facet]) {
+        let corners = surface.iter().map(Facet::corner_count).sum();
+        let triangles = corners - 2 * surface.len();
+        let positions = self.add_array(corners, true);
+        let normals = self.add_array(corners, true);
+        let indices = self.add_array(3 * triangles, false);
+        let points = surface.iter().flat_map(Facet::corners);
+        let (min, max) =
+            points.fold((Vec3::MAX, Vec3::MIN), |(min, max), it| (min.min(it), max.max(it)));
+        self.accessors[positions]["min"] = json!(min.to_array());
+        self.accessors[positions]["max"] = json!(max.to_array());
         self.primitives.push(json!({
             "attributes": { "POSITION": positions, "NORMAL": normals },
             "indices": indices,

@@ -1,6 +1,7 @@
 //! Writes a box of blocks as a model for other programs.
 
 mod glb;
+mod surfaces;
 #[cfg(test)]
 mod tests;
 mod vox;
@@ -63,8 +64,16 @@ impl Model {
         }
     }
 
-    fn block(&self, [x, y, z]: [usize; 3]) -> BlockId {
-        self.blocks[(x * self.size[1] + y) * self.size[2] + z]
+    /// The blocks along z.
+    fn row(&self, x: usize, y: usize) -> &[BlockId] {
+        &self.blocks[(x * self.size[1] + y) * self.size[2]..][..self.size[2]]
+    }
+
+    /// The blocks from the bottom up.
+    fn column(&self, x: usize, z: usize) -> impl Iterator<Item = BlockId> {
+        let [_, height, depth] = self.size;
+        let rows = self.blocks[x * height * depth..][..height * depth].chunks_exact(depth);
+        rows.map(move |row| row[z])
     }
 }
 

@@ -80,23 +80,25 @@ fn a_glb_encloses_exactly_the_solid_blocks_and_shows_each_in_its_colour() {
             primitive.bounding_box().max,
             positions.iter().fold(Vec3::MIN, |a, b| a.max(*b)).to_array()
         );
+        let normals: Vec<_> = reader.read_normals().unwrap().map(Vec3::from).collect();
         for triangle in indices.chunks(3).filter(|_| name != "water") {
             let [a, b, c] = [0, 1, 2].map(|it| positions[triangle[it] as usize].as_dvec3());
+            let front = (b - a).cross(c - a).normalize().as_vec3();
+            assert!(triangle.iter().all(|&it| normals[it as usize].abs_diff_eq(front, 1e-6)));
             volume += a.dot(b.cross(c)) / 6.0;
             *areas.entry(name.to_owned()).or_insert(0.0) += (b - a).cross(c - a).length() / 2.0;
         }
     }
+    let block = |[x, y, z]: [usize; 3]| model.row(x, y)[z];
     let is_solid = |at: [usize; 3]| {
-        (0..3).all(|it| at[it] < size[it])
-            && ![BlockId::AIR, BlockId::WATER].contains(&model.block(at))
+        (0..3).all(|it| at[it] < size[it]) && ![BlockId::AIR, BlockId::WATER].contains(&block(at))
     };
     let mut faces = BTreeMap::new();
     for at in places(size).filter(|&at| is_solid(at)) {
         for (axis, step) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
             let mut next = at;
             next[axis] = at[axis].wrapping_add_signed(step);
-            *faces.entry(model.block(at).name().to_owned()).or_insert(0.0) +=
-                f64::from(!is_solid(next));
+            *faces.entry(block(at).name().to_owned()).or_insert(0.0) += f64::from(!is_solid(next));
         }
     }
     assert_eq!(areas, faces);

@@ -16,6 +16,9 @@ const PALETTE_COLORS: usize = 256;
 /// Stands for no node and no layer.
 const NONE: i32 = -1;
 
+/// Its x, y, z and colour number.
+type Voxel = [u8; 4];
+
 /// A piece of the box that fits one model, in the file's axes.
 struct Part {
     min: [usize; 3],
@@ -25,17 +28,24 @@ struct Part {
 pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     let [width, height, depth] = model.size;
     let parts = split([width, depth, height]);
-    let mut chunks = Chunks::default();
-    for part in &parts {
-        chunks.add(b"SIZE", &numbers(&part.size.map(|side| side as i32)))?;
-        let voxels = voxels(model, part);
-        chunks.add(b"XYZI", &[&length(voxels.len())?, voxels.as_flattened()].concat())?;
+    let mut ending = Chunks::default();
+    add_scene(&mut ending, &parts, [width / 2, depth / 2, 0])?;
+    add_palette(&mut ending)?;
+
+    // Voxels take four times the memory of blocks, so they are counted first and never all held.
+    let counts: Vec<_> = parts.iter().map(|part| part.count(model)).collect();
+    let openings = parts.iter().zip(&counts).map(|(part, &count)| part.opening(count));
+    let openings = openings.collect::<io::Result<Vec<_>>>()?;
+    let voxel_bytes = counts.iter().sum::<usize>() * size_of::<Voxel>();
+    let total = openings.iter().map(Vec::len).sum::<usize>() + voxel_bytes + ending.0.len();
+    file.write_all(
+        [*b"VOX ", VERSION.to_le_bytes(), *b"MAIN", [0; 4], length(total)?].as_flattened(),
+    )?;
+    for (part, opening) in parts.iter().zip(openings) {
+        file.write_all(&opening)?;
+        part.write_voxels(model, file)?;
     }
-    add_scene(&mut chunks, &parts, [width / 2, depth / 2, 0])?;
-    add_palette(&mut chunks)?;
-    let header = [*b"VOX ", VERSION.to_le_bytes(), *b"MAIN", [0; 4], length(chunks.0.len())?];
-    file.write_all(header.as_flattened())?;
-    file.write_all(&chunks.0)
+    file.write_all(&ending.0)
 }
 
 fn split(size: [usize; 3]) -> Vec<Part> {
@@ -47,17 +57,39 @@ fn split(size: [usize; 3]) -> Vec<Part> {
     corners.map(part).collect()
 }
 
-fn voxels(model: &Model, Part { min, size }: &Part) -> Vec<[u8; 4]> {
-    let mut voxels = Vec::new();
-    for (x, z) in (0..size[0]).flat_map(|x| (0..size[2]).map(move |z| (x, z))) {
-        for y in 0..size[1] {
-            let block = model.block([min[0] + x, min[2] + z, model.size[2] - 1 - (min[1] + y)]);
-            if block != BlockId::AIR {
-                voxels.push([x, y, z, block.index()].map(|it| it as u8));
-            }
-        }
+impl Part {
+    /// Each row of its blocks along the box's z, with the row's x and z in the file's axes.
+    fn rows<'a>(&self, model: &'a Model) -> impl Iterator<Item = (u8, u8, &'a [BlockId])> {
+        let Self { min, size } = *self;
+        let end = model.size[2] - min[1];
+        let row = move |x, z| &model.row(min[0] + x, min[2] + z)[end - size[1]..end];
+        (0..size[0]).flat_map(move |x| (0..size[2]).map(move |z| (x as u8, z as u8, row(x, z))))
     }
-    voxels
+
+    /// How many of its blocks are not air.
+    fn count(&self, model: &Model) -> usize {
+        let count = |row: &[BlockId]| row.iter().filter(|&&block| block != BlockId::AIR).count();
+        self.rows(model).map(|(.., row)| count(row)).sum()
+    }
+
+    /// What comes before its `count` voxels.
+    fn opening(&self, count: usize) -> io::Result<Vec<u8>> {
+        let mut chunks = Chunks::default();
+        chunks.add(b"SIZE", &numbers(&self.size.map(|side| side as i32)))?;
+        chunks.begin(b"XYZI", size_of::<i32>() + count * size_of::<Voxel>())?;
+        chunks.0.extend(length(count)?);
+        Ok(chunks.0)
+    }
+
+    fn write_voxels(&self, model: &Model, file: &mut impl Write) -> io::Result<()> {
+        let mut voxels = Vec::<Voxel>::new();
+        self.rows(model).try_for_each(|(x, z, row)| {
+            let filled = row.iter().rev().enumerate().filter(|(_, block)| **block != BlockId::AIR);
+            voxels.clear();
+            voxels.extend(filled.map(|(y, block)| [x, y as u8, z, block.index() as u8]));
+            file.write_all(voxels.as_flattened())
+        })
+    }
 }
 
 /// A root transform over one group, which has a transform and a shape for each part.
@@ -109,8 +141,13 @@ struct Chunks(Vec<u8>);
 
 impl Chunks {
     fn add(&mut self, name: &[u8; 4], content: &[u8]) -> io::Result<()> {
-        self.0.extend([*name, length(content.len())?, length(0)?].as_flattened());
+        self.begin(name, content.len())?;
         self.0.extend(content);
+        Ok(())
+    }
+
+    fn begin(&mut self, name: &[u8; 4], content_bytes: usize) -> io::Result<()> {
+        self.0.extend([*name, length(content_bytes)?, length(0)?].as_flattened());
         Ok(())
     }
 }

@@ -7,39 +7,60 @@ use image::{Rgb, RgbImage};
 use super::{Map, layer_name};
 use crate::lettering::{Pen, fill};
 
-const PAPER: Rgb<u8> = Rgb([24, 27, 33]);
+pub(super) const PAPER: Rgb<u8> = Rgb([24, 27, 33]);
 const INK: Rgb<u8> = Rgb([232, 234, 238]);
 /// Letters are this many times smaller than the map, but no smaller than the next, in pixels.
 const LETTERS_PER_SIDE: u32 = 56;
 const SMALLEST_LETTERS: u32 = 15;
 
-/// The whole page, with its top left corner left blank for the map.
-pub(super) fn page(map: &Map) -> RgbImage {
-    let unit = (map.size / LETTERS_PER_SIDE).max(SMALLEST_LETTERS);
-    let (pen, line) = (Pen { size: unit as f32, color: INK }, unit * 3 / 2);
-    let rows = rows(map);
+/// The page less the map itself, which is never all in memory.
+pub(super) struct Margins {
+    /// To the right of the map. It is taller than a small one.
+    pub beside: RgbImage,
+    /// Under both.
+    pub below: RgbImage,
+}
+
+impl Margins {
+    pub fn of(map: &Map) -> Self {
+        let unit = (map.size / LETTERS_PER_SIDE).max(SMALLEST_LETTERS);
+        let pen = Pen { size: unit as f32, color: INK };
+        let beside = legend(map, pen, unit);
+        let below = scale(map, pen, unit, map.size + beside.width());
+        Self { beside, below }
+    }
+}
+
+fn line_height(unit: u32) -> u32 {
+    unit * 3 / 2
+}
+
+fn legend(map: &Map, pen: Pen, unit: u32) -> RgbImage {
+    let (rows, line) = (rows(map), line_height(unit));
     let indent = |swatch: &Option<_>| if swatch.is_some() { line } else { 0 };
     let widest = rows.iter().map(|(text, swatch)| indent(swatch) + pen.width(text)).max();
-
-    let left = map.size + unit;
-    let height = map.size.max(unit + rows.len() as u32 * line) + 2 * line;
-    let mut page = RgbImage::from_pixel(left + widest.unwrap_or(0) + unit, height, PAPER);
+    let height = map.size.max(unit + rows.len() as u32 * line);
+    let mut legend = RgbImage::from_pixel(widest.unwrap_or(0) + 2 * unit, height, PAPER);
     for ((text, swatch), top) in rows.iter().zip((unit..).step_by(line as usize)) {
         if let Some(color) = *swatch {
-            fill(&mut page, [left, top], [unit; 2], color);
+            fill(&mut legend, [unit, top], [unit; 2], color);
         }
-        pen.write(&mut page, [left + indent(swatch), top], text);
+        pen.write(&mut legend, [unit + indent(swatch), top], text);
     }
+    legend
+}
 
+fn scale(map: &Map, pen: Pen, unit: u32, width: u32) -> RgbImage {
+    let (line, thickness) = (line_height(unit), unit / 6);
     let blocks = round_length(map.span / 4);
     let length = (u64::from(blocks) * u64::from(map.size) / u64::from(map.span)) as u32;
-    let (middle, thickness) = (height - line, unit / 6);
-    fill(&mut page, [unit, middle], [length, thickness], INK);
+    let mut scale = RgbImage::from_pixel(width, 2 * line, PAPER);
+    fill(&mut scale, [unit, line], [length, thickness], INK);
     for end in [0, length.saturating_sub(thickness)] {
-        fill(&mut page, [unit + end, middle - unit / 3], [thickness, unit / 3], INK);
+        fill(&mut scale, [unit + end, line - unit / 3], [thickness, unit / 3], INK);
     }
-    pen.write(&mut page, [length + line, middle - unit * 2 / 3], &distance(blocks));
-    page
+    pen.write(&mut scale, [length + line, line - unit * 2 / 3], &distance(blocks));
+    scale
 }
 
 /// The lines beside the map, each with its swatch if it has one.

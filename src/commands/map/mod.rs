@@ -2,19 +2,22 @@
 
 mod legend;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use bevy::math::uvec2;
 use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::map::{self, MapArea, MapLayer};
 use blockpath_worldgen::names::find_name;
 use clap::value_parser;
-use image::RgbImage;
 use rayon::prelude::*;
 
+use self::legend::{Margins, PAPER};
 use super::{extension_among, progress_bar};
 use crate::cli::{WorldArgs, column_position};
 use crate::photo::Caption;
+use crate::pipeline::consume_while_making;
 use crate::{npy, output};
 
 /// The largest map, in pixels along a side.
@@ -68,55 +71,69 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let land = world.land()?;
     let center = world.place(center, &land)?;
     let map = Map { generator: &land.generator, layer, center, span, size };
-    if extension == "png" { map.write_picture(&output) } else { map.write_array(&output) }
+    match extension {
+        "png" => output::write_whole(&output, |file| map.write_picture(file)),
+        _ => map.write_array(&output),
+    }
 }
 
 impl Map<'_> {
     fn write_array(&self, path: &Path) -> anyhow::Result<()> {
         let shape = [self.size.into(); 2];
-        let values = self.pixels(|tile| map::values(self.generator, self.layer, tile));
         match self.layer {
             MapLayer::Biome => {
                 let names = self.generator.recipe().biomes.names();
-                npy::write_named(path, &shape, values.map(|biome| biome as u8), names)
+                npy::write_named(path, &shape, self.values(|biome| biome as u8), names)
             }
-            MapLayer::Height => npy::write(path, &shape, values.map(|y| y as i32)),
-            MapLayer::Cells => npy::write(path, &shape, values.map(|cell| cell as i64)),
-            _ => npy::write(path, &shape, values.map(|value| value as f32)),
+            MapLayer::Height => npy::write(path, &shape, self.values(|y| y as i32)),
+            MapLayer::Cells => npy::write(path, &shape, self.values(|cell| cell as i64)),
+            _ => npy::write(path, &shape, self.values(|value| value as f32)),
         }
     }
 
-    fn write_picture(&self, path: &Path) -> anyhow::Result<()> {
-        output::write_whole(path, |file| {
-            let pixels = self.pixels(|tile| map::paint(self.generator, self.layer, tile));
-            let land =
-                RgbImage::from_raw(self.size, self.size, pixels.flat_map(|it| it.0).collect());
-            let mut page = legend::page(self);
-            image::imageops::replace(&mut page, &land.unwrap(), 0, 0);
-            Caption::of_world(self.generator).write(&page, file)
+    fn values<T: Copy + Send>(&self, narrow: fn(f64) -> T) -> impl Iterator<Item = Vec<T>> {
+        self.bands(move |tile| {
+            map::values(self.generator, self.layer, tile).into_iter().map(narrow).collect()
         })
     }
 
-    /// Every pixel row by row, from tiles that are made on all threads, a row of them at a time.
-    fn pixels<T: Copy + Send>(
+    fn write_picture(&self, file: impl Write) -> anyhow::Result<()> {
+        let paint = |tile: &MapArea| map::paint(self.generator, self.layer, tile);
+        let bands = self.bands(|tile| paint(tile).into_iter().map(|color| color.0).collect());
+        let Margins { beside, below } = Margins::of(self);
+        let page_size = uvec2(below.width(), beside.height() + below.height());
+        let blank = vec![PAPER.0; self.size as usize];
+        Caption::of_world(self.generator).write_rows(page_size, file, |png| {
+            let mut legend = beside.chunks(3 * beside.width() as usize);
+            let mut write_row = |(land, legend): (&[[u8; 3]], &[u8])| {
+                png.write_all(land.as_flattened()).and_then(|()| png.write_all(legend))
+            };
+            consume_while_making(bands, |band| {
+                band.chunks(self.size as usize).zip(&mut legend).try_for_each(&mut write_row)
+            })?;
+            legend.try_for_each(|legend| write_row((&blank, legend)))?;
+            Ok(png.write_all(&below)?)
+        })
+    }
+
+    /// Every pixel row by row, in bands of one row of tiles, which are made on all threads.
+    fn bands<T: Copy + Send>(
         &self,
-        make: impl Fn(&MapArea) -> Vec<T> + Sync,
-    ) -> impl Iterator<Item = T> {
+        make: impl Fn(&MapArea) -> Vec<T> + Send + Sync,
+    ) -> impl Iterator<Item = Vec<T>> {
         let tiles = MapArea::new(self.center, self.span, self.size).tiles(TILE_SIDE);
         let count = self.size.div_ceil(TILE_SIDE) as usize;
-        let bar = progress_bar("mapping", count as u64);
-        (0..count).flat_map(move |row| {
+        let bar = progress_bar("mapping", tiles.len() as u64);
+        (0..count).map(move |row| {
             let tiles = &tiles[row * count..][..count];
-            let made: Vec<_> = tiles.par_iter().map(&make).collect();
-            bar.inc(1);
-            let mut pixels = Vec::new();
+            let made: Vec<_> = tiles.par_iter().map(&make).inspect(|_| bar.inc(1)).collect();
+            let mut band = Vec::new();
             for line in 0..tiles[0].down.len() {
                 for (tile, made) in tiles.iter().zip(&made) {
-                    pixels
-                        .extend_from_slice(&made[line * tile.across.len()..][..tile.across.len()]);
+                    band.extend_from_slice(&made[line * tile.across.len()..][..tile.across.len()]);
                 }
             }
-            pixels
+            band
         })
     }
 }

@@ -25,6 +25,8 @@ const FORMAT: u32 = 1;
 const PREFIX: &str = "blockpath:";
 /// The most bytes of compressed pixels in one chunk.
 const CHUNK_BYTES: usize = 1 << 18;
+/// The usual 6 takes longer than making a map does, for a file that is little smaller.
+const DEFLATE_LEVEL: u8 = 2;
 /// Tells photo viewers to wrap the picture round a sphere.
 const SPHERE: &str = r#"<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description rdf:about="" xmlns:GPano="http://ns.google.com/photos/1.0/panorama/" GPano:ProjectionType="equirectangular" GPano:UsePanoramaViewer="True"/></rdf:RDF></x:xmpmeta>"#;
 
@@ -76,7 +78,7 @@ impl Caption {
     }
 
     /// Writes a picture whose RGB bytes `fill` gives, top row first, with this caption.
-    pub(super) fn write_rows(
+    pub(crate) fn write_rows(
         &self,
         size: UVec2,
         file: impl Write,
@@ -84,6 +86,7 @@ impl Caption {
     ) -> anyhow::Result<()> {
         let mut encoder = png::Encoder::new(file, size.x, size.y);
         encoder.set_color(png::ColorType::Rgb);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(DEFLATE_LEVEL));
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut png = encoder.write_header()?;
         for chunk in self.chunks(size)? {
