@@ -59,7 +59,7 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, world: &WorldArgs) -> anyhow::Result<()> {
-        if !matches!(self, Self::Play(_) | Self::Bench(_)) {
+        if !matches!(self, Self::Play(_)) {
             crate::interrupt::clean_up_when_interrupted()?;
         }
         match self {

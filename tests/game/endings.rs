@@ -1,10 +1,11 @@
 //! Commands that are cut short.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{blockpath, wait_until};
+use crate::support::{blockpath, send, wait_until};
 
 /// An export that takes minutes.
 const LONG_EXPORT: &str = "export -o box.npy --seed 1 --from 0,100,0 --to 30000,100,30000";
@@ -32,17 +33,12 @@ fn start_export(home: &Path, wrapper: &str, threads: u32) -> Child {
     export
 }
 
-fn send(signal: &str, process: &Child) {
-    let line = format!("kill -{signal} {}", process.id());
-    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
-}
-
 fn interrupt_an_export(wrapper: &str, signal: &str, status: i32) {
     let home = tempfile::tempdir().unwrap();
     let old = home.path().join("box.npy");
     fs::write(&old, "old").unwrap();
     let mut export = start_export(home.path(), wrapper, 1);
-    send(signal, &export);
+    send(signal, export.id());
     assert_eq!(export.wait().unwrap().code(), Some(status));
     assert_eq!((sizes_in(home.path()).len(), fs::read(old).unwrap()), (1, b"old".to_vec()));
 }
@@ -65,12 +61,26 @@ fn a_closed_terminal_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
+fn ctrl_c_during_a_bench_leaves_nothing_among_the_temporary_files() {
+    let (home, scratch) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let mut bench = blockpath(home.path());
+    bench.args(["bench", "--seed", "1", "--only", "gallery"]).env("TMPDIR", scratch.path());
+    let mut bench = bench.process_group(0).stderr(Stdio::null()).spawn().unwrap();
+    let folders = || fs::read_dir(scratch.path()).unwrap().flatten();
+    wait_until("the gallery is begun", || folders().any(|it| it.path().join("gallery").exists()));
+    // A terminal signals the whole group, which has the gallery's process in it too.
+    send("INT", -i64::from(bench.id()));
+    assert!(!bench.wait().unwrap().success());
+    assert_eq!(folders().count(), 0);
+}
+
+#[test]
 fn a_command_under_nohup_outlives_its_terminal() {
     let home = tempfile::tempdir().unwrap();
     let mut export = start_export(home.path(), "nohup blockpath", 1);
-    send("HUP", &export);
+    send("HUP", export.id());
     wait_for_more_in(home.path());
-    send("TERM", &export);
+    send("TERM", export.id());
     assert_eq!(export.wait().unwrap().code(), Some(143));
 }
 

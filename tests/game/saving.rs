@@ -120,6 +120,24 @@ fn edits_that_could_not_be_saved_are_kept_and_saved_once_the_disk_allows() {
 }
 
 #[test]
+fn quitting_while_the_disk_refuses_leaves_the_world_among_the_temporary_files() {
+    let home = tempdir().unwrap();
+    let folder = home.path().join("worlds");
+    std::fs::write(&folder, "in the way").unwrap();
+    // The file is named after it, in a folder that others use too.
+    let seed = std::process::id();
+    let mut stage = play(Saves::unnamed(Library(folder), land(seed.into())));
+    stage.set(SKY, "bricks");
+    stage.app.world_mut().write_message(AppExit::Success);
+    stage.app.update();
+    let spare = std::env::temp_dir().join(format!("Seed {seed}.blockpath"));
+    let saved = SavedWorld::read(&spare).unwrap();
+    std::fs::remove_file(spare).unwrap();
+    assert_eq!(saved.land().block(SKY), block("bricks"));
+    assert_eq!(stage.app.should_exit(), Some(AppExit::error()));
+}
+
+#[test]
 fn edits_stay_with_their_seed_come_back_with_it_and_can_be_carried_over() {
     let folder = tempdir().unwrap();
     let mut stage = play_new(folder.path());

@@ -5,6 +5,7 @@ use std::process::Command;
 use anyhow::ensure;
 
 use super::{Bench, Outcome, percentile, timed};
+use crate::interrupt::scratch_folder;
 use crate::land::Land;
 use crate::render::Gpu;
 
@@ -26,7 +27,7 @@ fn time_runs(
     if let Err(no_driver) = Gpu::adapter() {
         return Ok(Outcome::Skipped(no_driver.to_string()));
     }
-    let folder = tempfile::tempdir()?;
+    let folder = scratch_folder()?;
     std::fs::write(folder.path().join("recipe.ron"), bench.land.generator.recipe().to_ron())?;
     let time = |land: Land| {
         let mut command = Command::new(std::env::current_exe()?);

@@ -14,6 +14,7 @@ use blockpath_voxel::{
 use super::stage::{FRAME, QUALITY, view_of, viewpoint};
 use super::{Bench, Outcome, milliseconds, percentile, timed};
 use crate::game;
+use crate::interrupt::scratch_folder;
 use crate::land::Land;
 use crate::player::{Action, Gait, Intent};
 use crate::saves::{SaveFile, SavedPlayer, Snapshot};
@@ -102,7 +103,7 @@ pub fn physics(bench: &Bench) -> anyhow::Result<Outcome> {
 /// From a closed file with 10,000 edited chunks until the nearest of them are meshed.
 pub fn open_world(bench: &Bench) -> anyhow::Result<Outcome> {
     let view = view_of(&bench.land);
-    let folder = tempfile::tempdir()?;
+    let folder = scratch_folder()?;
     let path = folder.path().join("large.blockpath");
     let land = built_up(bench.land.clone(), view.pose.block().column());
     let player = SavedPlayer::at(&view, &land);

@@ -78,6 +78,21 @@ fn a_picture_wider_than_any_texture_is_the_small_one_enlarged() {
 }
 
 #[test]
+fn the_middle_of_a_plain_picture_wider_than_any_texture_is_one_that_fits() {
+    let home = tempdir().unwrap();
+    let home = home.path();
+    let flags = "--seed 3 --fov 1 --supersample 2 --view 64 --quality low --clouds 0";
+    let [narrow, wide] = [1024, 16_384].map(|width| {
+        succeed(home, &format!("shot -o s.png --size {width}x32 {flags}"));
+        pixels(home.join("s.png"))
+    });
+    let middle = imageops::crop_imm(&wide, (16_384 - 1024) / 2, 0, 1024, 32).to_image();
+    assert!(share_differing(&narrow, &middle, 24) < 0.02);
+    let mirrored = imageops::flip_horizontal(&wide);
+    assert!(share_differing(&wide, &mirrored, 8) > 0.5, "it shows something");
+}
+
+#[test]
 fn bad_requests_are_refused_before_any_work_and_leave_nothing() {
     let home = tempdir().unwrap();
     let home = home.path();

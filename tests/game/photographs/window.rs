@@ -6,7 +6,7 @@ use image::{Rgba, imageops};
 
 use super::{names_in, pixels};
 use crate::support::screen::{Screen, wait_until};
-use crate::support::share_differing;
+use crate::support::{send, share_differing};
 
 /// Whether there is red lettering where notices stand.
 fn shows_trouble(screen: &Screen) -> bool {
@@ -29,7 +29,11 @@ fn ten_presses_of_f2_in_a_second_give_ten_pictures_of_what_the_window_shows() {
     let shown = screen.settled_land();
     screen.xdotool("key --repeat 10 --delay 20 F2");
     let pictures = || names_in(&folder).into_iter().filter(|name| name.ends_with(".png"));
-    for count in 1..=10 {
+    wait_until("a picture is saved", || pictures().count() > 0);
+    assert_eq!(screen.log(), "");
+    // Quitting waits for the rest.
+    send("INT", screen.game.id());
+    for count in 2..=10 {
         wait_until("another picture is saved", || pictures().count() >= count);
     }
 
@@ -37,5 +41,4 @@ fn ten_presses_of_f2_in_a_second_give_ten_pictures_of_what_the_window_shows() {
     let caption = Caption::open(&folder.join(&name)).unwrap();
     assert!(name.starts_with(&format!("{}_7_20", caption.biome.unwrap())), "{name}");
     assert!(share_differing(&shown, &Screen::land_in(&pixels(folder.join(name))), 40) < 0.1);
-    assert_eq!(screen.log(), "");
 }

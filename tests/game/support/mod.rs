@@ -47,6 +47,13 @@ pub fn succeed(home: &Path, line: &str) -> String {
     output
 }
 
+/// Sends a signal to a process, or to a group if `id` is negative.
+#[cfg(unix)]
+pub fn send(signal: &str, id: impl std::fmt::Display) {
+    let line = format!("kill -{signal} {id}");
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+}
+
 /// The share of pixels that differ by more than `tolerance` in some channel.
 pub fn share_differing(first: &RgbaImage, second: &RgbaImage, tolerance: u8) -> f64 {
     assert_eq!(first.dimensions(), second.dimensions());
