@@ -179,15 +179,37 @@ impl<'a> Value<'a> {
 /// Calls `visit` with the dotted key of every setting inside `root`, parents first. An optional
 /// setting is visited as such and then, if it is present, as its content.
 pub fn walk(root: &mut dyn Setting, mut visit: impl FnMut(&str, &About, &mut Value<'_>)) {
-    let mut pending = vec![(String::new(), Entry::root(root))];
-    while let Some((key, Entry { about, mut value })) = pending.pop() {
-        visit(&key, &about, &mut value);
-        if let Value::Optional(optional) = value {
-            pending.extend(optional.content().map(|value| (key, Entry { about, value })));
-        } else {
-            let children = value.children(&about).into_iter().rev();
-            pending.extend(children.map(|(child, entry)| (child_key(&key, child), entry)));
+    descend(&mut String::new(), &About::default(), root.value(), &mut visit);
+}
+
+/// Visits the setting at `key` and those inside it, whose keys take turns in the one string.
+fn descend(
+    key: &mut String,
+    about: &About,
+    mut value: Value<'_>,
+    visit: &mut impl FnMut(&str, &About, &mut Value<'_>),
+) {
+    visit(key, about, &mut value);
+    let length = key.len();
+    let mut enter = |step: &str, about: &About, value| {
+        key.extend([if length == 0 || step.is_empty() { "" } else { "." }, step]);
+        descend(key, about, value, visit);
+        key.truncate(length);
+    };
+    match value {
+        Value::Group(entries) => {
+            entries.into_iter().for_each(|it| enter(it.about.key, &it.about, it.value))
         }
+        Value::Optional(optional) => {
+            optional.content().into_iter().for_each(|it| enter("", about, it))
+        }
+        Value::List(list) => {
+            (0..).zip(list.items()).for_each(|(i, it)| enter(&format!("{i}"), about, it))
+        }
+        Value::Table(table) => {
+            table.rows().into_iter().for_each(|(name, it)| enter(name, about, it))
+        }
+        _ => {}
     }
 }
 
