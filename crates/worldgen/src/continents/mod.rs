@@ -4,7 +4,19 @@
 //! relief -> cells -> climate -> biome -> drainage -> landform -> valleys -> surface
 //! ```
 //!
-//! Each stage reads only earlier ones, and only nearby.
+//! Each stage reads only earlier ones, and only nearby. Some can be asked on their own:
+//!
+//! ```
+//! # use std::sync::Arc;
+//! # use blockpath_voxel::ColumnPos;
+//! # use blockpath_worldgen::{generator::Generator, seed::WorldSeed};
+//! let world = Generator::new(WorldSeed(1), Arc::default());
+//! let land = world.continents();
+//! let reaches = land.reaches(ColumnPos::new(0, 0), ColumnPos::new(5000, 5000));
+//! let midstream = land.course(reaches[0].point(0.5));
+//! assert!(world.column_at(midstream).is_wet());
+//! println!("{:?}", land.height_terms(midstream));
+//! ```
 
 mod cells;
 mod climate;

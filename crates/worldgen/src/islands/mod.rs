@@ -4,6 +4,16 @@
 //! ```text
 //! noise and falloff → averaged → cut → ponds filled → repaired → beach tiles → distances
 //! ```
+//!
+//! ```
+//! # use std::sync::Arc;
+//! # use blockpath_voxel::RegionPos;
+//! # use blockpath_worldgen::{generator::Generator, recipe::Recipe, seed::WorldSeed};
+//! let world = Generator::new(WorldSeed(1), Arc::new(Recipe::preset("islands")?));
+//! let stages = world.islands().unwrap().stages(RegionPos::new(0, 0));
+//! assert!(stages.repaired.cells.contains(&true) && !stages.repaired[(0, 0)]);
+//! # Ok::<(), blockpath_worldgen::recipe::RecipeError>(())
+//! ```
 
 mod chart;
 mod coast;
