@@ -36,7 +36,7 @@ pub(super) fn flat(shot: &Shot, projection: Mat4) -> Vec<Tile> {
     let (size, supersample) = (shot.size, shot.supersample);
     let fits = (size * supersample).cmple(UVec2::splat(TILE_SIDE));
     let margin = UVec2::select(fits, UVec2::ZERO, UVec2::splat(OVERLAP / supersample));
-    let step = even_step(size, TILE_SIDE / supersample - 2 * margin);
+    let step = even_step(size, tile_counts(size, TILE_SIDE / supersample - 2 * margin));
     // Tiles at the edges are drawn whole too, because the size of ripples follows a tile's own.
     let padded = step + 2 * margin;
     let tile = |area: URect| {
@@ -64,7 +64,9 @@ pub(super) fn panorama(shot: &Shot) -> Vec<Tile> {
     let focal_length = supersample as f32 / radians_per_pixel.min_element();
     let widest = (TILE_SIDE - 2 * OVERLAP) as f32 / MOST_STRETCH / focal_length;
     let widest = widest.min(TAU / PANORAMA_TILES as f32);
-    let step = even_step(size, (widest / radians_per_pixel).round().as_uvec2().max(UVec2::ONE));
+    let counts = tile_counts(size, (widest / radians_per_pixel).round().as_uvec2().max(UVec2::ONE));
+    // Most of the land lies along the horizon, and would be drawn twice if two rows met there.
+    let step = even_step(size, counts.with_y(counts.y | 1));
     // The renderer has already turned the land by the pose, of which a panorama keeps the yaw.
     let levelled = Pose { pitch: 0.0, roll: 0.0, ..pose }.rotation().inverse() * pose.rotation();
 
@@ -99,10 +101,14 @@ pub(super) fn panorama(shot: &Shot) -> Vec<Tile> {
     areas(size, step).map(tile).collect()
 }
 
-/// The size of the fewest equal tiles, none larger than `largest`, that cover `size`.
-fn even_step(size: UVec2, largest: UVec2) -> UVec2 {
-    let step = |side: u32, largest| side.div_ceil(side.div_ceil(largest));
-    uvec2(step(size.x, largest.x), step(size.y, largest.y))
+/// The fewest tiles each way, none larger than `largest`, that cover `size`.
+fn tile_counts(size: UVec2, largest: UVec2) -> UVec2 {
+    (size + largest - 1) / largest
+}
+
+/// The size of equal tiles that cover `size`, with at most `counts` of them each way.
+fn even_step(size: UVec2, counts: UVec2) -> UVec2 {
+    (size + counts - 1) / counts
 }
 
 fn areas(size: UVec2, step: UVec2) -> impl Iterator<Item = URect> {
