@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use blockpath_worldgen::search::{Findings, Query, search};
 use clap::value_parser;
 
 use super::progress_bar;
-use crate::cli::{BadInput, WorldArgs};
+use crate::cli::WorldArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,17 +34,12 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let generator = world.land()?.generator;
     let recipe = generator.recipe();
     let count = args.count as usize;
-    let usual_limit = Query::usual_limit(recipe, args.within);
-    if args.limit.is_none() && u64::from(args.count) > usual_limit {
-        let advice = format!("only {usual_limit} seeds are tried unless --limit is given");
-        bail!(BadInput(format!("--count is {count}, but {advice}")));
-    }
     let query = Query {
         want: args.want.iter().map(|name| recipe.biome_named(name)).collect::<Result<_, _>>()?,
         within: args.within,
         first: generator.seed(),
         count,
-        limit: args.limit.unwrap_or(usual_limit),
+        limit: args.limit.unwrap_or_else(|| Query::usual_limit(recipe, args.within)),
     };
     let bar = progress_bar("searching", count as u64);
     let report = |findings: &Findings| {

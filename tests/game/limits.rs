@@ -52,7 +52,6 @@ fn huge_numbers_and_endless_files() {
         ("shot -o a.png --size 100000x100000", "1 to 16384"),
         ("shot -o a.png --sweep haze=0..1 --steps 1000000", "2..=32"),
         ("search --want ocean --within 4000000000", "0..=100000"),
-        ("search --want ocean --within 0 --count 4000000000", "unless --limit"),
     ] {
         assert_refused(home, line, 2, cause);
     }
