@@ -4,33 +4,21 @@ use bevy::math::UVec2;
 use wgpu::BindingResource::TextureView;
 use wgpu::TextureFormat;
 
-use super::gpu::{Gpu, TextureShape, whole};
-use crate::quality::Quality;
+use super::{Gpu, Renderer};
 
-/// Lays the interface over the scene.
-///
-/// The scene has a picture of its own so that it can have a format of its own: encoding sRGB for
-/// every fragment is a quarter of a software driver's work.
+/// Lays the interface over the scene, which has a picture of its own for the sake of its format.
 pub(super) struct Composite {
     pub scene: wgpu::TextureView,
     pipeline: wgpu::RenderPipeline,
 }
 
 impl Composite {
-    pub fn scene_format(quality: Quality) -> TextureFormat {
-        if quality == Quality::Low {
-            TextureFormat::Bgra8Unorm
-        } else {
-            TextureFormat::Rgba8UnormSrgb
-        }
-    }
-
-    pub fn new(gpu: &Gpu, quality: Quality, surface: TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu, renderer: &Renderer, surface: TextureFormat) -> Self {
         let module = &gpu
             .device
             .create_shader_module(wgpu::include_wgsl!("../../assets/shaders/composite.wgsl"));
-        let format = Self::scene_format(quality);
-        let constants = &[("ROOTED", f64::from(!format.is_srgb()))];
+        let scene = renderer.blank_target(UVec2::ONE);
+        let constants = &[("ROOTED", f64::from(!scene.texture().format().is_srgb()))];
         let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("composite"),
@@ -53,14 +41,14 @@ impl Composite {
             multiview_mask: None,
             cache: None,
         });
-        Self { scene: picture(gpu, UVec2::ONE, format), pipeline }
+        Self { scene, pipeline }
     }
 
     /// Makes the scene's picture this large.
-    pub fn fit(&mut self, gpu: &Gpu, size: UVec2) {
+    pub fn fit(&mut self, renderer: &Renderer, size: UVec2) {
         let texture = self.scene.texture();
         if UVec2::new(texture.width(), texture.height()) != size {
-            self.scene = picture(gpu, size, texture.format());
+            self.scene = renderer.blank_target(size);
         }
     }
 
@@ -81,13 +69,4 @@ impl Composite {
         pass.set_bind_group(0, &gpu.bind(&self.pipeline.get_bind_group_layout(0), layers), &[]);
         pass.draw(0..3, 0..1);
     }
-}
-
-fn picture(gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::TextureView {
-    whole(
-        &gpu.texture(
-            "scene",
-            TextureShape::new(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT),
-        ),
-    )
 }

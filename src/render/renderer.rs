@@ -57,6 +57,12 @@ impl Renderer {
     /// The format of the pictures that [`Renderer::photograph`] returns.
     pub const PHOTO_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
+    /// The format in which frames are quickest. Encoding sRGB for every fragment is a quarter of a
+    /// software driver's work.
+    pub fn window_format(quality: Quality) -> TextureFormat {
+        if quality == Quality::Low { TextureFormat::Bgra8Unorm } else { Self::PHOTO_FORMAT }
+    }
+
     /// Paints the textures. Targets must have this `format`. Unless it is sRGB, they get the
     /// square roots of colours.
     pub fn new(gpu: Gpu, quality: Quality, format: TextureFormat) -> Self {
@@ -89,6 +95,12 @@ impl Renderer {
         self.quality
     }
 
+    /// A texture that it can draw into.
+    pub fn blank_target(&self, size: UVec2) -> wgpu::TextureView {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        whole(&self.gpu.texture("picture", TextureShape::new(size, self.format, usage)))
+    }
+
     /// Draws one frame of many. Far shadows may lag a few frames behind.
     pub fn draw(&mut self, encoder: &mut CommandEncoder, scene: &Scene, target: Target) {
         self.record(encoder, scene, target, true);
@@ -101,16 +113,10 @@ impl Renderer {
         size: UVec2,
         projection: Mat4,
     ) -> anyhow::Result<RgbaImage> {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let texture = self.gpu.texture("photograph", TextureShape::new(size, self.format, usage));
+        let view = &self.blank_target(size);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.record(
-            &mut encoder,
-            scene,
-            Target { view: &whole(&texture), size, projection },
-            false,
-        );
-        self.gpu.read_back(encoder, &texture)
+        self.record(&mut encoder, scene, Target { view, size, projection }, false);
+        self.gpu.read_back(encoder, view.texture())
     }
 
     fn record(&mut self, encoder: &mut CommandEncoder, scene: &Scene, target: Target, hurry: bool) {

@@ -68,10 +68,11 @@ fn draw_scene(
     let gpu = Gpu::of_window(context.render_device(), &queue);
     kept.take_if(|(renderer, _)| renderer.quality() != *quality);
     let (renderer, composite) = kept.get_or_insert_with(|| {
-        let renderer = Renderer::new(gpu.clone(), *quality, Composite::scene_format(*quality));
-        (renderer, Composite::new(&gpu, *quality, format))
+        let renderer = Renderer::new(gpu.clone(), *quality, Renderer::window_format(*quality));
+        let composite = Composite::new(&gpu, &renderer, format);
+        (renderer, composite)
     });
-    composite.fit(&gpu, size);
+    composite.fit(renderer, size);
     let (encoder, projection) = (context.command_encoder(), scene.pose.projection(size));
     renderer.draw(encoder, scene, Target { view: &composite.scene, size, projection });
     composite.draw(&gpu, encoder, target.main_texture_view(), surface);

@@ -1,6 +1,8 @@
-//! The rows that count frames in the real window.
+//! The rows that count frames: in the real window, or off screen where there is no display.
 
+use std::ops::ControlFlow;
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use bevy::math::{DVec3, I64Vec3};
@@ -16,8 +18,8 @@ use crate::game;
 use crate::land::Land;
 use crate::preferences::Preferences;
 use crate::quality::Quality;
-use crate::render::Weather;
-use crate::streaming::Terrain;
+use crate::render::{Gpu, Renderer, Store, Target, Weather};
+use crate::streaming::{Stream, Terrain};
 use crate::view::View;
 
 /// The camera turns once round in this time, in each world.
@@ -34,39 +36,66 @@ pub fn gpu_fps(bench: &Bench) -> anyhow::Result<Outcome> {
 }
 
 fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Result<Outcome> {
-    let adapter = match prepare_window(bench.world) {
-        Ok(adapter) => adapter,
-        Err(error) => return Ok(Outcome::Skipped(error.to_string())),
-    };
-    if (adapter.device_type == wgpu::DeviceType::Cpu) != (quality == Quality::Low) {
-        return Ok(Outcome::Skipped(format!("the adapter is {}", adapter.name)));
-    }
-
-    let worlds = bench.lands().map(|land| Ok((over_forest(&land)?, land)));
-    let mut worlds = match worlds.collect::<anyhow::Result<Vec<_>>>() {
-        Ok(worlds) => worlds,
+    let (adapter, mut worlds) = match prepare(bench, quality) {
+        Ok(prepared) => prepared,
         Err(error) => return Ok(Outcome::Skipped(error.to_string())),
     };
     // The first world is turned through twice. Drivers finish compiling shaders the first time.
-    let (pose, land) = worlds.last().context("there are no worlds to measure")?.clone();
-    let view = View { pose, weather: Weather::default(), quality, radius: quality.view_radius() };
+    worlds.insert(0, worlds[0].clone());
+    let rates = if prepare_window(bench.world).is_ok() {
+        in_window(worlds, size)?
+    } else {
+        eprintln!("there is no display, so {adapter} draws the frames off screen");
+        off_screen(worlds, size)?
+    };
+    anyhow::ensure!(rates.len() > 1, "the window closed before anything was measured");
+    Ok(Outcome::Measured(percentile(rates[1..].to_vec(), 50)))
+}
+
+/// The name of the adapter, if it is of the kind that `quality` is timed on, and what to look at.
+fn prepare(bench: &Bench, quality: Quality) -> anyhow::Result<(String, Vec<(View, Land)>)> {
+    let adapter = Gpu::adapter()?.get_info();
+    let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
+    anyhow::ensure!(is_software == (quality == Quality::Low), "the adapter is {}", adapter.name);
+    let (weather, radius) = (Weather::default(), quality.view_radius());
+    let world = |land| Ok((View { pose: over_forest(&land)?, weather, quality, radius }, land));
+    Ok((adapter.name, bench.lands().map(world).collect::<anyhow::Result<_>>()?))
+}
+
+/// Counts the frames of one turn of the camera.
+#[derive(Default)]
+struct Turn {
+    frames: u32,
+    seconds: f32,
+}
+
+impl Turn {
+    /// Turns `view` on by one frame. Returns the frame rate once it has come round.
+    fn advance(&mut self, frame: Duration, view: &mut View) -> Option<f64> {
+        self.frames += 1;
+        self.seconds += frame.as_secs_f32();
+        view.pose.yaw = self.seconds / SECONDS_PER_WORLD * 360.0;
+        let finished = (self.seconds > SECONDS_PER_WORLD).then(|| std::mem::take(self))?;
+        Some(f64::from(finished.frames) / f64::from(finished.seconds))
+    }
+}
+
+fn in_window(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>> {
+    let mut worlds = worlds.into_iter();
+    let (view, land) = worlds.next().context("there are no worlds to measure")?;
     let (sender, rates) = mpsc::channel();
-    let (mut frames, mut seconds) = (0, 0.0);
     let count_frames = move |time: Res<Time<Real>>,
                              terrain: Res<Terrain>,
+                             mut turn: Local<Turn>,
                              mut land: ResMut<Land>,
                              mut view: ResMut<View>,
                              mut exit: MessageWriter<AppExit>| {
-        if !terrain.stream.progress().is_complete() {
-            return;
-        }
-        (frames, seconds) = (frames + 1, seconds + time.delta_secs());
-        view.pose.yaw = seconds / SECONDS_PER_WORLD * 360.0;
-        if seconds > SECONDS_PER_WORLD {
-            _ = sender.send(f64::from(frames) / f64::from(seconds));
-            (frames, seconds) = (0, 0.0);
-            match worlds.pop() {
-                Some(next) => (view.pose, *land) = next,
+        if terrain.stream.progress().is_complete()
+            && let Some(rate) = turn.advance(time.delta(), &mut view)
+        {
+            _ = sender.send(rate);
+            match worlds.next() {
+                Some(next) => (*view, *land) = next,
                 None => _ = exit.write(AppExit::Success),
             }
         }
@@ -80,9 +109,35 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
     }
     app.insert_resource(crate::panel::PanelHidden(true));
     app.add_systems(Update, count_frames.before(game::Step::Input)).run();
-    let rates: Vec<_> = rates.try_iter().skip(1).collect();
-    anyhow::ensure!(!rates.is_empty(), "the window closed before anything was measured");
-    Ok(Outcome::Measured(percentile(rates, 50)))
+    Ok(rates.try_iter().collect())
+}
+
+/// Plans and draws as the window does, but waits for each frame and shows none.
+fn off_screen(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>> {
+    let (gpu, quality) = (Gpu::headless()?, worlds[0].0.quality);
+    let mut renderer = Renderer::new(gpu.clone(), quality, Renderer::window_format(quality));
+    let (canvas, mut store) = (renderer.blank_target(size), Store::new(gpu.clone()));
+    let measure = |(mut view, land): (View, Land)| {
+        let (mut stream, mut turn) = (Stream::default(), Turn::default());
+        stream.show(land.landscape(), quality);
+        let viewpoint = |view: &View| view.viewpoint(size, default());
+        let go_on = |_| ControlFlow::<()>::Continue(());
+        _ = stream.settle(&viewpoint(&view), |built| store.upload(built), go_on);
+        loop {
+            let start = Instant::now();
+            stream.update(&viewpoint(&view), |built| store.upload(built));
+            let scene = view.scene(&land, default(), stream.drawn());
+            let target = Target { view: &canvas, size, projection: view.pose.projection(size) };
+            let mut encoder = gpu.device.create_command_encoder(&default());
+            renderer.draw(&mut encoder, &scene, target);
+            gpu.queue.submit([encoder.finish()]);
+            gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+            if let Some(rate) = turn.advance(start.elapsed(), &mut view) {
+                return Ok(rate);
+            }
+        }
+    };
+    worlds.into_iter().map(measure).collect()
 }
 
 /// Over the nearest temperate forest, looking at the horizon.
