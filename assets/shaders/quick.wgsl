@@ -65,3 +65,20 @@ fn quick_land_fragment(in: QuickSurface) -> @location(0) vec4f {
     }
     return vec4f(color.rgb, 1.0);
 }
+
+// Most triangles need only a colour, and software stores less for each if it has nothing else.
+struct Painted {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec3f,
+}
+
+@vertex
+fn painted_vertex(@builtin(vertex_index) index: u32, node: Node) -> Painted {
+    let shaded = shade_vertex(quad_surface(index, node));
+    return Painted(shaded.clip, shaded.light);
+}
+
+@fragment
+fn painted_fragment(in: Painted) -> @location(0) vec4f {
+    return vec4f(in.color, 1.0);
+}

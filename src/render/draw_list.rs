@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::math::{DVec3, Mat4, Vec3, Vec3A, Vec4};
 use blockpath_voxel::CHUNK_SIDE;
-use blockpath_voxel::mesh::{Face, Part};
+use blockpath_voxel::mesh::{Cluster, Face, Part};
 use blockpath_voxel::stream::Drawn;
 use bytemuck::{Pod, Zeroable};
 
@@ -57,6 +57,18 @@ struct Call<'a> {
     quads: Range<u32>,
 }
 
+impl Purpose {
+    /// Whether any face that looks this way, in a box counted from the eye, is turned to the pass.
+    fn can_show(self, face: Face, min: Vec3A, size: Vec3A) -> bool {
+        let normal = face.normal().as_vec3a();
+        match self {
+            Self::Picture { sight: Some(sight), .. } => normal.dot(sight.into()) < 0.0,
+            Self::Picture { .. } => normal.dot(min + size * (-normal).max(Vec3A::ZERO)) < 0.0,
+            Self::Shadow { light, .. } => normal.dot(light.into()) > 0.0,
+        }
+    }
+}
+
 impl<'a> DrawList<'a> {
     pub fn new(layer: &'a Layer, view: PassView, purpose: Purpose) -> Self {
         let (eye, frustum) = (view.eye_in(layer), Frustum::of(view.clip_from(layer)));
@@ -101,18 +113,10 @@ impl<'a> DrawList<'a> {
                 voxel_size: voxel_size.into(),
                 map_corner: stack.map_corner.as_vec2().into(),
             });
-            let call =
-                |part| Call { page: &stack.page, instance, quads: stack.in_page(node.quads(part)) };
-            let can_show = |face: &Face| {
-                let normal = face.normal().as_vec3a();
-                match purpose {
-                    Purpose::Picture { sight: Some(sight), .. } => normal.dot(sight.into()) < 0.0,
-                    Purpose::Picture { .. } => {
-                        normal.dot(min + size * (-normal).max(Vec3A::ZERO)) < 0.0
-                    }
-                    Purpose::Shadow { light, .. } => normal.dot(light.into()) > 0.0,
-                }
-            };
+            let call_for =
+                |quads| Call { page: &stack.page, instance, quads: stack.in_page(quads) };
+            let call = |part| call_for(node.quads(part));
+            let can_show = |face: &Face| purpose.can_show(*face, min, size);
             let distance = match purpose {
                 Purpose::Picture { sight: Some(sight), .. } => sight.length(),
                 _ => Vec3A::ZERO.clamp(min, min + size).length(),
@@ -123,10 +127,21 @@ impl<'a> DrawList<'a> {
                 }
                 _ => &mut self.plain,
             };
+            for face in Face::CUBE.into_iter().filter(can_show) {
+                if stack.clusters.is_empty() {
+                    solid.push(call(Part::Opaque(face)));
+                }
+                for cluster in Cluster::within(&stack.clusters, node.quads(Part::Opaque(face))) {
+                    let min = min + cluster.min.as_vec3a() * voxel_size;
+                    let size = (cluster.max - cluster.min).as_vec3a() * voxel_size;
+                    if purpose.can_show(face, min, size) && frustum.touches(min, size) {
+                        solid.push(call_for(cluster.quads.clone()));
+                    }
+                }
+            }
             let open_sides = Face::WALLS.into_iter().zip(drawn.seams).filter(|side| side.1);
-            let seams = open_sides.map(|side| side.0).filter(can_show).map(Part::Seam);
-            let faces = Face::CUBE.into_iter().filter(can_show).map(Part::Opaque);
-            faces.chain(seams).for_each(|part| solid.push(call(part)));
+            let seams = open_sides.map(|side| side.0).filter(can_show);
+            seams.for_each(|face| solid.push(call(Part::Seam(face))));
 
             match purpose {
                 // Holes smaller than a texel would only make noise.

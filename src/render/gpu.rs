@@ -6,6 +6,9 @@ use bevy::tasks::block_on;
 use image::RgbaImage;
 use wgpu::util::DeviceExt;
 
+/// About what a software driver allocates for a frame. glibc ignores blocks over 32 MB.
+const FRAME_SCRATCH_BYTES: usize = 24 << 20;
+
 /// There is nothing to draw with.
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -43,6 +46,17 @@ impl Gpu {
         let (device, queue) = block_on(adapter.request_device(&wanted))
             .context("the graphics driver refused to open a device")?;
         Ok(Self { device, queue })
+    }
+
+    /// Saves a software driver a fifth of its work.
+    ///
+    /// It allocates and frees some 20 MB a frame, which glibc would hand back to the system and
+    /// fault in again. Once glibc has seen a block freed, it keeps twice that much: see
+    /// `M_MMAP_THRESHOLD` in mallopt(3).
+    pub(super) fn keep_freed_memory(&self) {
+        if self.device.adapter_info().device_type == wgpu::DeviceType::Cpu {
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(FRAME_SCRATCH_BYTES)));
+        }
     }
 
     /// A texture of `layers` pictures, with no contents yet.

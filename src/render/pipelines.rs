@@ -111,6 +111,9 @@ impl Pipelines {
             (Kind::CutOutDepth, _) => ("land_vertex", Some("cut_out_depth_fragment"), 2),
             (Kind::Props, Quality::Low) => ("quick_prop_vertex", Some("quick_land_fragment"), 3),
             (Kind::Props, _) => ("prop_vertex", Some("land_fragment"), 3),
+            (Kind::Plain, Quality::Low) if !conditions.hollow => {
+                ("painted_vertex", Some("painted_fragment"), 3)
+            }
             (_, Quality::Low) => ("quick_land_vertex", Some("quick_land_fragment"), 3),
             (_, _) => ("land_vertex", Some("land_fragment"), 3),
         };

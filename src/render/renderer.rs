@@ -66,6 +66,7 @@ impl Renderer {
     /// Paints the textures. Targets must have this `format`. Unless it is sRGB, they get the
     /// square roots of colours.
     pub fn new(gpu: Gpu, quality: Quality, format: TextureFormat) -> Self {
+        gpu.keep_freed_memory();
         let pipelines = Pipelines::new(&gpu, quality, format);
         let shadows = Shadows::new(&gpu, quality);
         let comparison = gpu.device.create_sampler(&wgpu::SamplerDescriptor {

@@ -112,7 +112,12 @@ impl Shared {
         let queue = self.queue.lock().unwrap();
         let (landscape, edition) = (queue.landscape.clone(), queue.edition);
         drop(queue);
-        (edition, job.run(&*landscape, self.quality.mesh_style(job.key.level)))
+        let mut built = job.run(&*landscape, self.quality.mesh_style(job.key.level));
+        // A node then spans half the screen, and software pays for the quads outside it.
+        if self.quality == Quality::Low {
+            built.mesh.cluster();
+        }
+        (edition, built)
     }
 
     /// The next job. With none left, the asking task must end.

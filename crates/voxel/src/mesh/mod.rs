@@ -9,6 +9,7 @@
 //! ```
 
 mod classify;
+mod cluster;
 mod column_map;
 mod creases;
 mod greedy;
@@ -24,6 +25,7 @@ mod stack;
 #[cfg(test)]
 mod tests;
 
+pub use self::cluster::Cluster;
 pub use self::column_map::ColumnMap;
 pub use self::mesher::Mesher;
 pub use self::quad::{Corner, Face, Quad};

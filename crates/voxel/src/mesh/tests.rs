@@ -195,6 +195,28 @@ fn faces_and_seams_together_close_every_side_down_to_bedrock() {
 }
 
 #[test]
+fn clusters_hold_every_solid_face_once_and_within_their_boxes() {
+    for seed in 0..6 {
+        let plain = Mesher::new().mesh(stack(0), &jumble(stack(0), seed), QUICK);
+        let mut mesh = plain.clone();
+        mesh.cluster();
+        for (node, face) in mesh.nodes.iter().flat_map(|node| Face::CUBE.map(|face| (node, face))) {
+            let part = node.quads(Part::Opaque(face));
+            let mut left: Vec<_> = part.clone().map(|index| plain.quads[index as usize]).collect();
+            for cluster in Cluster::within(&mesh.clusters, part) {
+                for quad in cluster.quads.clone().map(|index| mesh.quads[index as usize]) {
+                    left.swap_remove(left.iter().position(|&other| other == quad).unwrap());
+                    let ([across, along], [width, height]) = (face.axes(), quad.size());
+                    let end = quad.voxel() + across.as_uvec3() * width + along.as_uvec3() * height;
+                    assert!(quad.voxel().cmpge(cluster.min).all() && end.cmple(cluster.max).all());
+                }
+            }
+            assert_eq!(left, []);
+        }
+    }
+}
+
+#[test]
 fn a_plain_is_one_quad() {
     let patch = patch(Volume::new(Mesher::footprint(stack(0)), 64..64));
     let mesh = Mesher::new().mesh(stack(0), &patch, FINE);
