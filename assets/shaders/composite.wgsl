@@ -2,6 +2,8 @@
 
 // Whether the scene holds the square roots of its colours.
 override ROOTED: bool;
+// Whether the interface touches this part of the window.
+override OVERLAID: bool;
 
 @group(0) @binding(0) var scene: texture_2d<f32>;
 // Premultiplied by its alpha.
@@ -15,6 +17,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let under = textureLoad(scene, vec2u(pixel.xy), 0).rgb;
-    let over = textureLoad(overlay, vec2u(pixel.xy), 0);
+    var over = vec4f(0.0);
+    if OVERLAID {
+        over = textureLoad(overlay, vec2u(pixel.xy), 0);
+    }
     return vec4f(select(under, under * under, ROOTED) * (1.0 - over.a) + over.rgb, 1.0);
 }

@@ -4,12 +4,14 @@ use bevy::math::UVec2;
 use wgpu::BindingResource::TextureView;
 use wgpu::TextureFormat;
 
+use super::interface_area::InterfaceArea;
 use super::{Gpu, Renderer};
 
 /// Lays the interface over the scene, which has a picture of its own for the sake of its format.
 pub(super) struct Composite {
     pub scene: wgpu::TextureView,
-    pipeline: wgpu::RenderPipeline,
+    /// For the scene alone, and for the scene with the interface.
+    pipelines: [wgpu::RenderPipeline; 2],
 }
 
 impl Composite {
@@ -18,36 +20,38 @@ impl Composite {
             .device
             .create_shader_module(wgpu::include_wgsl!("../../assets/shaders/composite.wgsl"));
         let scene = renderer.blank_target(UVec2::ONE);
-        let constants = &[("ROOTED", f64::from(!scene.texture().format().is_srgb()))];
-        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("composite"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: options(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: options(),
-                targets: &[Some(surface.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
+        let is_rooted = !scene.texture().format().is_srgb();
+        let pipelines = [false, true].map(|overlaid| {
+            let constants = &[("ROOTED", is_rooted.into()), ("OVERLAID", overlaid.into())];
+            let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("composite"),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: options(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: options(),
+                    targets: &[Some(surface.into())],
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
         });
-        Self { scene, pipeline }
+        Self { scene, pipelines }
     }
 
     /// Makes the scene's picture this large.
     pub fn fit(&mut self, renderer: &Renderer, size: UVec2) {
-        let texture = self.scene.texture();
-        if UVec2::new(texture.width(), texture.height()) != size {
+        if self.size() != size {
             self.scene = renderer.blank_target(size);
         }
     }
@@ -57,16 +61,27 @@ impl Composite {
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         interface: &wgpu::TextureView,
+        area: &InterfaceArea,
         surface: wgpu::RenderPassColorAttachment,
     ) {
-        let layers = [TextureView(&self.scene), TextureView(interface)];
         let color_attachments = &[Some(surface)];
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments,
             ..Default::default()
         });
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &gpu.bind(&self.pipeline.get_bind_group_layout(0), layers), &[]);
-        pass.draw(0..3, 0..1);
+        let strips = area.strips(self.size());
+        for (pipeline, overlaid) in self.pipelines.iter().zip([false, true]) {
+            let layers = [TextureView(&self.scene), TextureView(interface)];
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), layers), &[]);
+            for (strip, _) in strips.iter().filter(|strip| strip.1 == overlaid) {
+                pass.set_scissor_rect(strip.min.x, strip.min.y, strip.width(), strip.height());
+                pass.draw(0..3, 0..1);
+            }
+        }
+    }
+
+    fn size(&self) -> UVec2 {
+        UVec2::new(self.scene.texture().width(), self.scene.texture().height())
     }
 }

@@ -11,6 +11,7 @@ mod composite;
 mod daylight;
 mod draw_list;
 mod gpu;
+mod interface_area;
 mod pipelines;
 mod props;
 mod renderer;

@@ -10,6 +10,7 @@ use bevy::render::view::ViewTarget;
 use bevy_egui::render::{egui_pass, prepare_egui_pass};
 
 use super::composite::Composite;
+use super::interface_area::{InterfaceArea, find_interface};
 use super::{Gpu, Renderer, Scene, Target};
 use crate::quality::Quality;
 
@@ -18,7 +19,10 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_camera)
         .init_resource::<super::Props>()
         .init_resource::<WindowScene>()
-        .add_plugins(ExtractResourcePlugin::<WindowScene>::default());
+        .init_resource::<InterfaceArea>()
+        .add_systems(Last, find_interface)
+        .add_plugins(ExtractResourcePlugin::<WindowScene>::default())
+        .add_plugins(ExtractResourcePlugin::<InterfaceArea>::default());
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
         render_app.add_systems(WindowPasses, (prepare_egui_pass, egui_pass, draw_scene).chain());
     }
@@ -52,6 +56,7 @@ impl Gpu {
 fn draw_scene(
     view: ViewQuery<(&ViewTarget, &ExtractedCamera)>,
     scene: Res<WindowScene>,
+    area: Res<InterfaceArea>,
     queue: Res<RenderQueue>,
     mut kept: Local<Option<(Renderer, Composite)>>,
     mut context: RenderContext,
@@ -75,5 +80,5 @@ fn draw_scene(
     composite.fit(renderer, size);
     let (encoder, projection) = (context.command_encoder(), scene.pose.projection(size));
     renderer.draw(encoder, scene, Target { view: &composite.scene, size, projection });
-    composite.draw(&gpu, encoder, target.main_texture_view(), surface);
+    composite.draw(&gpu, encoder, target.main_texture_view(), &area, surface);
 }
