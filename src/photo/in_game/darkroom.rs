@@ -11,6 +11,7 @@ use bevy_egui::egui::{Align2, Area, Id, ProgressBar, vec2};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::order::Order;
+use crate::cli::note;
 use crate::panel::{Notice, theme, widgets};
 use crate::photo::{Cancelled, Watch};
 
@@ -61,8 +62,8 @@ impl Drop for Darkroom {
     fn drop(&mut self) {
         let unstarted = self.waiting.drain(..).map(Running::start);
         for running in self.running.take().into_iter().chain(unstarted) {
-            eprintln!("{} before quitting…", running.title);
-            eprintln!("{}", running.finish().text);
+            note(format_args!("{} before quitting…", running.title));
+            note(running.finish().text);
         }
     }
 }
