@@ -11,8 +11,10 @@ use bevy::window::{PresentMode, WindowResolution};
 use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::find::find;
 
+use super::peer::{LUANTI_FRAMES, compare};
 use super::{Bench, Outcome, percentile};
 use crate::camera::Pose;
+use crate::cli::note;
 use crate::commands::play::{prepare_window, reach_display};
 use crate::game;
 use crate::land::Land;
@@ -28,7 +30,10 @@ const SECONDS_PER_WORLD: f32 = 4.0;
 const ABOVE_FOREST: f64 = 32.0;
 
 pub fn software_fps(bench: &Bench) -> anyhow::Result<Outcome> {
-    frames_per_second(bench, Quality::Low, UVec2::new(1280, 720))
+    Ok(match frames_per_second(bench, Quality::Low, UVec2::new(1280, 720))? {
+        Outcome::Measured(ours) => compare(ours, LUANTI_FRAMES),
+        skipped => skipped,
+    })
 }
 
 pub fn gpu_fps(bench: &Bench) -> anyhow::Result<Outcome> {
@@ -45,7 +50,7 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
     let rates = if prepare_window(bench.world).is_ok() {
         in_window(worlds, size)?
     } else {
-        eprintln!("there is no display, so {adapter} draws the frames off screen");
+        note(format_args!("there is no display, so {adapter} draws the frames off screen"));
         off_screen(worlds, size)?
     };
     anyhow::ensure!(rates.len() > 1, "the window closed before anything was measured");

@@ -1,16 +1,13 @@
 //! The rows that time the generator and the mesher, on one thread.
 
 use std::hint::black_box;
-use std::process::Command;
 
 use blockpath_voxel::mesh::Mesher;
 use blockpath_voxel::{Anchor, ColumnPos, Footprint, Landscape, Level, NodeKey, Underground};
-use serde::Deserialize;
 
-use super::{Bench, Outcome, Peer, milliseconds};
+use super::peer::{LUANTI_MAPGEN, compare};
+use super::{Bench, Outcome, milliseconds};
 use crate::quality::Quality;
-
-const LUANTI_SCRIPT: &str = include_str!("../../../scripts/peers/luanti-mapgen");
 
 /// Tiles that make up a square around the origin.
 fn tiles(level: Level, per_side: i64, columns: usize) -> impl Iterator<Item = Footprint> {
@@ -37,19 +34,7 @@ pub fn generate(bench: &Bench) -> anyhow::Result<Outcome> {
             land.generator.generate(tile, Underground::Whole)
         })
     });
-    Ok(luanti().map_or(Outcome::Measured(ours), |peer| Outcome::Compared(ours, peer)))
-}
-
-/// Luanti's rate, where it is installed.
-fn luanti() -> Option<Peer> {
-    #[derive(Deserialize)]
-    struct Report {
-        peer: String,
-        columns_per_s: f64,
-    }
-    let output = Command::new("bash").args(["-c", LUANTI_SCRIPT]).output().ok()?;
-    let report: Report = serde_json::from_slice(&output.stdout).ok()?;
-    Some(Peer { peer: report.peer, peer_value: report.columns_per_s })
+    Ok(compare(ours, LUANTI_MAPGEN))
 }
 
 pub fn map(bench: &Bench) -> anyhow::Result<Outcome> {

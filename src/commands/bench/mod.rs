@@ -4,6 +4,7 @@ mod depth;
 mod finding;
 mod frames;
 mod generating;
+mod peer;
 mod photographing;
 mod playing;
 mod stage;
@@ -16,6 +17,7 @@ use blockpath_worldgen::names::find_name;
 use blockpath_worldgen::seed::WorldSeed;
 use serde::Serialize;
 
+use self::peer::Peer;
 use super::progress_bar;
 use crate::cli::{BadInput, WorldArgs, note};
 use crate::land::Land;
@@ -75,12 +77,6 @@ enum Outcome {
 }
 
 #[derive(Serialize)]
-struct Peer {
-    peer: String,
-    peer_value: f64,
-}
-
-#[derive(Serialize)]
 struct Row {
     name: &'static str,
     value: f64,
@@ -118,7 +114,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         return Ok(writeln!(out, "{}", serde_json::to_string(&rows)?)?);
     }
     for Row { name, value, unit, peer } in rows {
-        let peer = peer.map(|Peer { peer, peer_value }| format!("  ({peer}: {peer_value:.0})"));
+        let peer = peer.map(|Peer { peer, peer_value }| format!("  ({peer}: {peer_value:.2})"));
         writeln!(out, "{name:<20}{value:>14.2} {unit}{}", peer.unwrap_or_default())?;
     }
     Ok(())
