@@ -63,6 +63,12 @@ impl Quality {
         }
     }
 
+    /// Whether to look for unseen faces within nodes and behind hills. That pays where nodes are
+    /// few and each spans half the screen.
+    pub fn culls_finely(self) -> bool {
+        self == Self::Low
+    }
+
     /// How far grass and flowers show, in blocks.
     pub fn plant_reach(self) -> f32 {
         match self {

@@ -1,14 +1,15 @@
-//! Chooses the quads that a pass can see, and draws them in few calls.
+//! Sorts the quads that a pass can see by pipeline, and draws them in few calls.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use bevy::math::{DVec3, Mat4, Vec3, Vec3A, Vec4};
 use blockpath_voxel::CHUNK_SIDE;
-use blockpath_voxel::mesh::{Cluster, Face, Part};
+use blockpath_voxel::cull::Bounds;
+use blockpath_voxel::mesh::{Face, Part};
 use blockpath_voxel::stream::Drawn;
 use bytemuck::{Pod, Zeroable};
 
+use super::sight::{Purpose, Sight};
 use super::store::Page;
 use super::uniforms::PassView;
 use super::{GpuStack, Layer};
@@ -23,19 +24,6 @@ pub(super) struct NodeInstance {
     corner: [f32; 3],
     voxel_size: [f32; 3],
     map_corner: [f32; 2],
-}
-
-/// What a pass is for.
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    Picture {
-        plant_reach: f32,
-        texture_reach: f32,
-        /// See `Scene::parallel_sight`.
-        sight: Option<Vec3>,
-    },
-    /// Shadows of light from this direction, in a map with texels this many blocks wide.
-    Shadow { light: Vec3, texel: f32 },
 }
 
 /// The calls of one pass, by pipeline.
@@ -57,54 +45,26 @@ struct Call<'a> {
     quads: Range<u32>,
 }
 
-impl Purpose {
-    /// Whether any face that looks this way, in a box counted from the eye, is turned to the pass.
-    fn can_show(self, face: Face, min: Vec3A, size: Vec3A) -> bool {
-        let normal = face.normal().as_vec3a();
-        match self {
-            Self::Picture { sight: Some(sight), .. } => normal.dot(sight.into()) < 0.0,
-            Self::Picture { .. } => normal.dot(min + size * (-normal).max(Vec3A::ZERO)) < 0.0,
-            Self::Shadow { light, .. } => normal.dot(light.into()) > 0.0,
-        }
-    }
-}
-
 impl<'a> DrawList<'a> {
     pub fn new(layer: &'a Layer, view: PassView, purpose: Purpose) -> Self {
-        let (eye, frustum) = (view.eye_in(layer), Frustum::of(view.clip_from(layer)));
-        let mut visible: Vec<_> = (layer.stacks.iter())
-            .filter(|drawn| {
-                let min = drawn.key.min_corner_from(eye).as_vec3a();
-                let width = drawn.key.width() as f32;
-                // A finer map covers the small stacks in the middle of this one.
-                let matters = !matches!(purpose, Purpose::Shadow { texel, .. }
-                    if width < 6.0 * texel && min.x.hypot(min.z) < 200.0 * texel);
-                matters && frustum.touches(min, Vec3A::new(width, drawn.content.heights[1], width))
-            })
-            .collect();
+        let (sight, mut stacks) = Sight::new(layer, view, purpose);
         // Near to far spares hidden pixels; by page within a level spares rebinding.
-        visible.sort_by_cached_key(|drawn| {
-            let middle = drawn.key.min_corner_from(eye) + drawn.key.width() as f64 / 2.0;
+        stacks.sort_by_cached_key(|drawn| {
+            let middle = drawn.key.min_corner_from(sight.eye) + drawn.key.width() as f64 / 2.0;
             (drawn.key.level, drawn.content.page.number, middle.with_y(0.0).length_squared() as u64)
         });
         let mut list = Self::default();
-        visible.into_iter().for_each(|drawn| list.add(drawn, eye, &frustum, purpose));
+        stacks.into_iter().for_each(|drawn| list.add(drawn, &sight));
         list
     }
 
-    fn add(
-        &mut self,
-        drawn: &'a Drawn<Arc<GpuStack>>,
-        eye: DVec3,
-        frustum: &Frustum,
-        purpose: Purpose,
-    ) {
-        let stack = &*drawn.content;
+    fn add(&mut self, drawn: &'a Drawn<Arc<GpuStack>>, sight: &Sight) {
+        let (stack, purpose) = (&*drawn.content, sight.purpose);
         let voxel_size = drawn.key.voxel_size().as_vec3a();
-        let size = voxel_size * CHUNK_SIDE as f32;
         for node in &stack.nodes {
-            let min = node.key.min_corner_from(eye).as_vec3a();
-            if !frustum.touches(min, size) {
+            let min = node.key.min_corner_from(sight.eye).as_vec3a();
+            let whole = Bounds { min, max: min + voxel_size * CHUNK_SIDE as f32 };
+            if !sight.takes_in(whole) {
                 continue;
             }
             let instance = self.instances.len() as u32;
@@ -116,31 +76,27 @@ impl<'a> DrawList<'a> {
             let call_for =
                 |quads| Call { page: &stack.page, instance, quads: stack.in_page(quads) };
             let call = |part| call_for(node.quads(part));
-            let can_show = |face: &Face| purpose.can_show(*face, min, size);
-            let distance = match purpose {
-                Purpose::Picture { sight: Some(sight), .. } => sight.length(),
-                _ => Vec3A::ZERO.clamp(min, min + size).length(),
-            };
+            let distance = sight.distance_to(whole);
             let solid = match purpose {
                 Purpose::Picture { texture_reach, .. } if distance < texture_reach => {
                     &mut self.textured
                 }
                 _ => &mut self.plain,
             };
-            for face in Face::CUBE.into_iter().filter(can_show) {
-                if stack.clusters.is_empty() {
+            for face in Face::CUBE.into_iter().filter(|&face| sight.faces(face, whole)) {
+                let Some(outline) = &stack.outline else {
                     solid.push(call(Part::Opaque(face)));
-                }
-                for cluster in Cluster::within(&stack.clusters, node.quads(Part::Opaque(face))) {
-                    let min = min + cluster.min.as_vec3a() * voxel_size;
-                    let size = (cluster.max - cluster.min).as_vec3a() * voxel_size;
-                    if purpose.can_show(face, min, size) && frustum.touches(min, size) {
+                    continue;
+                };
+                for cluster in outline.clusters(node.quads(Part::Opaque(face))) {
+                    let bounds = cluster.bounds.placed(min, voxel_size);
+                    if sight.faces(face, bounds) && sight.takes_in(bounds) {
                         solid.push(call_for(cluster.quads.clone()));
                     }
                 }
             }
             let open_sides = Face::WALLS.into_iter().zip(drawn.seams).filter(|side| side.1);
-            let seams = open_sides.map(|side| side.0).filter(can_show);
+            let seams = open_sides.map(|side| side.0).filter(|&face| sight.faces(face, whole));
             seams.for_each(|face| solid.push(call(Part::Seam(face))));
 
             match purpose {
@@ -187,22 +143,5 @@ impl<'a> Calls<'a> {
                 }
             }
         }
-    }
-}
-
-/// The planes around what a pass can see, facing inwards.
-struct Frustum([Vec4; 6]);
-
-impl Frustum {
-    fn of(clip_from_point: Mat4) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_point.row(row));
-        Self([w + x, w - x, w + y, w - y, z, w - z])
-    }
-
-    fn touches(&self, min: Vec3A, size: Vec3A) -> bool {
-        self.0.iter().all(|plane| {
-            let normal = Vec3A::from_vec4(*plane);
-            normal.dot(min) + normal.max(Vec3A::ZERO).dot(size) + plane.w >= 0.0
-        })
     }
 }

@@ -17,6 +17,7 @@ mod props;
 mod renderer;
 mod scene;
 mod shadows;
+mod sight;
 mod store;
 mod textures;
 mod uniforms;

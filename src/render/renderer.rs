@@ -6,10 +6,11 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BufferUsages, CommandEncoder, TextureFormat, TextureUsages};
 
 use super::daylight::Daylight;
-use super::draw_list::{DrawList, Purpose, QUADS_PER_DRAW};
+use super::draw_list::{DrawList, QUADS_PER_DRAW};
 use super::gpu::{Gpu, TextureShape, whole};
 use super::pipelines::{Conditions, DEPTH_FORMAT, Kind, Pipelines};
 use super::shadows::{ShadowPass, Shadows};
+use super::sight::Purpose;
 use super::textures::Textures;
 use super::uniforms::{FrameUniform, PassView, Picture};
 use super::{Layer, Scene};
@@ -180,6 +181,7 @@ impl Renderer {
                 plant_reach,
                 texture_reach: self.quality.texture_reach(),
                 sight: scene.parallel_sight,
+                underground: scene.underground,
             };
             let list = DrawList::new(layer, view, purpose);
             self.bind(pass, picture, view, layer, &list.instances);

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use bevy::math::UVec2;
-use blockpath_voxel::mesh::{Cluster, ColumnMap, NodeMesh, Quad, StackMesh};
+use blockpath_voxel::cull::Outline;
+use blockpath_voxel::mesh::{ColumnMap, NodeMesh, Quad};
 use blockpath_voxel::stream::BuiltStack;
 use offset_allocator::{Allocation, Allocator};
 
@@ -40,7 +41,7 @@ pub struct GpuStack {
     pub(super) page: Arc<Page>,
     pub(super) map_corner: UVec2,
     pub(super) nodes: Vec<NodeMesh>,
-    pub(super) clusters: Vec<Cluster>,
+    pub(super) outline: Option<Outline>,
     pub(super) heights: [f32; 2],
     pub(super) water: Option<(u16, f32)>,
     quads: Allocation,
@@ -79,8 +80,8 @@ impl Store {
             },
             wgpu::Extent3d { width: side, height: side, ..page.atlas.size() },
         );
-        let BuiltStack { mesh: StackMesh { nodes, clusters, .. }, heights, water, .. } = built;
-        Arc::new(GpuStack { page, map_corner, nodes, clusters, heights, water, quads })
+        let BuiltStack { mesh, outline, heights, water, .. } = built;
+        Arc::new(GpuStack { page, map_corner, nodes: mesh.nodes, outline, heights, water, quads })
     }
 
     fn add_page(&mut self, capacity: u32) {

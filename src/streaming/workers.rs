@@ -112,12 +112,8 @@ impl Shared {
         let queue = self.queue.lock().unwrap();
         let (landscape, edition) = (queue.landscape.clone(), queue.edition);
         drop(queue);
-        let mut built = job.run(&*landscape, self.quality.mesh_style(job.key.level));
-        // A node then spans half the screen, and software pays for the quads outside it.
-        if self.quality == Quality::Low {
-            built.mesh.cluster();
-        }
-        (edition, built)
+        let run = if self.quality.culls_finely() { Job::run_outlined } else { Job::run };
+        (edition, run(job, &*landscape, self.quality.mesh_style(job.key.level)))
     }
 
     /// The next job. With none left, the asking task must end.

@@ -10,6 +10,7 @@ use blockpath::quality::Quality;
 use blockpath::render::{Gpu, GpuStack, Renderer, Scene, Store, Weather};
 use blockpath::streaming::Stream;
 use blockpath::view::View;
+use blockpath_voxel::stream::BuiltStack;
 use blockpath_voxel::{
     BlockId, ColumnLook, ColumnPos, Footprint, Landscape, Patch, Rgb, Underground, Volume,
 };
@@ -29,6 +30,8 @@ struct Rig {
     renderer: Renderer,
     view: View,
     backdrop: Option<Rgb>,
+    /// Whether a settled view keeps the outlines of its stacks.
+    outlines: bool,
 }
 
 impl Rig {
@@ -46,6 +49,7 @@ impl Rig {
             renderer: Renderer::new(gpu.clone(), quality, Renderer::PHOTO_FORMAT),
             store: Store::new(gpu),
             backdrop: None,
+            outlines: true,
             land,
             stream,
         }
@@ -55,7 +59,10 @@ impl Rig {
         (self.view.pose.eye, self.view.pose.pitch) = (eye, pitch);
         let mut viewpoint = self.view.viewpoint(SIZE, Surroundings::default());
         viewpoint.detail = viewpoint.detail.min(2.0);
-        let upload = |built| self.store.upload(built);
+        let upload = |mut built: BuiltStack| {
+            built.outline.take_if(|_| !self.outlines);
+            self.store.upload(built)
+        };
         _ = self.stream.settle(&viewpoint, upload, |_| ControlFlow::<()>::Continue(()));
         self.picture()
     }
@@ -166,6 +173,24 @@ fn the_backdrop_never_shows_through_the_ground_at_rest_or_at_top_speed() {
             let lower =
                 image::imageops::crop_imm(&picture, 0, SIZE.y / 4, SIZE.x, SIZE.y).to_image();
             assert_eq!(leaks(&lower), 0, "seed {seed} in frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn leaving_out_hidden_faces_changes_no_pixel() {
+    for (seed, height) in [(21, 2.0), (22, 12.0), (23, 40.0), (1001, 25.0)] {
+        let [culled, whole] = [true, false].map(|outlines| {
+            let mut rig = Rig { outlines, ..Rig::new(seed, Quality::Low, None) };
+            let ground = rig.land.ground_height(ColumnPos::new(176, -992));
+            [0.0, 100.0, 190.0, 280.0].map(|yaw| {
+                rig.view.pose.yaw = yaw;
+                rig.settled_picture(DVec3::new(176.3, ground + height, -991.6), -5.0)
+            })
+        });
+        for (culled, whole) in culled.iter().zip(&whole) {
+            // Drivers round a little differently when they clip.
+            assert_eq!(share_differing(culled, whole, 2), 0.0, "seed {seed}");
         }
     }
 }

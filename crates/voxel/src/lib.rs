@@ -43,6 +43,7 @@
 //! | the root | coordinates, [`BlockPath`], blocks, [`Chunk`], [`Volume`] and [`raycast`] |
 //! | [`stream`] | what to load, draw and drop |
 //! | [`mesh`] | voxels to quads, with occlusion and light |
+//! | [`cull`] | which quads need not be drawn |
 //! | [`edit`], [`rules`] | changed chunks, and how blocks flow, fall and weather |
 //! | [`paint`] | the pictures of blocks |
 
@@ -50,6 +51,7 @@ mod block;
 mod chunk;
 mod color;
 mod coords;
+pub mod cull;
 pub mod edit;
 mod landscape;
 mod level;

@@ -9,7 +9,6 @@
 //! ```
 
 mod classify;
-mod cluster;
 mod column_map;
 mod creases;
 mod greedy;
@@ -23,9 +22,8 @@ mod seam;
 mod shade;
 mod stack;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
-pub use self::cluster::Cluster;
 pub use self::column_map::ColumnMap;
 pub use self::mesher::Mesher;
 pub use self::quad::{Corner, Face, Quad};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cluster, Face, Quad};
+use super::quad::{Face, Quad};
 use crate::NodeKey;
 
 /// A set of a node's quads that is drawn, or skipped, as one.
@@ -62,8 +62,6 @@ pub struct StackMesh {
     pub nodes: Vec<NodeMesh>,
     /// The quads of them all.
     pub quads: Vec<Quad>,
-    /// Empty unless [`StackMesh::cluster`] was the last to change them.
-    pub clusters: Vec<Cluster>,
 }
 
 impl StackMesh {
@@ -83,7 +81,6 @@ impl StackMesh {
     /// Drops every part of a node that `keep` refuses.
     pub fn retain(&mut self, keep: impl Fn(NodeKey, Part) -> bool) {
         let all = std::mem::take(&mut self.quads);
-        self.clusters.clear();
         let sided = [Part::Opaque, Part::Seam].into_iter().flat_map(|part| Face::CUBE.map(part));
         let parts = sided.chain([Part::Leaves, Part::Plants, Part::Water]);
         self.nodes.retain_mut(|node| {

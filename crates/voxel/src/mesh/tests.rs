@@ -11,13 +11,13 @@ use crate::{Anchor, BlockId, BlockKind, ColumnLook, ColumnPos, Level, NodeKey, P
 
 const FINE: MeshStyle = MeshStyle { occlusion: Occlusion::Cubes, cut_out_leaves: true };
 const PLAIN: MeshStyle = MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false };
-const QUICK: MeshStyle = MeshStyle { occlusion: Occlusion::Solids, ..PLAIN };
+pub const QUICK: MeshStyle = MeshStyle { occlusion: Occlusion::Solids, ..PLAIN };
 const TOP: i32 = 70;
 
 /// What one face shows: its part, its block unless it is water, and its corners.
 type Shown = HashMap<(IVec3, Face), (Part, Option<BlockId>, [Corner; 4])>;
 
-fn stack(level: i32) -> NodeKey {
+pub fn stack(level: i32) -> NodeKey {
     NodeKey::stack_over(Anchor::WORLD, Level(level), ColumnPos::new(-70, 4000))
 }
 
@@ -26,7 +26,7 @@ fn patch(volume: Volume) -> Patch {
 }
 
 /// Ground with boxes of everything, large and small, dug into it and hung over it.
-fn jumble(stack: NodeKey, seed: u64) -> Patch {
+pub fn jumble(stack: NodeKey, seed: u64) -> Patch {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let footprint = Mesher::footprint(stack);
     let mut volume = Volume::new(footprint, random.random_range(0..34)..TOP);
@@ -190,28 +190,6 @@ fn faces_and_seams_together_close_every_side_down_to_bedrock() {
                 let is_cube = naive.block(at).kind() >= BlockKind::Leaves;
                 assert_eq!(shown.contains_key(&(at, face)), is_cube, "seed {seed} at {at}");
             }
-        }
-    }
-}
-
-#[test]
-fn clusters_hold_every_solid_face_once_and_within_their_boxes() {
-    for seed in 0..6 {
-        let plain = Mesher::new().mesh(stack(0), &jumble(stack(0), seed), QUICK);
-        let mut mesh = plain.clone();
-        mesh.cluster();
-        for (node, face) in mesh.nodes.iter().flat_map(|node| Face::CUBE.map(|face| (node, face))) {
-            let part = node.quads(Part::Opaque(face));
-            let mut left: Vec<_> = part.clone().map(|index| plain.quads[index as usize]).collect();
-            for cluster in Cluster::within(&mesh.clusters, part) {
-                for quad in cluster.quads.clone().map(|index| mesh.quads[index as usize]) {
-                    left.swap_remove(left.iter().position(|&other| other == quad).unwrap());
-                    let ([across, along], [width, height]) = (face.axes(), quad.size());
-                    let end = quad.voxel() + across.as_uvec3() * width + along.as_uvec3() * height;
-                    assert!(quad.voxel().cmpge(cluster.min).all() && end.cmple(cluster.max).all());
-                }
-            }
-            assert_eq!(left, []);
         }
     }
 }

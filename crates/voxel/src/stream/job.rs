@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use crate::cull::Outline;
 use crate::mesh::{ColumnMap, MeshStyle, Mesher, StackMesh};
 use crate::{Landscape, NodeKey, Patch, Underground};
 
@@ -31,19 +32,37 @@ pub struct BuiltStack {
     pub heights: [f32; 2],
     /// The height of its largest sheet of water, and the share of the stack that this covers.
     pub water: Option<(u16, f32)>,
+    /// Only [`Job::run_outlined`] makes one.
+    pub outline: Option<Outline>,
 }
 
 impl Job {
     /// Generates and meshes the stack.
     pub fn run(self, landscape: &dyn Landscape, style: MeshStyle) -> BuiltStack {
-        let patch = landscape.generate(Mesher::footprint(self.key), self.underground);
+        self.build(&self.generate(landscape), style)
+    }
+
+    /// Does the same, and outlines it.
+    pub fn run_outlined(self, landscape: &dyn Landscape, style: MeshStyle) -> BuiltStack {
+        let patch = self.generate(landscape);
+        let mut built = self.build(&patch, style);
+        built.outline = Some(Outline::new(&mut built.mesh, &patch.volume));
+        built
+    }
+
+    fn generate(self, landscape: &dyn Landscape) -> Patch {
+        landscape.generate(Mesher::footprint(self.key), self.underground)
+    }
+
+    fn build(self, patch: &Patch, style: MeshStyle) -> BuiltStack {
         let (heights, scale) = (patch.volume.heights(), self.key.level.voxel_height() as f32);
         BuiltStack {
             job: self,
-            mesh: MESHER.with_borrow_mut(|mesher| mesher.mesh(self.key, &patch, style)),
-            map: ColumnMap::new(&patch),
+            mesh: MESHER.with_borrow_mut(|mesher| mesher.mesh(self.key, patch, style)),
+            map: ColumnMap::new(patch),
             heights: [heights.start as f32 * scale, heights.end as f32 * scale],
-            water: largest_sheet(&patch),
+            water: largest_sheet(patch),
+            outline: None,
         }
     }
 }
