@@ -1,8 +1,8 @@
 //! Turns a node's voxels into bit masks, a whole column per instruction.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x32, u8x64};
 
-use super::grid::{self, EMPTY, Masks, OwnMasks, SIDE, X, Z};
+use super::grid::{self, EMPTY, FLOOR, Masks, NODE, OwnMasks, SIDE, X, Z};
 use super::node::Node;
 use super::quad::Face;
 use super::{MeshStyle, Occlusion};
@@ -27,7 +27,7 @@ pub struct Classes {
     /// Plants, wet or dry.
     pub plant: OwnMasks,
     /// Voxels that look the same as the next along x, y and z.
-    pub same: [Masks; 3],
+    pub same: [OwnMasks; 3],
 }
 
 /// The first [`WINDOW`] block numbers of a column.
@@ -43,13 +43,13 @@ impl Classes {
         hiding: EMPTY,
         wet: EMPTY,
         plant: [0; _],
-        same: [EMPTY; 3],
+        same: [[0; _]; 3],
     };
 
     #[inline(always)]
     pub fn read<S: Simd>(&mut self, simd: S, node: Node, style: MeshStyle) {
         // Sea plants count as water. So do air and land plants, which have no faces to merge.
-        let water = u8x64::splat(simd, BlockId::FIRST_WATER);
+        let water = u8x32::splat(simd, BlockId::FIRST_WATER);
         let mut northern = [water; SIDE];
         for z in 0..SIDE {
             let mut west = water;
@@ -61,14 +61,15 @@ impl Classes {
                 self.cube[column] = cube.to_bitmask();
                 self.solid[column] = solid.to_bitmask();
                 self.wet[column] = (blocks.simd_ge(BlockId::FIRST_SEA_PLANT) & !cube).to_bitmask();
-                self.plant[column] =
-                    grid::own((blocks - 1).simd_lt(BlockId::FIRST_WATER - 1).to_bitmask());
 
-                let look = blocks.max(water);
-                self.same[0][column - X] = look.simd_eq(west).to_bitmask();
-                self.same[1][column] =
-                    look.simd_eq(load(simd, &window[1..]).max(water)).to_bitmask();
-                self.same[2][column - Z] = look.simd_eq(*north).to_bitmask();
+                let own = u8x32::from_slice(simd, &window[FLOOR as usize..][..NODE]);
+                let above = u8x32::from_slice(simd, &window[FLOOR as usize + 1..][..NODE]);
+                self.plant[column] =
+                    (own - 1).simd_lt(BlockId::FIRST_WATER - 1).to_bitmask() as u32;
+                let look = own.max(water);
+                self.same[0][column - X] = look.simd_eq(west).to_bitmask() as u32;
+                self.same[1][column] = look.simd_eq(above.max(water)).to_bitmask() as u32;
+                self.same[2][column - Z] = look.simd_eq(*north).to_bitmask() as u32;
                 (west, *north) = (look, look);
             }
         }
@@ -89,10 +90,10 @@ impl Classes {
                 }
                 let here = node.look(x, z);
                 if node.look((x + 1).min(SIDE - 1), z).water != here.water {
-                    self.same[0][column] &= !wet;
+                    self.same[0][column] &= !grid::own(wet);
                 }
                 if node.look(x, (z + 1).min(SIDE - 1)).water != here.water {
-                    self.same[2][column] &= !wet;
+                    self.same[2][column] &= !grid::own(wet);
                 }
                 let depth = f32::from(here.water) - here.ground;
                 if node.level() >= HIDES_SEA_BED && depth > HIDDEN_DEPTH {

@@ -62,10 +62,12 @@ impl Faces {
             let shown = self.shown[column];
             let beside = self.shown[column + grid::along_width(face)];
             let beyond = if face.is_level() { self.shown[column + Z] } else { shown >> 1 };
-            let across = classes.same[width][column] & !creases.ends(column, face, width);
-            let along = classes.same[height][column] & !creases.ends(column, face, height);
-            self.links[0][column] = shown & beside & grid::own(across);
-            self.links[1][column] = shown & beyond & grid::own(along);
+            let across =
+                classes.same[width][column] & !grid::own(creases.ends(column, face, width));
+            let along =
+                classes.same[height][column] & !grid::own(creases.ends(column, face, height));
+            self.links[0][column] = shown & beside & across;
+            self.links[1][column] = shown & beyond & along;
             self.linked[column] = self.links[0][column] | self.links[1][column];
         }
     }

@@ -37,8 +37,8 @@ pub struct Light {
     pub glows: bool,
     /// Whether faces look into any voxel that is not under open sky.
     roofed: bool,
-    /// All ones for columns with nothing solid above the node.
-    under_sky: WideMasks,
+    /// The voxels at or under a solid, in any of the nodes above.
+    covered_above: WideMasks,
     clear: WideMasks,
     sky_sources: WideMasks,
     glow_sources: WideMasks,
@@ -52,7 +52,7 @@ impl Light {
         shaded: EMPTY,
         glows: false,
         roofed: false,
-        under_sky: [0; _],
+        covered_above: [0; _],
         clear: [0; _],
         sky_sources: [0; _],
         glow_sources: [0; _],
@@ -61,7 +61,7 @@ impl Light {
 
     /// Starts again at the top of a stack, in daylight.
     pub fn start_stack(&mut self) {
-        self.under_sky.fill(u64::MAX);
+        self.covered_above.fill(0);
         (self.glows, self.roofed) = (false, false);
     }
 
@@ -117,9 +117,10 @@ impl Light {
             let covered =
                 [1, 2, 4, 8, 16, 32].into_iter().fold(solid, |mask, by| mask | mask >> by);
             self.clear[column] &= ALL;
-            self.sky_sources[column] = !covered & ALL & self.under_sky[column];
             // What is above the lowest two margins' worth is above the whole of the next window.
-            self.under_sky[column] &= (covered >> (2 * grid::FLOOR) & 1).wrapping_sub(1);
+            let under_sky = (self.covered_above[column] >> (2 * grid::FLOOR) & 1).wrapping_sub(1);
+            self.sky_sources[column] = !covered & ALL & under_sky;
+            self.covered_above[column] |= covered;
         }
         let mut any_shade = 0;
         for_each_in_grid(|column, wide| {

@@ -11,7 +11,7 @@ use super::node::Node;
 use super::queue::Queue;
 use super::shade::{DAYLIGHT, Front, UNOCCLUDED};
 use super::{Face, MeshStyle, Part, Quad, StackMesh, grid, seam};
-use crate::{BlockKind, Footprint, Level, NodeKey, Patch};
+use crate::{BlockId, Footprint, Level, NodeKey, Patch};
 
 /// Builds meshes. It holds a few hundred kilobytes of scratch space, so keep one per thread.
 pub struct Mesher {
@@ -127,7 +127,7 @@ impl Mesher {
                 let corners =
                     front.openness(occluders) | if daylit { DAYLIGHT } else { front.light(light) };
                 let block = node.block(voxel);
-                let (part, material) = if block.kind() < BlockKind::Leaves {
+                let (part, material) = if block.0 < BlockId::FIRST_LEAVES {
                     (Part::Water.index(), node.water_drop(voxel))
                 } else {
                     let opaque = Part::Opaque(face).index();
