@@ -75,10 +75,10 @@ impl Textures {
 
 /// One side of a block, as a picture of 16 by 16 pixels.
 pub fn block_icon(id: BlockId) -> RgbaImage {
-    let side = BlockPictures::of(id).side;
+    let side = paint::icon(id);
     let has_holes = !id.is_opaque();
     RgbaImage::from_fn(BLOCK_TEXELS as u32, BLOCK_TEXELS as u32, |x, y| {
-        let [red, green, blue, alpha] = side[(y * PICTURE_SIDE as u32 + x) as usize];
+        let [red, green, blue, alpha] = side[(y * BLOCK_TEXELS as u32 + x) as usize];
         [red, green, blue, if has_holes { alpha } else { 255 }].into()
     })
 }

@@ -34,13 +34,9 @@ impl BlockPictures {
             BlockKind::Plant | BlockKind::SeaPlant => 1.2,
             _ => 1.0,
         };
-        let noise = block.name.bytes().fold(Tiling(0), |noise, letter| noise.and(letter.into()));
         let paint = |texture| {
-            with_mipmaps(patterns::picture(texture, noise), PICTURE_SIDE as usize, thickening)
-        };
-        let encode = |texel: &Vec4| {
-            let Rgb([red, green, blue]) = Rgb::from_linear(texel.truncate());
-            [red, green, blue, byte(texel.w)]
+            let picture = patterns::picture(texture, grain_of(id), PICTURE_SIDE);
+            with_mipmaps(picture, PICTURE_SIDE as usize, thickening)
         };
         let top = paint(block.texture);
         let side = block.side.map_or_else(|| top.clone(), paint);
@@ -53,6 +49,21 @@ impl BlockPictures {
             mean,
         }
     }
+}
+
+/// One block's worth of its side picture, [`BLOCK_TEXELS`] each way.
+pub fn icon(id: BlockId) -> Vec<[u8; 4]> {
+    let texture = id.block().side.unwrap_or(id.block().texture);
+    patterns::picture(texture, grain_of(id), BLOCK_TEXELS).iter().map(encode).collect()
+}
+
+fn grain_of(id: BlockId) -> Tiling {
+    id.block().name.bytes().fold(Tiling(0), |noise, letter| noise.and(letter.into()))
+}
+
+fn encode(texel: &Vec4) -> [u8; 4] {
+    let Rgb([red, green, blue]) = Rgb::from_linear(texel.truncate());
+    [red, green, blue, byte(texel.w)]
 }
 
 /// A square that repeats, with its mipmaps: clouds, mottling, and the two slopes of waves.
@@ -89,4 +100,19 @@ fn with_mipmaps(mut texels: Vec<Vec4>, mut side: usize, thickening: f32) -> Vec<
         side = half;
     }
     texels
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_icon_is_a_corner_of_the_side_picture() {
+        let texels = BLOCK_TEXELS as usize;
+        for id in BlockId::all() {
+            let side = BlockPictures::of(id).side;
+            let rows = side.chunks(PICTURE_SIDE as usize).take(texels);
+            assert!(rows.map(|row| &row[..texels]).eq(icon(id).chunks(texels)), "{id:?}");
+        }
+    }
 }

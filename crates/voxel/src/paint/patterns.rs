@@ -27,11 +27,16 @@ fn paint(accent: f32, brightness: f32) -> Paint {
     Paint { accent, brightness, marked: true }
 }
 
-/// The linear colours of a picture, row by row. Alpha is [`Paint::marked`].
-pub(super) fn picture(Texture(pattern, main, accent): Texture, noise: Tiling) -> Vec<Vec4> {
+/// The linear colours of a picture's first `side` texels each way, row by row.
+/// Alpha is [`Paint::marked`].
+pub(super) fn picture(
+    Texture(pattern, main, accent): Texture,
+    noise: Tiling,
+    side: i32,
+) -> Vec<Vec4> {
     let (main, accent): (Vec3, Vec3) = (main.linear(), accent.linear());
-    let texels = (0..PICTURE_SIDE.pow(2)).map(|index| {
-        let texel = IVec2::new(index % PICTURE_SIDE, index / PICTURE_SIDE);
+    let texels = (0..side * side).map(|index| {
+        let texel = IVec2::new(index % side, index / side);
         let paint = Brush { texel, noise }.paint(pattern);
         let speck = 0.95 + 0.1 * noise.and(99).white(texel);
         (main.lerp(accent, paint.accent) * paint.brightness * speck).extend(paint.marked.into())
