@@ -31,6 +31,9 @@ const DEEDS: [&str; 9] = [
     "key p sleep 0.5 key p",
 ];
 
+/// The caches and the allocator go on growing for about this long.
+const WARMING_ROUNDS: usize = 30;
+
 fn resident_megabytes(screen: &Screen) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", screen.game.id())).unwrap();
     let line = status.lines().find(|line| line.starts_with("VmRSS")).expect("the game is running");
@@ -58,8 +61,9 @@ fn the_game_neither_fails_nor_complains_nor_swells() {
         memory.push(resident_megabytes(&screen));
     }
     println!("megabytes after each round: {memory:?}");
-    let (early, late) = memory.split_at(memory.len().div_ceil(2));
-    assert!(late.iter().min() < Some(&(early.iter().max().unwrap() * 5 / 4)));
+    let early = memory[..memory.len().div_ceil(2)].iter().max().unwrap();
+    let percent = if memory.len() < 2 * WARMING_ROUNDS { 125 } else { 110 };
+    assert!(memory.last() < Some(&(early * percent / 100)));
 
     let before = screen.picture();
     screen.xdotool("key Tab");
