@@ -60,6 +60,7 @@ impl Volume {
     }
 
     /// The heights that can be written, in voxels.
+    #[inline]
     pub fn heights(&self) -> Range<i32> {
         self.heights.clone()
     }

@@ -76,19 +76,23 @@ impl BlockBox {
         let mut blocks = vec![BlockId::AIR; width * height * depth];
         for tiles in self.tiles(TILE_SIDE).chunks(2 * rayon::current_num_threads()) {
             let volumes: Vec<_> = tiles.par_iter().map(|&tile| whole(landscape, tile)).collect();
-            for volume in volumes {
-                let tile = volume.footprint();
-                let (left, top) = self.offset_of(tile.min);
-                for (x, y) in (0..tile.width).flat_map(|x| self.heights().map(move |y| (x, y))) {
-                    let row = (left + x) * height + (i64::from(y) - self.min.y) as usize;
-                    let row = &mut blocks[row * depth + top..][..tile.depth];
-                    row.iter_mut()
-                        .enumerate()
-                        .for_each(|(z, block)| *block = volume.voxel(x, y, z));
-                }
-            }
+            blocks.par_chunks_mut(height * depth).enumerate().for_each(|(x, sheet)| {
+                volumes.iter().for_each(|volume| self.copy_sheet(volume, x, sheet));
+            });
         }
         blocks
+    }
+
+    /// Copies what `volume` has of the blocks at `x`, which are indexed `[y, z]`.
+    fn copy_sheet(self, volume: &Volume, x: usize, sheet: &mut [BlockId]) {
+        let tile = volume.footprint();
+        let (left, top) = self.offset_of(tile.min);
+        let Some(x) = x.checked_sub(left).filter(|&x| x < tile.width) else { return };
+        for y in self.heights() {
+            let row = (i64::from(y) - self.min.y) as usize;
+            let row = &mut sheet[row * self.size[2] + top..][..tile.depth];
+            row.iter_mut().enumerate().for_each(|(z, block)| *block = volume.voxel(x, y, z));
+        }
     }
 
     fn tiles(self, side: usize) -> Vec<Footprint> {
