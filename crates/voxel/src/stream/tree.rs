@@ -37,7 +37,6 @@ struct Stack<T> {
     changed_in: Edition,
     split: bool,
     wanted_in: u64,
-    drawn_in: u64,
 }
 
 struct Loaded<T> {
@@ -74,11 +73,11 @@ pub struct Drawn<T> {
 }
 
 /// One walk down the tree.
-struct Walk<'a> {
+struct Walk<'a, T> {
     viewpoint: &'a Viewpoint,
     /// Each with its urgency: the lowest detail at which it would be needed.
     jobs: Vec<(f64, Job)>,
-    drawn: Vec<NodeKey>,
+    drawn: Vec<(NodeKey, Underground, T)>,
 }
 
 impl<T: Clone> Tree<T> {
@@ -156,21 +155,16 @@ impl<T: Clone> Tree<T> {
             covered,
             presentable: covered && walk.jobs.first().is_none_or(|job| job.0 > PREVIEW_DETAIL),
             jobs: walk.jobs.into_iter().map(|(_, job)| job).collect(),
-            drawn: self.with_seams(&walk.drawn),
+            drawn: with_seams(walk.drawn),
             wanted: self.stacks.len(),
         }
     }
 
     /// Plans one stack and all within it. Returns whether what is drawn there covers it.
-    fn visit(&mut self, walk: &mut Walk, key: NodeKey, guess: [f32; 2], urgency: f64) -> bool {
+    fn visit(&mut self, walk: &mut Walk<T>, key: NodeKey, guess: [f32; 2], urgency: f64) -> bool {
         let viewpoint = walk.viewpoint;
-        let unknown = || Stack {
-            loaded: None,
-            changed_in: self.edition,
-            split: false,
-            wanted_in: 0,
-            drawn_in: 0,
-        };
+        let unknown =
+            || Stack { loaded: None, changed_in: self.edition, split: false, wanted_in: 0 };
         let stack = self.stacks.entry(key).or_insert_with(unknown);
         stack.wanted_in = self.round;
 
@@ -196,6 +190,7 @@ impl<T: Clone> Tree<T> {
             // Its quarters stay until it can take over from them.
             || stack.split && has.is_none();
 
+        let mut loaded = stack.loaded.as_ref();
         if stack.split {
             let urgency = urgency.max(widths_away + if seen { 0.0 } else { UNSEEN_DELAY });
             let drawn_before = walk.drawn.len();
@@ -204,31 +199,26 @@ impl<T: Clone> Tree<T> {
                 return covered == [true; 4];
             }
             walk.drawn.truncate(drawn_before);
+            loaded = self.stacks[&key].loaded.as_ref();
         }
-        walk.drawn.extend(has.map(|_| key));
+        walk.drawn.extend(loaded.map(|loaded| (key, loaded.underground, loaded.content.clone())));
         has.is_some()
-    }
-
-    fn with_seams(&mut self, drawn: &[NodeKey]) -> Vec<Drawn<T>> {
-        for key in drawn {
-            self.stacks.entry(*key).and_modify(|stack| stack.drawn_in = self.round);
-        }
-        let drawn_at = |key: NodeKey| {
-            self.stacks.get(&key).filter(|stack| stack.drawn_in == self.round)?.loaded.as_ref()
-        };
-        let with_seams = |&key: &NodeKey| {
-            let own = drawn_at(key)?;
-            let seams = Face::WALLS.map(|face| {
-                let beside = drawn_at(key.shifted(face.normal().as_i64vec3()));
-                beside.is_none_or(|beside| beside.underground != own.underground)
-            });
-            Some(Drawn { key, seams, content: own.content.clone() })
-        };
-        drawn.iter().filter_map(with_seams).collect()
     }
 }
 
-impl Walk<'_> {
+fn with_seams<T>(drawn: Vec<(NodeKey, Underground, T)>) -> Vec<Drawn<T>> {
+    // A view is far narrower than these numbers wrap, and a small table stays in the cache.
+    let brief = |key: NodeKey| (key.level, key.offset.x as u32, key.offset.z as u32);
+    let depths: FxHashMap<_, _> =
+        drawn.iter().map(|&(key, depth, _)| (brief(key), depth)).collect();
+    let with_seams = |(key, depth, content): (NodeKey, _, _)| {
+        let beside = |face: Face| depths.get(&brief(key.shifted(face.normal().as_i64vec3())));
+        Drawn { key, seams: Face::WALLS.map(|face| beside(face) != Some(&depth)), content }
+    };
+    drawn.into_iter().map(with_seams).collect()
+}
+
+impl<T> Walk<'_, T> {
     /// The factor on a limit, given whether the last plan was within it.
     fn slack(&self, was_within: bool) -> f64 {
         if was_within && !self.viewpoint.fixed { HYSTERESIS } else { 1.0 }

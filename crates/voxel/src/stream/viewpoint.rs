@@ -4,6 +4,10 @@ use glam::{DVec2, DVec3, I64Vec3, Vec3Swizzles};
 
 use crate::{Anchor, BlockPos, CHUNK_SIDE, Level, NodeKey};
 
+/// A wider view starts a level finer. Stacks that hold thousands of biome cells take as long as
+/// their four quarters, and would be replaced at once.
+const WIDE_RADIUS: f64 = 65_536.0;
+
 /// Where the land is seen from, and how finely.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
@@ -31,10 +35,12 @@ pub struct Viewpoint {
 impl Viewpoint {
     /// The coarsest stacks, which together cover the view. There are a few dozen at any radius.
     pub(super) fn roots(&self, anchor: Anchor) -> impl Iterator<Item = NodeKey> + use<> {
-        let widths = (self.radius / 2.0 / CHUNK_SIDE as f64).ceil() as u64;
+        let to_rim = if self.radius > WIDE_RADIUS { 4 } else { 2 };
+        let widths = (self.radius / (to_rim * CHUNK_SIDE) as f64).ceil() as u64;
         let level = Level(widths.next_power_of_two().ilog2() as i32);
         let middle = NodeKey::stack_over(anchor, level, BlockPos::containing(self.eye).column());
-        (-3..=3).flat_map(move |z| (-3..=3).map(move |x| middle.shifted(I64Vec3::new(x, 0, z))))
+        let across = move || -to_rim - 1..=to_rim + 1;
+        across().flat_map(move |z| across().map(move |x| middle.shifted(I64Vec3::new(x, 0, z))))
     }
 
     /// The distance along the ground to the nearest point of a stack.
