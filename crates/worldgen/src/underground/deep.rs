@@ -1,6 +1,7 @@
 //! What lies under the crust: bedrock, strata, floors of tunnels, and lava.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use blockpath_voxel::{BlockId, ColumnPos, MAX_HEIGHT};
 
@@ -33,8 +34,10 @@ pub(super) struct Deep {
     fields: [Field; 3],
     folds: Field,
     bumps: FieldSeed,
-    /// The rock at each height, from [`FOLD`] under the world.
-    bands: Vec<BlockId>,
+    rocks: Vec<BlockId>,
+    band_seed: FieldSeed,
+    /// Made when first needed, which in a search of seeds is never.
+    bands: OnceLock<Vec<BlockId>>,
     caverns: Caverns,
     width: f32,
     lava_level: i32,
@@ -44,13 +47,13 @@ pub(super) struct Deep {
 impl Deep {
     pub fn new(seeds: Seeds, settings: &UndergroundSettings) -> Self {
         let field = |name, scale| Field::new(&settings.winding.scaled(scale), seeds.field(name));
-        let chance = |band| share(mix(seeds.field("bands").0, band));
-        let bands = banded(&settings.strata, BAND_THICKNESS, chance);
         Self {
             fields: [field("tunnels", 1.0), field("cross_tunnels", 1.0), field("tunnel_dip", 1.3)],
             folds: field("folds", 2.0),
             bumps: seeds.field("bedrock"),
-            bands: bands.chain(std::iter::repeat(BlockId::STONE)).take(BANDS_HEIGHT).collect(),
+            rocks: settings.strata.clone(),
+            band_seed: seeds.field("bands"),
+            bands: OnceLock::new(),
             caverns: Caverns::new(seeds, settings),
             width: settings.tunnels,
             lava_level: settings.lava_level as i32,
@@ -58,13 +61,22 @@ impl Deep {
         }
     }
 
+    /// The rock at each height, from [`FOLD`] under the world.
+    fn bands(&self) -> &[BlockId] {
+        self.bands.get_or_init(|| {
+            let chance = |band| share(mix(self.band_seed.0, band));
+            let bands = banded(&self.rocks, BAND_THICKNESS, chance);
+            bands.chain(std::iter::repeat(BlockId::STONE)).take(BANDS_HEIGHT).collect()
+        })
+    }
+
     pub fn lay_strata(&self, canvas: &mut Canvas, survey: &Survey) {
-        let footprint = canvas.footprint();
+        let (footprint, bands) = (canvas.footprint(), self.bands());
         for ((x, z), fold) in footprint.cells().zip(self.folds.sample(footprint)) {
             let mut shaft = canvas.shaft(x, z);
             let rock = shaft.span(0..survey.crust(shaft.index));
             let shift = (FOLD * (1.0 + fold.clamp(-1.0, 1.0))) as usize;
-            rock.copy_from_slice(&self.bands[shift..][..rock.len()]);
+            rock.copy_from_slice(&bands[shift..][..rock.len()]);
         }
     }
 
