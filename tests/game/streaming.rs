@@ -95,7 +95,9 @@ fn an_edit_shows_in_the_very_next_update() {
     stream.update(&VIEWPOINT, Arc::new);
     let after = under_camera(&stream);
     assert!(after != before);
-    assert!(*after == before.job.run(&*edited, Quality::Low.mesh_style(before.job.key.level)));
+    assert!(
+        *after == before.job.run_outlined(&*edited, Quality::Low.mesh_style(before.job.key.level))
+    );
 }
 
 #[test]
