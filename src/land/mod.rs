@@ -12,8 +12,7 @@ use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::Resource;
 use blockpath_voxel::edit::{Author, EditedChunk, Edits};
 use blockpath_voxel::{
-    BlockId, BlockPath, BlockPos, Chunk, ChunkPos, ColumnPos, Footprint, Landscape, MAX_HEIGHT,
-    Patch,
+    BlockId, BlockPath, BlockPos, Chunk, ChunkPos, ColumnPos, Landscape, MAX_HEIGHT, Patch,
 };
 use blockpath_worldgen::framing::Camera;
 use blockpath_worldgen::generator::Generator;
@@ -220,7 +219,7 @@ impl Land {
 
     /// The height of the ground, or of the water over it.
     pub fn ground_height(&self, column: ColumnPos) -> f64 {
-        let column = self.generator.ground(Footprint::of_blocks(column, 1, 1)).columns[0];
+        let column = self.generator.column_at(column);
         column.height.max(column.water.into()).into()
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a camera is in the air, under water or under the ground.
 
 use bevy::math::DVec3;
-use blockpath_voxel::{BlockPos, CHUNK_SIDE, Chunk, Footprint};
+use blockpath_voxel::{BlockPos, CHUNK_SIDE, Chunk};
 
 use super::Land;
 use crate::render::Dive;
@@ -19,7 +19,7 @@ impl Land {
     /// What a camera at `eye`, in the world's own coordinates, is in.
     pub fn surroundings(&self, eye: DVec3) -> Surroundings {
         let block = BlockPos::containing(eye);
-        let column = self.generator.ground(Footprint::of_blocks(block.column(), 1, 1)).columns[0];
+        let column = self.generator.column_at(block.column());
         let underground = eye.y < f64::from(column.height) - 1.0;
         let generated = (!underground).then_some(f32::from(column.water));
         // At any other depth, the edited chunks count in smaller blocks than `eye` does.

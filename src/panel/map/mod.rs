@@ -15,7 +15,7 @@ use bevy_egui::egui::{
     Align2, Area, CursorIcon, FontId, Frame, Id, Painter, Panel, Pos2, Rect, Sense, Ui, UiBuilder,
     vec2,
 };
-use blockpath_voxel::{ColumnPos, Footprint};
+use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::map::MapLayer;
 
@@ -167,7 +167,7 @@ impl Map<'_, '_> {
 }
 
 fn describe(generator: &Generator, at: ColumnPos) -> String {
-    let column = generator.ground(Footprint::of_blocks(at, 1, 1)).columns[0];
+    let column = generator.column_at(at);
     format!(
         "{}  ·  {}, {}  ·  height {}  ·  {} warm, {} wet",
         biome_title(generator.recipe(), column.biome),
