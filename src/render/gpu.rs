@@ -48,7 +48,7 @@ impl Gpu {
         Ok(Self { device, queue })
     }
 
-    /// Saves a software driver a fifth of its work.
+    /// Spares a software driver its page faults, which can be a sixth of its work.
     ///
     /// It allocates and frees some 20 MB a frame, which glibc would hand back to the system and
     /// fault in again. Once glibc has seen a block freed, it keeps twice that much: see
