@@ -8,11 +8,18 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::window::WindowResolution;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
-use crate::land::{self, Land};
-use crate::preferences::{self, Preferences};
-use crate::view::{self, View};
-use crate::{building, inside, nature, physics};
-use crate::{panel, photo, player, render, streaming};
+use crate::core::preferences::{self, Preferences};
+use crate::gameplay::building;
+use crate::gameplay::inside;
+use crate::gameplay::nature;
+use crate::gameplay::physics;
+use crate::gameplay::player;
+use crate::photo;
+use crate::render;
+use crate::ui;
+use crate::world::land::{self, Land};
+use crate::world::streaming;
+use crate::world::view::{self, View};
 
 /// The window's size at start, in points.
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -65,7 +72,7 @@ pub fn app(land: Land, view: View, preferences: Preferences) -> App {
         view::plugin,
         render::plugin,
         photo::plugin,
-        panel::plugin,
+        ui::plugin,
     ));
     app
 }

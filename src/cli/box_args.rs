@@ -7,8 +7,8 @@ use blockpath_worldgen::boxes::{BlockBox, BoxTooLong};
 use blockpath_worldgen::inside::AnchorLand;
 
 use super::block_position;
-use crate::inside::block_path;
-use crate::land::Land;
+use crate::gameplay::inside::block_path;
+use crate::world::land::Land;
 
 /// Two opposite corners, or the inside of one block.
 #[derive(clap::Args, Clone, Debug)]

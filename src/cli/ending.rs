@@ -10,7 +10,7 @@ use blockpath_worldgen::find::NotFound;
 use blockpath_worldgen::recipe::RecipeError;
 use blockpath_worldgen::search::Hopeless;
 
-use crate::export::TooLarge;
+use crate::io::export::TooLarge;
 
 /// The exit status for bad input. It is clap's too.
 const BAD_INPUT: u8 = 2;

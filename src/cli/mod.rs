@@ -1,6 +1,7 @@
 //! The command line: its grammar, and the flags that commands share.
 
 mod box_args;
+pub(crate) mod commands;
 mod ending;
 pub(crate) mod examples;
 mod opened;
@@ -21,7 +22,7 @@ pub use self::shot_args::ShotArgs;
 pub use self::values::{block_position, column_position, picture_size, within};
 pub use self::view_args::{LightArgs, PoseArgs};
 pub use self::world_args::WorldArgs;
-use crate::commands::{Command, play};
+use crate::cli::commands::{Command, play};
 
 /// Fly and play through generated worlds, reshape them live, and photograph them.
 #[derive(Parser)]

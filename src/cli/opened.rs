@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use blockpath_voxel::edit::Edits;
 
 use super::shot_args::USUAL_SIZE;
+use crate::core::quality::Quality;
 use crate::photo::{Caption, Shot};
-use crate::quality::Quality;
-use crate::saves::{SavedWorld, is_world_file};
-use crate::view::View;
+use crate::world::saves::{SavedWorld, is_world_file};
+use crate::world::view::View;
 
 /// What `--open` found.
 #[derive(Clone, Debug)]

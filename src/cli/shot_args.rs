@@ -4,7 +4,7 @@ use bevy::math::UVec2;
 
 use super::{BadInput, picture_size};
 use crate::photo::{Lens, Shot};
-use crate::view::View;
+use crate::world::view::View;
 
 /// The size of a picture unless a flag gives one, in pixels.
 pub(super) const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use bevy::math::{DVec3, UVec2, Vec2};
 use blockpath_voxel::{BlockPos, ColumnPos, WORLD_LIMIT};
 
-use crate::camera::CEILING;
+use crate::core::camera::CEILING;
 use crate::photo::Shot;
 
 fn numbers<T: FromStr, const N: usize>(

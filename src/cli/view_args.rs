@@ -5,13 +5,13 @@ use blockpath_voxel::BlockPath;
 
 use super::values::{eye_position, look_angles};
 use super::{BadInput, WorldArgs};
-use crate::camera::{CEILING, Pose};
-use crate::inside::block_path;
-use crate::land::Land;
+use crate::core::camera::{CEILING, Pose};
+use crate::core::quality::Quality;
+use crate::gameplay::inside::block_path;
 use crate::photo::{Caption, Shot};
-use crate::quality::Quality;
 use crate::render::{Hour, Weather};
-use crate::view::{VIEW_RADII, View};
+use crate::world::land::Land;
+use crate::world::view::{VIEW_RADII, View};
 
 /// The flags of every command that draws.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]

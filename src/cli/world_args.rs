@@ -11,8 +11,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::opened::{Opened, OpenedSave};
 use super::{BadInput, note};
-use crate::land::Land;
 use crate::photo::{Caption, Shot};
+use crate::world::land::Land;
 
 /// More threads than this only search each other for work.
 const MAX_THREADS_PER_CORE: usize = 4;

@@ -16,10 +16,10 @@ use rayon::prelude::*;
 
 use super::sheet::Sheet;
 use super::{Cancelled, Caption, Shot, Studio, Watch};
-use crate::land::Land;
-use crate::output;
-use crate::panel::widgets::title;
+use crate::io::output;
 use crate::render::Gpu;
+use crate::ui::widgets::title;
+use crate::world::land::Land;
 
 /// The name of the contact sheet, less its extension.
 const INDEX: &str = "index";

@@ -11,9 +11,9 @@ use blockpath_voxel::{ColumnPos, Footprint, Level};
 use blockpath_worldgen::ground::Column;
 
 use super::Shot;
-use crate::camera::Pose;
-use crate::land::Land;
-use crate::view::{VIEW_RADII, View};
+use crate::core::camera::Pose;
+use crate::world::land::Land;
+use crate::world::view::{VIEW_RADII, View};
 
 /// The pitch at which the three axes look equally long, in degrees.
 const PITCH: f32 = -35.264_39;

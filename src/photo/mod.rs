@@ -7,6 +7,7 @@ mod album;
 mod caption;
 mod in_game;
 mod isometric;
+pub(crate) mod lettering;
 mod sheet;
 mod shot;
 mod studio;

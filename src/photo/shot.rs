@@ -11,12 +11,12 @@ use blockpath_worldgen::framing;
 use blockpath_worldgen::ground::BiomeId;
 use serde::{Deserialize, Serialize};
 
-use crate::camera::{CEILING, Pose};
 use crate::cli::within;
-use crate::land::{Land, Surroundings};
-use crate::quality::Quality;
+use crate::core::camera::{CEILING, Pose};
+use crate::core::quality::Quality;
 use crate::render::sun_direction;
-use crate::view::{VIEW_RADII, View};
+use crate::world::land::{Land, Surroundings};
+use crate::world::view::{VIEW_RADII, View};
 
 /// The width on the picture, in pixels, up to which a coarse voxel is fine enough at high quality.
 const COARSEST_PIXELS: f64 = 4.0;

@@ -10,12 +10,12 @@ use image::{RgbImage, imageops};
 use super::isometric::Isometric;
 use super::tiles::{self, Tile};
 use super::{Cancelled, Caption, Lens, Shot, Watch};
-use crate::inside::Openings;
-use crate::land::{Land, Surroundings};
-use crate::quality::Quality;
+use crate::core::quality::Quality;
+use crate::gameplay::inside::Openings;
 use crate::render::{Gpu, GpuStack, Renderer, Scene, Store};
-use crate::streaming::{Progress, Stream};
-use crate::view::View;
+use crate::world::land::{Land, Surroundings};
+use crate::world::streaming::{Progress, Stream};
+use crate::world::view::View;
 
 /// Roughly the share of a picture's work that goes to loading.
 const LOADING_SHARE: f32 = 0.4;

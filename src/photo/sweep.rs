@@ -13,8 +13,8 @@ use blockpath_worldgen::settings::{self, Value};
 use super::sheet::Sheet;
 use super::{Caption, Shot, Studio, Watch};
 use crate::cli::BadInput;
-use crate::land::Land;
 use crate::render::Hour;
+use crate::world::land::Land;
 
 /// A camera that some value would bury is lifted this many blocks over the ground, past the trees.
 const CLEARANCE: f64 = 32.0;

@@ -7,7 +7,7 @@ use image::{RgbImage, RgbaImage};
 use rayon::prelude::*;
 
 use super::Shot;
-use crate::camera::{NEAR_PLANE, Pose};
+use crate::core::camera::{NEAR_PLANE, Pose};
 
 /// The longest side that is drawn at once, in pixels. Every device can make such a texture.
 const TILE_SIDE: u32 = 2048;
@@ -153,9 +153,9 @@ fn light_at(picture: &RgbaImage, place: Vec2) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::quality::Quality;
+    use crate::core::quality::Quality;
     use crate::render::Weather;
-    use crate::view::View;
+    use crate::world::view::View;
 
     /// Checks that `tiles` cover the picture, and that each pixel is read from where the renderer
     /// draws the direction that `ray` gives it.

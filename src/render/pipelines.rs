@@ -13,7 +13,7 @@ use super::draw_list::NodeInstance;
 use super::gpu::Gpu;
 use super::props::PropInstance;
 use super::store::ATLAS_SIDE;
-use crate::quality::Quality;
+use crate::core::quality::Quality;
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 

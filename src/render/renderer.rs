@@ -14,7 +14,7 @@ use super::sight::Purpose;
 use super::textures::Textures;
 use super::uniforms::{FrameUniform, PassView, Picture};
 use super::{Layer, Scene};
-use crate::quality::Quality;
+use crate::core::quality::Quality;
 
 /// Draws scenes at one quality.
 pub struct Renderer {

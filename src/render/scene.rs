@@ -8,7 +8,7 @@ use blockpath_voxel::stream::Drawn;
 use serde::{Deserialize, Serialize};
 
 use super::{GpuStack, Hour, Props};
-use crate::camera::Pose;
+use crate::core::camera::Pose;
 
 /// The time of day and the state of the air.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use super::gpu::{Gpu, TextureShape, whole};
 use super::pipelines::DEPTH_FORMAT;
 use super::uniforms::PassView;
 use super::{GpuStack, Scene};
-use crate::quality::Quality;
+use crate::core::quality::Quality;
 
 pub(super) const CASCADES: usize = 5;
 /// How far each map reaches, in blocks.

@@ -10,7 +10,7 @@ use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{FilterMode, MipmapFilterMode, TextureFormat};
 
 use super::gpu::{Gpu, TextureShape, whole};
-use crate::quality::Quality;
+use crate::core::quality::Quality;
 
 /// The length of `blocks` in surface.wgsl: all that a quad's seven bits can name.
 const BLOCK_SLOTS: usize = 128;

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use super::daylight::Daylight;
 use super::shadows::{CASCADES, Shadows};
 use super::{Layer, Scene, sun_direction};
-use crate::quality::Quality;
+use crate::core::quality::Quality;
 
 /// Every repeating pattern's period divides this, so the eye's position is sent modulo it.
 const MAP_PERIOD: f64 = 32768.0;

@@ -12,7 +12,7 @@ use bevy_egui::render::{egui_pass, prepare_egui_pass};
 use super::composite::Composite;
 use super::interface_area::{InterfaceArea, find_interface};
 use super::{Gpu, Renderer, Scene, Target};
-use crate::quality::Quality;
+use crate::core::quality::Quality;
 
 /// Shows [`WindowScene`] in the window.
 pub fn plugin(app: &mut App) {

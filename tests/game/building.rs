@@ -1,12 +1,12 @@
 //! Building and the living world, stepped with no window.
 
 use bevy::app::AppExit;
-use blockpath::building::{self, Hotbar};
-use blockpath::land::Land;
-use blockpath::nature::Nature;
-use blockpath::player::Action::{Break, Forward, Pick, Place, Throw, Undo};
+use blockpath::gameplay::building::{self, Hotbar};
+use blockpath::gameplay::nature::Nature;
+use blockpath::gameplay::player::Action::{Break, Forward, Pick, Place, Throw, Undo};
 use blockpath::render::Props;
-use blockpath::saves::{Library, SavedWorld, Saves};
+use blockpath::world::land::Land;
+use blockpath::world::saves::{Library, SavedWorld, Saves};
 use blockpath_voxel::{BlockId, BlockKind};
 use tempfile::{TempDir, tempdir};
 

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use blockpath::camera::Pose;
+use blockpath::core::camera::Pose;
+use blockpath::core::quality::Quality;
 use blockpath::photo::{Caption, Shot};
-use blockpath::quality::Quality;
-use blockpath::saves::{SaveFile, SavedPlayer, Snapshot};
-use blockpath::view::View;
+use blockpath::world::saves::{SaveFile, SavedPlayer, Snapshot};
+use blockpath::world::view::View;
 use blockpath_voxel::{BlockPath, BlockPos};
 use blockpath_worldgen::seed::WorldSeed;
 use npyz::NpyFile;

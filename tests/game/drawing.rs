@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bevy::math::{DVec3, UVec2};
-use blockpath::camera::Pose;
-use blockpath::land::{Land, Surroundings};
-use blockpath::quality::Quality;
+use blockpath::core::camera::Pose;
+use blockpath::core::quality::Quality;
 use blockpath::render::{Gpu, GpuStack, Renderer, Scene, Store, Weather};
-use blockpath::streaming::Stream;
-use blockpath::view::View;
+use blockpath::world::land::{Land, Surroundings};
+use blockpath::world::streaming::Stream;
+use blockpath::world::view::View;
 use blockpath_voxel::stream::BuiltStack;
 use blockpath_voxel::{
     BlockId, ColumnLook, ColumnPos, Footprint, Landscape, Patch, Rgb, Underground, Volume,

@@ -5,7 +5,7 @@ use std::fs::File;
 
 use blockpath::photo::{Caption, Sweep};
 use blockpath::render::Hour;
-use blockpath::saves::{SavedPlayer, WorldName};
+use blockpath::world::saves::{SavedPlayer, WorldName};
 use blockpath_voxel::edit::{Author, EditedChunk, PackedChunk};
 use blockpath_voxel::{BlockId, BlockPath, Chunk, LocalPos};
 use blockpath_worldgen::generator::Generator;
@@ -145,7 +145,7 @@ fn stored_players() {
     let player = SavedPlayer { anchor: "0/3.2.17/5.30.1".parse().ok(), ..Default::default() };
     fuzz_text(3000, &[&ron::to_string(&player).unwrap()], |text| {
         let Ok(player) = text.parse::<SavedPlayer>() else { return false };
-        assert!(player.hotbar.chosen < blockpath::building::Hotbar::SLOTS);
+        assert!(player.hotbar.chosen < blockpath::gameplay::building::Hotbar::SLOTS);
         assert_eq!(ron::to_string(&player).unwrap().parse(), Ok(player));
         true
     });

@@ -3,11 +3,11 @@
 use bevy::prelude::{KeyCode, Window};
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::egui::{Event, Key, Modifiers, Pos2, pos2};
-use blockpath::building::Editor;
-use blockpath::land::Nearby;
-use blockpath::physics::Thrown;
-use blockpath::player::{Action, Binding, FlightSpeed, Menu};
-use blockpath::preferences::Preferences;
+use blockpath::core::preferences::Preferences;
+use blockpath::gameplay::building::Editor;
+use blockpath::gameplay::physics::Thrown;
+use blockpath::gameplay::player::{Action, Binding, FlightSpeed, Menu};
+use blockpath::world::land::Nearby;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPos};
 

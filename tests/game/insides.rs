@@ -2,15 +2,15 @@
 
 use bevy::app::AppExit;
 use bevy::math::{DVec3, UVec2};
-use blockpath::camera::EYE_HEIGHT;
-use blockpath::inside::{Openings, Resize, Zoom};
-use blockpath::land::Land;
+use blockpath::core::camera::EYE_HEIGHT;
+use blockpath::core::quality::Quality;
+use blockpath::gameplay::inside::{Openings, Resize, Zoom};
+use blockpath::gameplay::player::Action::{Grow, Shrink};
+use blockpath::gameplay::player::Gait;
 use blockpath::photo::{Shot, Studio, Watch};
-use blockpath::player::Action::{Grow, Shrink};
-use blockpath::player::Gait;
-use blockpath::quality::Quality;
-use blockpath::saves::{Library, Saves};
-use blockpath::view::View;
+use blockpath::world::land::Land;
+use blockpath::world::saves::{Library, Saves};
+use blockpath::world::view::View;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPath, BlockPos, Rgb};
 use tempfile::tempdir;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use blockpath::saves::{SaveFile, Snapshot};
+use blockpath::world::saves::{SaveFile, Snapshot};
 use png::text_metadata::{ITXtChunk, ZTXtChunk};
 use tempfile::tempdir;
 

@@ -6,9 +6,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use blockpath::land::Land;
-use blockpath::player::Gait;
-use blockpath::saves::{SaveError, SaveFile, SavedPlayer, SavedWorld, Snapshot};
+use blockpath::gameplay::player::Gait;
+use blockpath::world::land::Land;
+use blockpath::world::saves::{SaveError, SaveFile, SavedPlayer, SavedWorld, Snapshot};
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPos};
 use rand::RngExt;

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use bevy::prelude::*;
+use blockpath::core::quality::Quality;
 use blockpath::game::Step;
-use blockpath::land::Land;
-use blockpath::panel::Notice;
+use blockpath::gameplay::player::Gait;
 use blockpath::photo::Caption;
-use blockpath::player::Gait;
-use blockpath::quality::Quality;
-use blockpath::saves::{Library, Order, SavedWorld, Saves, WorldName};
+use blockpath::ui::Notice;
+use blockpath::world::land::Land;
+use blockpath::world::saves::{Library, Order, SavedWorld, Saves, WorldName};
 use blockpath_voxel::{BlockPos, ColumnPos};
 use blockpath_worldgen::boxes::BlockBox;
 use blockpath_worldgen::recipe::Recipe;

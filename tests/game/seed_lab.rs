@@ -3,10 +3,10 @@
 use bevy::prelude::{DetectChangesMut, Entity, FileDragAndDrop, KeyCode};
 use bevy_egui::egui::{Event, FontId, Pos2, pos2, vec2};
 use blockpath::cli::{LightArgs, PoseArgs, WorldArgs};
-use blockpath::land::Land;
-use blockpath::preferences::Preferences;
-use blockpath::quality::Quality;
-use blockpath::view::View;
+use blockpath::core::preferences::Preferences;
+use blockpath::core::quality::Quality;
+use blockpath::world::land::Land;
+use blockpath::world::view::View;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockPath, ColumnPos};
 use blockpath_worldgen::recipe::Recipe;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bevy::math::DVec3;
-use blockpath::land::Land;
-use blockpath::quality::Quality;
-use blockpath::streaming::Stream;
+use blockpath::core::quality::Quality;
+use blockpath::world::land::Land;
+use blockpath::world::streaming::Stream;
 use blockpath_voxel::stream::{BuiltStack, Viewpoint};
 use blockpath_voxel::{ColumnPos, Footprint, Landscape, Patch, Underground};
 use blockpath_worldgen::recipe::Recipe;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use blockpath::physics::Physics;
-use blockpath::player::Action::{Down, Forward, Sprint, Up, Walk};
-use blockpath::player::Gait;
-use blockpath::preferences::Preferences;
+use blockpath::core::preferences::Preferences;
+use blockpath::gameplay::physics::Physics;
+use blockpath::gameplay::player::Action::{Down, Forward, Sprint, Up, Walk};
+use blockpath::gameplay::player::Gait;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 

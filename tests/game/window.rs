@@ -2,9 +2,9 @@
 
 use image::imageops::crop_imm;
 
-use blockpath::panel::theme;
-use blockpath::player::Gait;
-use blockpath::saves::SavedWorld;
+use blockpath::gameplay::player::Gait;
+use blockpath::ui::theme;
+use blockpath::world::saves::SavedWorld;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockPos, ColumnPos, Footprint};
 

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::camera::Pose;
+use crate::core::camera::Pose;
+use crate::core::quality::Quality;
 use crate::photo::{Lens, Shot};
-use crate::quality::Quality;
 use crate::render::{Hour, Weather};
-use crate::view::View;
+use crate::world::view::View;
 
 /// The `camera` chunk. It is apart from [`Shot`] so that the game can change while the format does
 /// not. Unknown fields are skipped, and any new one must have a default.

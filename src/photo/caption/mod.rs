@@ -17,7 +17,7 @@ use png::text_metadata::ITXtChunk;
 
 pub use self::reading::Unreadable;
 use super::{Lens, Shot};
-use crate::land::Land;
+use crate::world::land::Land;
 
 /// The version of the format. It rises only when older programs would misread a picture.
 const FORMAT: u32 = 1;

@@ -12,7 +12,7 @@ use blockpath_worldgen::seed::WorldSeed;
 use png::DecodingError;
 
 use super::{Caption, FORMAT, PREFIX, camera};
-use crate::inside::block_path;
+use crate::gameplay::inside::block_path;
 
 /// The most bytes of text in one chunk.
 const MAX_TEXT_BYTES: usize = recipe::MAX_BYTES;

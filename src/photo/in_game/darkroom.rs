@@ -12,8 +12,8 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::order::Order;
 use crate::cli::note;
-use crate::panel::{Notice, theme, widgets};
 use crate::photo::{Cancelled, Watch};
+use crate::ui::{Notice, theme, widgets};
 
 /// In points.
 const CARD_WIDTH: f32 = 260.0;

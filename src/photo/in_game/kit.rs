@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{DragValue, Ui};
 
-use crate::panel::widgets::{distance, hint, quality_segments, row, segments, slider};
+use crate::core::quality::Quality;
 use crate::photo::{Lens, Shot};
-use crate::quality::Quality;
-use crate::view::View;
+use crate::ui::widgets::{distance, hint, quality_segments, row, segments, slider};
+use crate::world::view::View;
 
 /// A picture's width over its height. `None` follows the window.
 const SHAPES: [(Option<f32>, &str); 6] = [
@@ -99,7 +99,7 @@ impl Kit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::camera::Pose;
+    use crate::core::camera::Pose;
     use crate::render::Weather;
 
     #[test]

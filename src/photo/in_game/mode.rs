@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 
 use crate::game::Step;
-use crate::land::Land;
-use crate::panel::PanelHidden;
-use crate::player::{Action, CREEP, Intent, Menu};
-use crate::view::View;
+use crate::gameplay::player::{Action, CREEP, Intent, Menu};
+use crate::ui::PanelHidden;
+use crate::world::land::Land;
+use crate::world::view::View;
 
 /// The fields of view that the wheel and the slider reach, in degrees.
 pub const FIELDS_OF_VIEW: RangeInclusive<f32> = 8.0..=120.0;

@@ -9,12 +9,12 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use egui_file_dialog::FileDialog;
 
 use super::{PhotoMode, order};
-use crate::land::Land;
-use crate::panel::{Notice, PanelHidden, RecipeFile, show_file_dialog};
+use crate::gameplay::player::Gait;
 use crate::photo::Caption;
-use crate::player::Gait;
-use crate::saves;
-use crate::view::{DayLength, View};
+use crate::ui::{Notice, PanelHidden, RecipeFile, show_file_dialog};
+use crate::world::land::Land;
+use crate::world::saves;
+use crate::world::view::{DayLength, View};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<OpenPicture>()
@@ -135,9 +135,9 @@ mod tests {
     use image::RgbImage;
 
     use super::*;
-    use crate::camera::Pose;
+    use crate::core::camera::Pose;
+    use crate::core::quality::Quality;
     use crate::photo::Shot;
-    use crate::quality::Quality;
     use crate::render::Weather;
 
     #[test]

@@ -7,10 +7,10 @@ use blockpath_voxel::{BlockPos, ColumnPos, Footprint, MAX_HEIGHT};
 use blockpath_worldgen::boxes::BlockBox;
 use directories::UserDirs;
 
-use crate::export::{Format, Model};
-use crate::land::Land;
-use crate::output;
+use crate::io::export::{Format, Model};
+use crate::io::output;
 use crate::photo::{Album, Caption, Shot, Studio, Sweep, Watch};
+use crate::world::land::Land;
 
 /// A model reaches this many blocks under its lowest ground, and over its highest for the trees.
 const MODEL_MARGINS: (i64, i64) = (8, 64);

@@ -11,13 +11,13 @@ use super::PhotoMode;
 use super::darkroom::Darkroom;
 use super::kit::Kit;
 use super::order::{Order, Work};
+use crate::core::preferences::Preferences;
 use crate::game::Step;
-use crate::land::Land;
-use crate::panel;
+use crate::gameplay::player::Action;
 use crate::photo::{Shot, Sweep};
-use crate::player::Action;
-use crate::preferences::Preferences;
-use crate::view::View;
+use crate::ui;
+use crate::world::land::Land;
+use crate::world::view::View;
 
 /// The size of each picture of a sweep, in pixels.
 const SWEEP_SIZE: UVec2 = UVec2::new(640, 360);
@@ -92,8 +92,8 @@ fn release_on_key(
     }
 }
 
-fn sweep_on_request(mut requests: MessageReader<panel::Sweep>, mut shutter: Shutter) {
-    for panel::Sweep { key, range } in requests.read().cloned() {
+fn sweep_on_request(mut requests: MessageReader<ui::Sweep>, mut shutter: Shutter) {
+    for ui::Sweep { key, range } in requests.read().cloned() {
         let shot = shutter.timed(Shot::new(*shutter.view, SWEEP_SIZE));
         shutter.order(Work::Sweep(shot, Sweep { key, range }));
     }

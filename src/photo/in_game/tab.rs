@@ -8,9 +8,9 @@ use super::PhotoMode;
 use super::opening::Chooser;
 use super::order::Work;
 use super::shutter::Shutter;
-use crate::export::Format;
-use crate::panel::widgets::{hint, section, segments, wide};
-use crate::player::{Action, KeyNames};
+use crate::gameplay::player::{Action, KeyNames};
+use crate::io::export::Format;
+use crate::ui::widgets::{hint, section, segments, wide};
 
 /// The sides of the squares that can be exported, in blocks.
 const MODEL_SIDES: [(usize, &str); 3] =

@@ -10,11 +10,11 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use super::PhotoMode;
 use super::mode::{FIELDS_OF_VIEW, is_photographing};
 use super::shutter::Shutter;
-use crate::panel::theme::{self, GAP};
-use crate::panel::widgets::{hint, hour_slider, icon, percent, row, segments, slider, wide};
+use crate::gameplay::player::{Action, KeyNames};
 use crate::photo::Lens;
-use crate::player::{Action, KeyNames};
-use crate::view::View;
+use crate::ui::theme::{self, GAP};
+use crate::ui::widgets::{hint, hour_slider, icon, percent, row, segments, slider, wide};
+use crate::world::view::View;
 
 /// In points.
 const CARD_WIDTH: f32 = 256.0;

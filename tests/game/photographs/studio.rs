@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use bevy::math::{DVec3, UVec2};
-use blockpath::camera::Pose;
-use blockpath::land::Land;
+use blockpath::core::camera::Pose;
+use blockpath::core::quality::Quality;
 use blockpath::photo::{Cancelled, Lens, Shot, Studio, Watch};
-use blockpath::quality::Quality;
 use blockpath::render::Weather;
-use blockpath::view::View;
+use blockpath::world::land::Land;
+use blockpath::world::view::View;
 use blockpath_voxel::BlockId;
 use blockpath_voxel::edit::Author;
 use blockpath_worldgen::find::find;

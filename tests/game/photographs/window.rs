@@ -1,7 +1,7 @@
 //! The shutter in the real window.
 
-use blockpath::panel::theme::TROUBLE;
 use blockpath::photo::Caption;
+use blockpath::ui::theme::TROUBLE;
 use image::{Rgba, imageops};
 
 use super::{names_in, pixels};

@@ -17,12 +17,13 @@ use bevy_egui::egui::{
 use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::input::{EguiWantsInput, write_egui_wants_input_system};
 use bevy_egui::{EguiContext, EguiInput};
-use blockpath::land::Land;
-use blockpath::panel::{self, Keepsakes};
-use blockpath::preferences::Preferences;
-use blockpath::quality::Quality;
-use blockpath::view::{DayLength, View};
-use blockpath::{game, player};
+use blockpath::core::preferences::Preferences;
+use blockpath::core::quality::Quality;
+use blockpath::game;
+use blockpath::gameplay::player;
+use blockpath::ui::{self, Keepsakes};
+use blockpath::world::land::Land;
+use blockpath::world::view::{DayLength, View};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 use tempfile::{TempDir, tempdir};
@@ -62,7 +63,7 @@ impl Desk {
             .init_resource::<DayLength>()
             .init_resource::<EguiWantsInput>()
             .add_message::<FileDragAndDrop>()
-            .add_plugins((InputPlugin, player::window_plugin, panel::plugin));
+            .add_plugins((InputPlugin, player::window_plugin, ui::plugin));
         let mut egui = EguiContext::default();
         let context = egui.get_mut().clone();
         let parts = (Window::default(), PrimaryWindow, egui, EguiInput::default());
@@ -107,8 +108,7 @@ impl Desk {
         let events = std::mem::take(&mut self.egui_input().events);
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
         let input = RawInput { screen_rect, events, predicted_dt: 0.1, ..RawInput::default() };
-        let mut output =
-            self.context.run_ui(input, |ui| panel::show(self.app.world_mut(), ui.ctx()));
+        let mut output = self.context.run_ui(input, |ui| ui::show(self.app.world_mut(), ui.ctx()));
         self.app.world_mut().run_system_cached(write_egui_wants_input_system).unwrap();
         output.textures_delta.clear();
         (self.texts, self.dots) = Default::default();

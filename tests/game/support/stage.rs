@@ -6,15 +6,15 @@ use std::time::Duration;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
-use blockpath::building::{Editor, Hotbar};
-use blockpath::camera::{EYE_HEIGHT, Pose};
+use blockpath::core::camera::{EYE_HEIGHT, Pose};
+use blockpath::core::quality::Quality;
 use blockpath::game;
-use blockpath::inside::Zoom;
-use blockpath::land::{Land, Nearby};
-use blockpath::physics::Physics;
-use blockpath::player::{Action, Gait, Intent};
-use blockpath::quality::Quality;
-use blockpath::view::View;
+use blockpath::gameplay::building::{Editor, Hotbar};
+use blockpath::gameplay::inside::Zoom;
+use blockpath::gameplay::physics::Physics;
+use blockpath::gameplay::player::{Action, Gait, Intent};
+use blockpath::world::land::{Land, Nearby};
+use blockpath::world::view::View;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{
     BlockId, BlockPos, ColumnLook, Footprint, Landscape, Patch, Underground, Volume,

@@ -1,0 +1,113 @@
+//! Records what the player wants to do, unless the keys and mouse are meant for the interface.
+
+use bevy::ecs::system::SystemParam;
+use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit};
+use bevy::prelude::*;
+use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy_egui::input::EguiWantsInput;
+
+use super::cursor::is_grabbed;
+use super::{Action, Binding, Menu};
+use crate::core::preferences::Preferences;
+use crate::ui::Overlays;
+
+/// At a sensitivity of 1.
+const DEGREES_PER_COUNT: f32 = 0.12;
+const SLOT_KEYS: [KeyCode; 9] = {
+    use KeyCode::*;
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+};
+/// Command counts too, for macOS.
+const CONTROL_KEYS: [KeyCode; 4] =
+    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+
+/// What the player wants to do this frame.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct Intent {
+    /// Right, up and back, each from -1 to 1.
+    pub travel: Vec3,
+    /// Degrees to the right and up.
+    pub turn: Vec2,
+    /// Notches of the wheel, away from the player.
+    pub scroll: f32,
+    /// The slot of the hotbar whose number was pressed.
+    pub slot: Option<usize>,
+    /// The actions whose keys went down this frame.
+    pub begun: Vec<Action>,
+    /// The actions whose keys are down, or were at any time in this frame.
+    pub held: Vec<Action>,
+}
+
+impl Intent {
+    /// Whether the key of `action` went down this frame.
+    pub fn begins(&self, action: Action) -> bool {
+        self.begun.contains(&action)
+    }
+
+    /// Whether the key of `action` is down.
+    pub fn holds(&self, action: Action) -> bool {
+        self.held.contains(&action)
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Devices<'w> {
+    keys: Res<'w, ButtonInput<KeyCode>>,
+    buttons: Res<'w, ButtonInput<MouseButton>>,
+    motion: Res<'w, AccumulatedMouseMotion>,
+    wheel: Res<'w, AccumulatedMouseScroll>,
+}
+
+/// Whether Ctrl is down, or was at any time in this frame.
+pub fn holds_control(keys: &ButtonInput<KeyCode>) -> bool {
+    CONTROL_KEYS.iter().any(|&key| keys.pressed(key) || keys.just_pressed(key))
+}
+
+pub(super) fn record_intent(
+    Devices { keys, buttons, motion, wheel }: Devices,
+    panel: Res<EguiWantsInput>,
+    menu: Res<Menu>,
+    overlays: Res<Overlays>,
+    cursor: Single<&CursorOptions, With<PrimaryWindow>>,
+    preferences: Res<Preferences>,
+    mut intent: ResMut<Intent>,
+) {
+    *intent = Intent::default();
+    if *menu == Menu::Pause || overlays.hide_the_land() {
+        return;
+    }
+    let (controls, grabbed) = (&preferences.controls, is_grabbed(&cursor));
+    let typing = panel.wants_any_keyboard_input();
+    let control = holds_control(&keys);
+    for &action in Action::ALL.iter().filter(|action| control || !action.needs_control()) {
+        let (begun, down) = match controls.keys.of(action) {
+            Binding::Key(key) if !typing => (keys.just_pressed(key), keys.pressed(key)),
+            Binding::Mouse(it) if grabbed => (buttons.just_pressed(it), buttons.pressed(it)),
+            _ => continue,
+        };
+        intent.begun.extend(begun.then_some(action));
+        intent.held.extend((begun || down).then_some(action));
+    }
+    let axis = |more, less| f32::from(intent.holds(more)) - f32::from(intent.holds(less));
+    intent.travel = Vec3::new(
+        axis(Action::Right, Action::Left),
+        axis(Action::Up, Action::Down),
+        axis(Action::Back, Action::Forward),
+    );
+    let chooses = |&key: &KeyCode| keys.just_pressed(key) && !typing && controls.keys.is_free(key);
+    intent.slot = SLOT_KEYS.iter().position(chooses);
+
+    if grabbed {
+        let upwards = if controls.inverted_look { 1.0 } else { -1.0 };
+        intent.turn =
+            motion.delta * Vec2::new(1.0, upwards) * DEGREES_PER_COUNT * controls.sensitivity;
+    }
+    if grabbed || !panel.wants_any_pointer_input() {
+        intent.scroll = match wheel.unit {
+            MouseScrollUnit::Line => wheel.delta.y,
+            MouseScrollUnit::Pixel => {
+                wheel.delta.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR
+            }
+        };
+    }
+}

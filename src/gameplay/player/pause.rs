@@ -1,0 +1,158 @@
+//! The pause menu.
+
+use bevy::prelude::*;
+use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy_egui::egui::{Align2, Area, Button, Event, Id, Order, ScrollArea, Ui, vec2};
+use bevy_egui::{EguiContexts, EguiInput, EguiPrimaryContextPass};
+
+use super::key_names::KeyCaps;
+use super::{Action, Binding, Bindings, Controls, Menu, grab};
+use crate::core::preferences::Preferences;
+use crate::game::Step;
+use crate::ui::theme;
+use crate::ui::widgets::{hint, row, segments, slider, wide};
+
+/// In points.
+const WIDTH: f32 = 290.0;
+const KEY_WIDTH: f32 = 110.0;
+/// The share of the window's height that an open page takes.
+const PAGE_SHARE: f32 = 0.6;
+/// The cap when it is first switched on, in frames a second.
+const USUAL_CAP: u32 = 60;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Open>()
+        .add_systems(Update, (stop_time, capture_key).before(Step::Input))
+        .add_systems(EguiPrimaryContextPass, show.run_if(resource_equals(Menu::Pause)));
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Folded,
+    Options,
+    Keys,
+}
+
+#[derive(Resource, Default)]
+struct Open {
+    page: Page,
+    /// The action that the next key will be bound to.
+    capturing: Option<Action>,
+    /// Whether the latest click bound its own button, and so must not press anything.
+    bound_by_click: bool,
+}
+
+fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<Open>) {
+    if *menu == Menu::Pause {
+        time.pause();
+    } else if menu.is_changed() {
+        time.unpause();
+        *open = Open::default();
+    }
+}
+
+fn capture_key(
+    mut keys: ResMut<ButtonInput<KeyCode>>,
+    mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut egui: Single<&mut EguiInput>,
+    mut open: ResMut<Open>,
+    mut preferences: ResMut<Preferences>,
+) {
+    if buttons.just_pressed(MouseButton::Left) {
+        open.bound_by_click = open.capturing.is_some();
+    }
+    let Some(action) = open.capturing else { return };
+    let pressed = keys.get_just_pressed().copied().map(Binding::Key);
+    let pressed = pressed.chain(buttons.get_just_pressed().copied().map(Binding::Mouse));
+    // A key that has no name could not be remembered.
+    let named = pressed.filter(|&binding| Binding::try_from(String::from(binding)).is_ok());
+    let Some(binding) = named.last() else { return };
+    if binding != Binding::Key(KeyCode::Escape) {
+        preferences.controls.keys.bind(action, binding);
+    }
+    open.capturing = None;
+    egui.0.events.retain(|event| !matches!(event, Event::Key { .. }));
+    keys.clear();
+    buttons.clear();
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    mut menu: ResMut<Menu>,
+    mut open: ResMut<Open>,
+    mut preferences: ResMut<Preferences>,
+    mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
+    caps: Res<KeyCaps>,
+    mut exit: MessageWriter<AppExit>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let height = context.content_rect().height();
+    let mut controls = preferences.controls.clone();
+    let area = Area::new(Id::new("pause")).order(Order::Foreground);
+    let shown = area.anchor(Align2::CENTER_TOP, vec2(0.0, height / 8.0)).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.vertical_centered(|ui| ui.heading("Paused"));
+            if wide(ui, Button::new("Back to the game")).clicked() {
+                *menu = Menu::Closed;
+                grab(&mut cursor, true);
+            }
+            segments(ui, &mut open.page, &[(Page::Options, "Options"), (Page::Keys, "Keys")]);
+            let room = height * PAGE_SHARE;
+            let page = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+            page.show(ui, |ui| match open.page {
+                Page::Folded => {}
+                Page::Options => options(ui, &mut controls),
+                Page::Keys => keys(ui, &mut controls.keys, &mut open, &caps),
+            });
+            if wide(ui, Button::new("Save and quit")).clicked() {
+                exit.write(AppExit::Success);
+            }
+        });
+    });
+    // Whoever turns to the panel wants to see the land.
+    let pressed_at =
+        context.input(|it| it.pointer.interact_pos().filter(|_| it.pointer.any_pressed()));
+    if pressed_at.is_some_and(|at| !shown.response.rect.contains(at)) && open.page != Page::Keys {
+        *menu = Menu::Closed;
+    }
+    if controls != preferences.controls {
+        preferences.controls = controls;
+    }
+    Ok(())
+}
+
+fn options(ui: &mut Ui, controls: &mut Controls) {
+    let reading = format!("{:.2}×", controls.sensitivity);
+    slider(ui, "Mouse sensitivity", &mut controls.sensitivity, Controls::SENSITIVITIES, reading);
+    let reading = format!("{:.0}°", controls.field_of_view);
+    slider(ui, "Field of view", &mut controls.field_of_view, Controls::FIELDS_OF_VIEW, reading);
+    let (reach, reading) = (&mut controls.liquid_reach, |it| format!("{it} blocks"));
+    slider(ui, "Water and lava spread", reach, Controls::LIQUID_REACHES, reading(*reach));
+    ui.checkbox(&mut controls.inverted_look, "Invert looking up and down");
+    ui.checkbox(&mut controls.auto_step, "Step up blocks without jumping");
+    ui.checkbox(&mut controls.full_screen, "Full screen");
+    let mut capped = controls.frame_cap.is_some();
+    if ui.checkbox(&mut capped, "Cap the frame rate").changed() {
+        controls.frame_cap = capped.then_some(USUAL_CAP);
+    }
+    if let Some(cap) = &mut controls.frame_cap {
+        slider(ui, "At most", cap, Controls::FRAME_CAPS, format!("{cap} frames a second"));
+    }
+}
+
+fn keys(ui: &mut Ui, keys: &mut Bindings, open: &mut Open, caps: &KeyCaps) {
+    hint(ui, "Click a key, then press its replacement. Esc keeps it.");
+    for &action in Action::ALL {
+        let waiting = open.capturing == Some(action);
+        let name = if waiting { "Press a key".to_owned() } else { caps.title(keys.of(action)) };
+        let button = Button::new(name).selected(waiting).min_size(vec2(KEY_WIDTH, 0.0));
+        if row(ui, action.title(), |ui| ui.add(button)).inner.clicked() && !open.bound_by_click {
+            open.capturing = Some(action);
+        }
+    }
+    if ui.add_enabled(*keys != Bindings::default(), Button::new("Use the usual keys")).clicked() {
+        *keys = Bindings::default();
+    }
+}

@@ -1,0 +1,7 @@
+//! Whole-or-nothing files, exports and signals.
+
+pub mod export;
+pub(crate) mod interrupt;
+pub(crate) mod npy;
+pub(crate) mod output;
+pub(crate) mod ron_file;

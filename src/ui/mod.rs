@@ -1,0 +1,169 @@
+//! The interface: the side panel with its tabs, the map, the help card and short notices.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `lab` | the seed and recipe that the player has asked for, with undo |
+//! | `side`, `header`, `tabs`, `footer` | the side panel |
+//! | `settings` | widgets for any setting, from its declaration |
+//! | `overlays`, `map`, `inspector`, `help`, `notices` | what lies over the land |
+//! | `theme`, `widgets`, `plot`, `words` | what all of them are made of |
+//! | `input` | which keys and clicks are the interface's |
+//! | `thumbnails` | small pictures of worlds |
+//! | `keepsakes`, `travel` | favourites, waypoints and jumps |
+
+mod footer;
+mod header;
+mod help;
+mod input;
+mod inspector;
+mod keepsakes;
+mod lab;
+mod map;
+mod notices;
+mod overlays;
+mod plot;
+mod settings;
+mod side;
+mod tabs;
+pub mod theme;
+mod thumbnails;
+mod travel;
+pub mod widgets;
+mod words;
+
+use bevy::asset::AssetEventSystems;
+use bevy::ecs::system::SystemParamFunction;
+use bevy::prelude::*;
+use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
+use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
+
+pub use self::input::show_file_dialog;
+pub use self::keepsakes::Keepsakes;
+pub use self::lab::files::RecipeFile;
+pub use self::notices::Notice;
+pub use self::overlays::Overlays;
+use crate::core::preferences::Preferences;
+use crate::render::WindowScene;
+
+/// The tabs of the side panel, from left to right.
+const TABS: &[Tab] = &[
+    Tab { icon: "🌍", name: "Land", show: |world, ui| draw(world, ui, tabs::world::show) },
+    Tab { icon: "🔧", name: "Tune", show: |world, ui| draw(world, ui, tabs::tune::show) },
+    Tab { icon: "🌳", name: "Biomes", show: |world, ui| draw(world, ui, tabs::biomes::show) },
+    Tab { icon: "🎲", name: "Seeds", show: |world, ui| draw(world, ui, tabs::seeds::show) },
+    Tab { icon: "🔍", name: "Find", show: |world, ui| draw(world, ui, tabs::find::show) },
+    Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, tabs::view::show) },
+    Tab { icon: "📷", name: "Photo", show: |world, ui| draw(world, ui, crate::photo::show_tab) },
+    Tab {
+        icon: "🔬",
+        name: "Inside",
+        show: |world, ui| draw(world, ui, crate::gameplay::inside::show_tab),
+    },
+    Tab {
+        icon: "💾",
+        name: "Worlds",
+        show: |world, ui| draw(world, ui, crate::world::saves::show_tab),
+    },
+];
+
+/// Adds the interface.
+pub fn plugin(app: &mut App) {
+    let help = !app.world().resource::<Preferences>().help_seen;
+    app.init_resource::<PanelHidden>()
+        .init_resource::<OpenTab>()
+        .insert_resource(Overlays { help, ..default() })
+        .init_resource::<thumbnails::Thumbnails>()
+        .add_message::<Sweep>()
+        .add_plugins((
+            input::plugin,
+            keepsakes::plugin,
+            lab::plugin,
+            notices::plugin,
+            travel::plugin,
+        ))
+        .add_systems(EguiPrimaryContextPass, show_in_window)
+        // Otherwise a new texture reaches the GPU a frame late, and leaves a hole for that frame.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
+}
+
+/// Whether the side panel and the minimap are out of the way.
+#[derive(Resource, Default)]
+pub struct PanelHidden(pub bool);
+
+/// The name of the tab that the side panel shows.
+#[derive(Resource)]
+struct OpenTab(&'static str);
+
+/// The player asks for pictures of one setting across its range.
+#[derive(Message, Clone, Debug)]
+pub struct Sweep {
+    /// The setting's dotted key.
+    pub key: String,
+    /// The numbers that it may take.
+    pub range: std::ops::RangeInclusive<f64>,
+}
+
+/// A page of the side panel.
+struct Tab {
+    icon: &'static str,
+    name: &'static str,
+    show: fn(&mut World, &mut Ui),
+}
+
+impl Default for OpenTab {
+    fn default() -> Self {
+        Self(TABS[0].name)
+    }
+}
+
+/// Runs a system that draws a part of the interface, so that each part borrows only what it needs.
+fn draw<M: 'static, S>(world: &mut World, ui: &mut Ui, part: S)
+where
+    S: SystemParamFunction<M, In = InMut<'static, Ui>, Out = ()>,
+{
+    world.run_system_cached_with(part, ui).expect("the resources of the interface exist");
+}
+
+fn show_in_window(
+    world: &mut World,
+    contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
+) {
+    let Ok(mut context) = contexts.single_mut(world) else { return };
+    let context = context.get_mut().clone();
+    let was_covered = world.resource::<Overlays>().map;
+    show(world, &context);
+    if was_covered && world.resource::<Overlays>().map {
+        world.resource_mut::<WindowScene>().0 = None;
+    }
+}
+
+/// Runs one frame of the interface.
+pub fn show(world: &mut World, context: &Context) {
+    theme::apply(context);
+    let keys = world.resource::<Preferences>().controls.keys.clone();
+    world.resource_mut::<Overlays>().follow_keys(context, &keys);
+    let (mut land, hidden) = (context.content_rect(), world.resource::<PanelHidden>().0);
+    if !hidden {
+        side::show(world, context);
+        land.min.x = side::WIDTH;
+    }
+
+    let over_land = UiBuilder::new().layer_id(LayerId::background()).max_rect(land);
+    let ui = &mut Ui::new(context.clone(), "land".into(), over_land);
+    let &Overlays { map, inspector, help } = world.resource();
+    draw(world, ui, map::show);
+    if !map && !hidden {
+        draw(world, ui, map::minimap::show);
+    }
+    if !map && inspector {
+        draw(world, ui, inspector::show);
+    }
+    if help {
+        draw(world, ui, help::show);
+    } else if !world.resource::<Preferences>().help_seen {
+        world.resource_mut::<Preferences>().help_seen = true;
+    }
+    draw(world, ui, lab::files::show_dialog);
+    notices::show(world, context);
+    world.resource_mut::<lab::Lab>().commit(context);
+}
