@@ -1,4 +1,4 @@
-//! The window, and the order of the plugins' systems.
+//! Puts the plugins together, with a window or without.
 
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::window::WindowResolution;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
+use crate::core::job;
 use crate::core::preferences::{self, Preferences};
 use crate::gameplay::building;
 use crate::gameplay::inside;
@@ -27,27 +28,6 @@ pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 /// These warn about software drivers and bare display servers, on which the game runs well.
 const QUIET: &str =
     "wgpu=error,bevy_render::renderer=error,winit::platform_impl=error,sctk_adwaita=off";
-
-/// The steps of every frame, in order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
-    /// The blocks near the player load.
-    Load,
-    /// Keys and mouse are recorded as intent.
-    Input,
-    /// Intent and time move the camera and change the world.
-    Move,
-    /// The block in the crosshair is found.
-    Aim,
-    /// The player changes blocks.
-    Edit,
-    /// Nature changes blocks.
-    Live,
-    /// The land loads around the camera.
-    Stream,
-    /// The scene is handed to the renderer.
-    Compose,
-}
 
 /// The whole game, ready to run.
 pub fn app(land: Land, view: View, preferences: Preferences) -> App {
@@ -79,7 +59,7 @@ pub fn app(land: Land, view: View, preferences: Preferences) -> App {
 
 /// The game with no window. It moves as [`player::Intent`] says, by one `frame` each update.
 pub fn headless(land: Land, view: View, frame: Duration) -> App {
-    streaming::start_workers(rayon::current_num_threads());
+    job::start_workers(rayon::current_num_threads());
     let mut app = simulation(land, view, Preferences::default());
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(frame));
@@ -88,19 +68,15 @@ pub fn headless(land: Land, view: View, frame: Duration) -> App {
 
 /// Whatever happens in the world, whether or not anyone sees it.
 fn simulation(land: Land, view: View, preferences: Preferences) -> App {
-    use Step::*;
     let mut app = App::new();
-    app.insert_resource(land)
-        .insert_resource(view)
-        .insert_resource(preferences)
-        .configure_sets(Update, (Load, Input, Move, Aim, Edit, Live, Stream, Compose).chain())
-        .add_plugins((
-            land::nearby::plugin,
-            physics::plugin,
-            player::plugin,
-            building::plugin,
-            nature::plugin,
-            inside::plugin,
-        ));
+    app.insert_resource(land).insert_resource(view).insert_resource(preferences).add_plugins((
+        crate::core::plugin,
+        land::nearby::plugin,
+        physics::plugin,
+        player::plugin,
+        building::plugin,
+        nature::plugin,
+        inside::plugin,
+    ));
     app
 }

@@ -1,15 +1,17 @@
 //! Blockpath: fly and play through generated worlds, reshape them live, and photograph them.
 //!
+//! Each module imports only from those above it.
+//!
 //! | module | job |
 //! | --- | --- |
-//! | [`core`] | jobs, preferences, quality and the camera's pose |
 //! | [`io`] | whole-or-nothing files, exports and signals |
+//! | [`core`] | the order of systems, jobs, notices, preferences and modes |
 //! | [`render`] | draws a scene |
 //! | [`world`] | the land shown, its edits and saves, and how it is looked at |
 //! | [`gameplay`] | the player, building, physics, nature and shrinking |
 //! | [`photo`] | takes finished pictures |
-//! | [`ui`] | the side panel, the map and the help card |
-//! | [`game`] | the window, and the order of the plugins' systems |
+//! | [`ui`] | the side panel, the map, the HUD and the menus |
+//! | [`game`] | puts the plugins together, with a window or without |
 //! | [`cli`] | arguments, commands and benchmarks |
 
 pub mod cli;

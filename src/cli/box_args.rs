@@ -6,7 +6,7 @@ use blockpath_voxel::{BlockPath, BlockPos, CHUNK_SIDE, Landscape};
 use blockpath_worldgen::boxes::{BlockBox, BoxTooLong};
 use blockpath_worldgen::inside::AnchorLand;
 
-use super::block_position;
+use crate::core::coordinates::block_position;
 use crate::gameplay::inside::block_path;
 use crate::world::land::Land;
 

@@ -1,8 +1,7 @@
-//! What a command tells the user on the side, and how its failures end.
+//! How a command's failures end.
 
 use std::error::Error;
-use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use blockpath_worldgen::boxes::BoxTooLong;
@@ -10,20 +9,12 @@ use blockpath_worldgen::find::NotFound;
 use blockpath_worldgen::recipe::RecipeError;
 use blockpath_worldgen::search::Hopeless;
 
+use crate::core::bad_input::BadInput;
 use crate::io::export::TooLarge;
+use crate::io::terminal::note;
 
 /// The exit status for bad input. It is clap's too.
 const BAD_INPUT: u8 = 2;
-
-/// A fault in what the user gave, rather than in carrying it out. The program exits with 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct BadInput(pub String);
-
-/// Prints a line on standard error. `eprintln!` would panic at a closed pipe or terminal.
-pub fn note(text: impl Display) {
-    _ = writeln!(std::io::stderr(), "{text}");
-}
 
 /// Tells of a failure, and gives the exit status for it.
 pub(super) fn report(error: &anyhow::Error) -> ExitCode {

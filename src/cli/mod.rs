@@ -17,12 +17,12 @@ use blockpath_worldgen::recipe::Change;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 
 pub use self::box_args::BoxArgs;
-pub use self::ending::{BadInput, note};
 pub use self::shot_args::ShotArgs;
-pub use self::values::{block_position, column_position, picture_size, within};
+pub use self::values::picture_size;
 pub use self::view_args::{LightArgs, PoseArgs};
 pub use self::world_args::WorldArgs;
 use crate::cli::commands::{Command, play};
+use crate::core::bad_input::BadInput;
 
 /// Fly and play through generated worlds, reshape them live, and photograph them.
 #[derive(Parser)]

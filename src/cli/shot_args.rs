@@ -2,7 +2,8 @@
 
 use bevy::math::UVec2;
 
-use super::{BadInput, picture_size};
+use super::picture_size;
+use crate::core::bad_input::BadInput;
 use crate::photo::{Lens, Shot};
 use crate::world::view::View;
 

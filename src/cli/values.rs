@@ -1,51 +1,10 @@
 //! Reads the values of flags: lists of numbers, such as `-40,90,-7` and `1280x720`.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
-
 use bevy::math::{DVec3, UVec2, Vec2};
-use blockpath_voxel::{BlockPos, ColumnPos, WORLD_LIMIT};
 
 use crate::core::camera::CEILING;
+use crate::core::coordinates::{numbers, within_world};
 use crate::photo::Shot;
-
-fn numbers<T: FromStr, const N: usize>(
-    text: &str,
-    separators: &[char],
-    form: &str,
-) -> Result<[T; N], String> {
-    let parts: Option<Vec<T>> =
-        text.split(separators).map(|part| part.trim().parse().ok()).collect();
-    parts.and_then(|parts| parts.try_into().ok()).ok_or_else(|| format!("expected {form}"))
-}
-
-/// Refuses a value that is outside its range, by name.
-pub fn within<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: &RangeInclusive<T>,
-) -> Result<(), String> {
-    let refusal = || format!("{name} is {value}; allowed: {} to {}", range.start(), range.end());
-    range.contains(&value).then_some(()).ok_or_else(refusal)
-}
-
-fn within_world(coordinates: [f64; 2]) -> Result<(), String> {
-    let inside = coordinates.iter().all(|coordinate| coordinate.abs() <= WORLD_LIMIT as f64);
-    inside.then_some(()).ok_or_else(|| format!("x and z run from -{WORLD_LIMIT} to {WORLD_LIMIT}"))
-}
-
-/// `X,Y,Z` in whole blocks.
-pub fn block_position(text: &str) -> Result<BlockPos, String> {
-    let [x, y, z] = numbers(text, &[','], "three whole numbers, such as -40,90,7")?;
-    within_world([x as f64, z as f64]).map(|()| BlockPos::new(x, y, z))
-}
-
-/// `X,Z` in whole blocks.
-pub fn column_position(text: &str) -> Result<ColumnPos, String> {
-    let [x, z] = numbers(text, &[','], "two whole numbers, such as -400,750")?;
-    within_world([x as f64, z as f64]).map(|()| ColumnPos::new(x, z))
-}
 
 /// `X,Y,Z` of a camera.
 pub fn eye_position(text: &str) -> Result<DVec3, String> {
@@ -78,7 +37,10 @@ pub fn picture_size(text: &str) -> Result<UVec2, String> {
 
 #[cfg(test)]
 mod tests {
+    use blockpath_voxel::BlockPos;
+
     use super::*;
+    use crate::core::coordinates::{block_position, column_position};
 
     #[test]
     fn lists_are_read_as_typed_and_refused_past_their_limits() {

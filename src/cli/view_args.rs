@@ -3,8 +3,9 @@
 use bevy::math::{DVec3, UVec2, Vec2};
 use blockpath_voxel::BlockPath;
 
+use super::WorldArgs;
 use super::values::{eye_position, look_angles};
-use super::{BadInput, WorldArgs};
+use crate::core::bad_input::BadInput;
 use crate::core::camera::{CEILING, Pose};
 use crate::core::quality::Quality;
 use crate::gameplay::inside::block_path;

@@ -10,7 +10,8 @@ use blockpath_worldgen::seed::WorldSeed;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::opened::{Opened, OpenedSave};
-use super::{BadInput, note};
+use crate::core::bad_input::BadInput;
+use crate::io::terminal::note;
 use crate::photo::{Caption, Shot};
 use crate::world::land::Land;
 

@@ -1,9 +1,28 @@
 //! Work that a frame must not wait for.
 
-use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPool, TaskPoolBuilder};
+use thread_priority::ThreadPriority;
 
-use crate::world::streaming::start_workers;
+/// A little under the usual, on a scale from 0 to 99.
+const WORKER_PRIORITY: u8 = 33;
+
+/// Gives the async tasks this many threads. Bevy alone would give them one to four.
+///
+/// Only the first call counts, and it must come before any streaming.
+pub fn start_workers(threads: usize) -> &'static TaskPool {
+    let named = || TaskPoolBuilder::new().thread_name("worker".to_owned());
+    AsyncComputeTaskPool::get_or_init(|| {
+        named().num_threads(threads).on_thread_spawn(give_way).build()
+    })
+}
+
+/// With few cores, a worker that wakes must not take the frame's. The system is free to refuse.
+fn give_way() {
+    if let Ok(priority) = WORKER_PRIORITY.try_into() {
+        _ = ThreadPriority::Crossplatform(priority).set_for_current();
+    }
+}
 
 /// Runs `work` on the threads that load the land. Dropping the task drops it if it has not begun.
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {

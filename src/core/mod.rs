@@ -1,7 +1,21 @@
-//! What every other layer stands on: jobs, preferences, quality and the camera's pose.
+//! What the layers above share: the order of systems, jobs, notices, preferences and modes.
 
+pub mod bad_input;
+pub mod bindings;
 pub mod camera;
+pub mod controls;
+pub(crate) mod coordinates;
 pub(crate) mod job;
-pub(crate) mod pipeline;
+pub mod modes;
+pub mod notice;
 pub mod preferences;
 pub mod quality;
+pub mod schedule;
+pub(crate) mod words;
+
+use bevy::prelude::App;
+
+/// Orders the frame, and adds the state that several layers read.
+pub fn plugin(app: &mut App) {
+    app.add_message::<notice::Notice>().add_plugins((schedule::plugin, modes::plugin));
+}

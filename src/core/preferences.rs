@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 
+use crate::core::controls::Controls;
 use crate::core::quality::Quality;
-use crate::gameplay::player::Controls;
 use crate::io::ron_file;
 
 /// Writes [`Preferences`] whenever they come to differ from those on disk.

@@ -4,4 +4,6 @@ pub mod export;
 pub(crate) mod interrupt;
 pub(crate) mod npy;
 pub(crate) mod output;
+pub(crate) mod pipeline;
 pub(crate) mod ron_file;
+pub(crate) mod terminal;

@@ -6,8 +6,8 @@ use std::path::Path;
 use bytemuck::NoUninit;
 use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 
-use crate::core::pipeline::consume_while_making;
 use crate::io::output::{check_writable, write_whole};
+use crate::io::pipeline::consume_while_making;
 
 /// Writes the items of `parts` as they come, with the last axis of `shape` changing fastest.
 pub fn write<T: AutoSerialize + NoUninit + Send>(

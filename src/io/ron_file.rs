@@ -21,3 +21,8 @@ pub fn write(path: &Path, value: &impl Serialize) -> anyhow::Result<()> {
     let text = ron::ser::to_string_pretty(value, Default::default())?;
     output::write_whole(path, |file| Ok(file.write_all(text.as_bytes())?))
 }
+
+/// Whether a file is named like one.
+pub fn is_one(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+}

@@ -5,7 +5,7 @@
 
 mod album;
 mod caption;
-mod in_game;
+pub(crate) mod in_game;
 mod isometric;
 pub(crate) mod lettering;
 mod sheet;
@@ -17,7 +17,7 @@ mod watch;
 
 pub use self::album::Album;
 pub use self::caption::{Caption, Unreadable};
-pub use self::in_game::{OpenPicture, PhotoMode, is_photographing, plugin, show_tab};
+pub use self::in_game::{OpenPicture, PhotoMode, plugin};
 pub use self::shot::{Lens, Shot};
 pub use self::studio::Studio;
 pub use self::sweep::{Strip, Sweep};

@@ -11,7 +11,7 @@ use blockpath_worldgen::framing;
 use blockpath_worldgen::ground::BiomeId;
 use serde::{Deserialize, Serialize};
 
-use crate::cli::within;
+use crate::core::bad_input::within;
 use crate::core::camera::{CEILING, Pose};
 use crate::core::quality::Quality;
 use crate::render::sun_direction;

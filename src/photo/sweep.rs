@@ -12,7 +12,7 @@ use blockpath_worldgen::settings::{self, Value};
 
 use super::sheet::Sheet;
 use super::{Caption, Shot, Studio, Watch};
-use crate::cli::BadInput;
+use crate::core::bad_input::BadInput;
 use crate::render::Hour;
 use crate::world::land::Land;
 

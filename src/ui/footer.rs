@@ -5,11 +5,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Button, Frame, Label, Sense, Ui, vec2};
 use blockpath_voxel::BlockPos;
 
+use super::Overlays;
 use super::lab::Lab;
 use super::theme::{ACCENT, FAINT, INK, RAISED, TROUBLE, TROUBLE_PAPER};
 use super::widgets::{biome_title, note, row, shortened};
-use super::{Notice, Overlays};
-use crate::gameplay::player::{Action, FlightSpeed, KeyNames};
+use crate::core::bindings::Action;
+use crate::core::notice::Notice;
+use crate::gameplay::player::FlightSpeed;
+use crate::ui::key_names::KeyNames;
 use crate::world::land::Land;
 use crate::world::streaming::Terrain;
 use crate::world::view::View;

@@ -5,14 +5,15 @@ use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{Align, FontId, Layout, RichText, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
-use super::Notice;
 use super::input::presses;
 use super::keepsakes::{Favourite, Keepsakes};
 use super::lab::Lab;
 use super::theme::FAINT;
 use super::travel::Traveller;
 use super::widgets::{icon, text_box};
-use crate::gameplay::player::{Action, KeyNames};
+use crate::core::bindings::Action;
+use crate::core::notice::Notice;
+use crate::ui::key_names::KeyNames;
 use crate::world::land::Land;
 
 pub(super) fn show(

@@ -6,7 +6,8 @@ use bevy_egui::egui::{Align2, Area, Button, Frame, Id, Margin, Order, RichText, 
 use super::Overlays;
 use super::theme::{self, RAISED};
 use super::widgets::{hint, wide};
-use crate::gameplay::player::{Action, KeyNames};
+use crate::core::bindings::Action;
+use crate::ui::key_names::KeyNames;
 
 /// In points.
 const WIDTH: f32 = 470.0;

@@ -5,24 +5,29 @@ use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
 use bevy_egui::egui::{Context, Event, Id, Key, Modifiers};
 use bevy_egui::helpers::bevy_to_egui_physical_key;
+use bevy_egui::input::EguiWantsInput;
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{Overlays, PanelHidden};
+use super::Overlays;
+use crate::core::bindings::{Action, Bindings};
+use crate::core::modes::{PanelHidden, UiFocus};
 use crate::core::preferences::Preferences;
-use crate::gameplay::player::{Action, Bindings, grab, holds_control, is_grabbed};
+use crate::gameplay::player::{grab, holds_control, is_grabbed};
 
 /// The key in egui's memory of the last pass that showed a file dialog.
 const DIALOG_PASS: &str = "file dialog pass";
 
 pub(super) fn plugin(app: &mut App) {
-    let between =
-        (make_way, sift).chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput);
+    let between = (make_way, sift, publish_focus)
+        .chain()
+        .after(InputSystems)
+        .after(EguiPreUpdateSet::ProcessInput);
     app.add_systems(PreUpdate, between.before(EguiPreUpdateSet::BeginPass));
 }
 
 /// Draws a file dialog. While it is open, it alone gets the keys.
-pub fn show_file_dialog(context: &Context, dialog: &mut FileDialog) {
+pub(super) fn show_file_dialog(context: &Context, dialog: &mut FileDialog) {
     dialog.update(context);
     if *dialog.state() == DialogState::Open {
         let pass = context.cumulative_pass_nr();
@@ -107,4 +112,12 @@ fn sift(
     if let Some(undo) = key_of(Action::Undo).filter(|_| undoes_in_panel) {
         keys.clear_just_pressed(undo);
     }
+}
+
+fn publish_focus(wants: Res<EguiWantsInput>, overlays: Res<Overlays>, mut focus: ResMut<UiFocus>) {
+    *focus = UiFocus {
+        keyboard: wants.wants_any_keyboard_input(),
+        pointer: wants.wants_any_pointer_input(),
+        hides_land: overlays.map,
+    };
 }

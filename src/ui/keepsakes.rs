@@ -11,9 +11,9 @@ use blockpath_worldgen::seed::WorldSeed;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Notice;
 use super::lab::Blueprint;
 use crate::core::camera::Pose;
+use crate::core::notice::Notice;
 use crate::core::preferences;
 use crate::io::ron_file;
 

@@ -1,4 +1,4 @@
-//! The interface: the side panel with its tabs, the map, the help card and short notices.
+//! The interface: the side panel with its tabs, the map, the HUD, the menus and short notices.
 //!
 //! | module | job |
 //! | --- | --- |
@@ -6,7 +6,9 @@
 //! | `side`, `header`, `tabs`, `footer` | the side panel |
 //! | `settings` | widgets for any setting, from its declaration |
 //! | `overlays`, `map`, `inspector`, `help`, `notices` | what lies over the land |
-//! | `theme`, `widgets`, `plot`, `words` | what all of them are made of |
+//! | `hud`, `pause` | the crosshair, the hotbar, the palette and the pause menu |
+//! | `photo` | the viewfinder, and the progress of pictures |
+//! | `theme`, `widgets`, `plot`, `key_names` | what all of them are made of |
 //! | `input` | which keys and clicks are the interface's |
 //! | `thumbnails` | small pictures of worlds |
 //! | `keepsakes`, `travel` | favourites, waypoints and jumps |
@@ -14,13 +16,17 @@
 mod footer;
 mod header;
 mod help;
+mod hud;
 mod input;
 mod inspector;
 mod keepsakes;
+mod key_names;
 mod lab;
 mod map;
 mod notices;
 mod overlays;
+mod pause;
+mod photo;
 mod plot;
 mod settings;
 mod side;
@@ -29,7 +35,6 @@ pub mod theme;
 mod thumbnails;
 mod travel;
 pub mod widgets;
-mod words;
 
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParamFunction;
@@ -37,83 +42,31 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
-pub use self::input::show_file_dialog;
 pub use self::keepsakes::Keepsakes;
 pub use self::lab::files::RecipeFile;
-pub use self::notices::Notice;
 pub use self::overlays::Overlays;
+use crate::core::modes::{CameraMode, Menu, PanelHidden};
 use crate::core::preferences::Preferences;
 use crate::render::WindowScene;
-
-/// The tabs of the side panel, from left to right.
-const TABS: &[Tab] = &[
-    Tab { icon: "🌍", name: "Land", show: |world, ui| draw(world, ui, tabs::world::show) },
-    Tab { icon: "🔧", name: "Tune", show: |world, ui| draw(world, ui, tabs::tune::show) },
-    Tab { icon: "🌳", name: "Biomes", show: |world, ui| draw(world, ui, tabs::biomes::show) },
-    Tab { icon: "🎲", name: "Seeds", show: |world, ui| draw(world, ui, tabs::seeds::show) },
-    Tab { icon: "🔍", name: "Find", show: |world, ui| draw(world, ui, tabs::find::show) },
-    Tab { icon: "☀", name: "View", show: |world, ui| draw(world, ui, tabs::view::show) },
-    Tab { icon: "📷", name: "Photo", show: |world, ui| draw(world, ui, crate::photo::show_tab) },
-    Tab {
-        icon: "🔬",
-        name: "Inside",
-        show: |world, ui| draw(world, ui, crate::gameplay::inside::show_tab),
-    },
-    Tab {
-        icon: "💾",
-        name: "Worlds",
-        show: |world, ui| draw(world, ui, crate::world::saves::show_tab),
-    },
-];
 
 /// Adds the interface.
 pub fn plugin(app: &mut App) {
     let help = !app.world().resource::<Preferences>().help_seen;
-    app.init_resource::<PanelHidden>()
-        .init_resource::<OpenTab>()
-        .insert_resource(Overlays { help, ..default() })
+    app.insert_resource(Overlays { help, ..default() })
         .init_resource::<thumbnails::Thumbnails>()
-        .add_message::<Sweep>()
         .add_plugins((
             input::plugin,
             keepsakes::plugin,
             lab::plugin,
             notices::plugin,
+            key_names::plugin,
+            pause::plugin,
+            tabs::plugin,
             travel::plugin,
         ))
         .add_systems(EguiPrimaryContextPass, show_in_window)
         // Otherwise a new texture reaches the GPU a frame late, and leaves a hole for that frame.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
-}
-
-/// Whether the side panel and the minimap are out of the way.
-#[derive(Resource, Default)]
-pub struct PanelHidden(pub bool);
-
-/// The name of the tab that the side panel shows.
-#[derive(Resource)]
-struct OpenTab(&'static str);
-
-/// The player asks for pictures of one setting across its range.
-#[derive(Message, Clone, Debug)]
-pub struct Sweep {
-    /// The setting's dotted key.
-    pub key: String,
-    /// The numbers that it may take.
-    pub range: std::ops::RangeInclusive<f64>,
-}
-
-/// A page of the side panel.
-struct Tab {
-    icon: &'static str,
-    name: &'static str,
-    show: fn(&mut World, &mut Ui),
-}
-
-impl Default for OpenTab {
-    fn default() -> Self {
-        Self(TABS[0].name)
-    }
 }
 
 /// Runs a system that draws a part of the interface, so that each part borrows only what it needs.
@@ -163,6 +116,15 @@ pub fn show(world: &mut World, context: &Context) {
     } else if !world.resource::<Preferences>().help_seen {
         world.resource_mut::<Preferences>().help_seen = true;
     }
+    draw(world, ui, hud::show);
+    if *world.resource::<CameraMode>() == CameraMode::Photo {
+        draw(world, ui, photo::viewfinder::show);
+    }
+    if *world.resource::<Menu>() == Menu::Pause {
+        draw(world, ui, pause::show);
+    }
+    draw(world, ui, photo::progress::show);
+    draw(world, ui, photo::chooser::show);
     draw(world, ui, lab::files::show_dialog);
     notices::show(world, context);
     world.resource_mut::<lab::Lab>().commit(context);

@@ -3,8 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Context, Id, LayerId, Order, TextStyle, vec2};
 
+use super::side;
 use super::theme::{self, GAP, INK, TROUBLE};
-use super::{PanelHidden, side};
+use crate::core::modes::PanelHidden;
+use crate::core::notice::Notice;
 
 const MOST_AT_ONCE: usize = 4;
 /// The width at which a notice wraps, in points.
@@ -14,33 +16,12 @@ const STAY: f32 = 4.0;
 const TROUBLE_STAY: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Notice>().init_resource::<Board>().add_systems(Update, post);
-}
-
-/// A short note for the player. Any system may write one.
-#[derive(Message, Clone, Debug, PartialEq)]
-pub struct Notice {
-    /// What it says.
-    pub text: String,
-    /// Whether it tells of something that went wrong.
-    pub is_trouble: bool,
+    app.init_resource::<Board>().add_systems(Update, post);
 }
 
 /// The notices on show, oldest first, each with the seconds that it has left.
 #[derive(Resource, Default)]
 struct Board(Vec<(Notice, f32)>);
-
-impl Notice {
-    /// Tells that something happened.
-    pub fn info(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_trouble: false }
-    }
-
-    /// Tells that something went wrong, with its causes. It stays longer.
-    pub fn trouble(error: impl std::fmt::Display) -> Self {
-        Self { text: format!("{error:#}"), is_trouble: true }
-    }
-}
 
 fn post(time: Res<Time<Real>>, mut notices: MessageReader<Notice>, mut board: ResMut<Board>) {
     board.0.iter_mut().for_each(|(_, left)| *left -= time.delta_secs());

@@ -4,7 +4,7 @@ use bevy::prelude::Resource;
 use bevy_egui::egui::Context;
 
 use super::input::presses;
-use crate::gameplay::player::{Action, Bindings};
+use crate::core::bindings::{Action, Bindings};
 
 /// Which of the things that lie over the land are open.
 #[derive(Resource, Default)]
@@ -15,11 +15,6 @@ pub struct Overlays {
 }
 
 impl Overlays {
-    /// Whether the player cannot see the land, and so must neither move nor build.
-    pub fn hide_the_land(&self) -> bool {
-        self.map
-    }
-
     pub(super) fn follow_keys(&mut self, context: &Context, keys: &Bindings) {
         let toggles = |action| presses(context, keys, action).len() % 2 == 1;
         if toggles(Action::Map) {

@@ -1,19 +1,59 @@
 //! The side panel: the seed, a row of tabs, the open tab, and where the player is.
 
-use bevy::prelude::World;
+use bevy::ecs::system::SystemId;
+use bevy::prelude::{App, InMut, IntoSystem, Resource, World};
 use bevy_egui::egui::{
     Align2, Area, Context, FontId, Frame, Id, Margin, Panel, Pos2, Rect, ScrollArea, Sense, Ui,
     UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::theme::{ACCENT, FAINT, INK, PAPER, RAISED};
-use super::{OpenTab, TABS, draw, footer, header};
+use super::{draw, footer, header};
 
 /// In points.
 pub const WIDTH: f32 = 348.0;
 const MARGIN: i8 = 16;
 const TAB_HEIGHT: f32 = 46.0;
 const NAME_SIZE: f32 = 11.0;
+
+/// The pages of the side panel.
+#[derive(Resource, Default)]
+pub struct Tabs {
+    /// From left to right.
+    all: Vec<Tab>,
+    /// The index of the one that shows.
+    open: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Tab {
+    icon: &'static str,
+    name: &'static str,
+    show: SystemId<InMut<'static, Ui>>,
+}
+
+/// Lets a plugin add a page to the side panel.
+pub trait AddTab {
+    /// Adds a tab at the right of the others. The system `show` draws it while it is open.
+    fn add_tab<M>(
+        &mut self,
+        icon: &'static str,
+        name: &'static str,
+        show: impl IntoSystem<InMut<'static, Ui>, (), M> + 'static,
+    );
+}
+
+impl AddTab for App {
+    fn add_tab<M>(
+        &mut self,
+        icon: &'static str,
+        name: &'static str,
+        show: impl IntoSystem<InMut<'static, Ui>, (), M> + 'static,
+    ) {
+        let show = self.register_system(show);
+        self.world_mut().get_resource_or_init::<Tabs>().all.push(Tab { icon, name, show });
+    }
+}
 
 pub fn show(world: &mut World, context: &Context) {
     let whole = Rect::from_min_size(Pos2::ZERO, vec2(WIDTH, context.content_rect().height()));
@@ -29,17 +69,18 @@ pub fn show(world: &mut World, context: &Context) {
         Panel::bottom("footer").resizable(false).frame(padded).show(ui, |ui| {
             draw(world, ui, footer::show);
         });
-        tab_row(ui, &mut world.resource_mut::<OpenTab>());
+        let mut tabs = world.resource_mut::<Tabs>();
+        tab_row(ui, &mut tabs);
 
-        let open = world.resource::<OpenTab>().0;
-        let tab = TABS.iter().find(|tab| tab.name == open).unwrap_or(&TABS[0]);
-        ScrollArea::vertical().id_salt(open).auto_shrink(false).show(ui, |ui| {
-            padded.show(ui, |ui| ui.push_id(open, |ui| (tab.show)(world, ui)));
+        let Tab { name, show, .. } = tabs.all[tabs.open];
+        let page = |ui: &mut Ui| world.run_system_with(show, ui).expect("a tab's resources exist");
+        ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
+            padded.show(ui, |ui| ui.push_id(name, page));
         });
     });
 }
 
-fn tab_row(ui: &mut Ui, open: &mut OpenTab) {
+fn tab_row(ui: &mut Ui, Tabs { all, open }: &mut Tabs) {
     let (row, _) = ui.allocate_exact_size(vec2(WIDTH, TAB_HEIGHT), Sense::hover());
     ui.painter().hline(row.x_range(), row.bottom(), (1.0, RAISED));
     // The names differ in length, so it is the gaps between them that are equal.
@@ -47,20 +88,20 @@ fn tab_row(ui: &mut Ui, open: &mut OpenTab) {
         ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(NAME_SIZE), INK).size().x
     };
     let row = row.shrink2(vec2(9.0, 0.0));
-    let spare = row.width() - TABS.iter().map(|tab| width(tab.name)).sum::<f32>();
+    let spare = row.width() - all.iter().map(|tab| width(tab.name)).sum::<f32>();
     let mut corner = row.min;
-    for tab in TABS {
+    for (index, tab) in all.iter().enumerate() {
         let rect = Rect::from_min_size(
             corner,
-            vec2(width(tab.name) + spare / TABS.len() as f32, TAB_HEIGHT),
+            vec2(width(tab.name) + spare / all.len() as f32, TAB_HEIGHT),
         );
         corner = rect.right_top();
         let response = ui.interact(rect, ui.id().with(tab.name), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, tab.name));
         if response.clicked() {
-            open.0 = tab.name;
+            *open = index;
         }
-        let chosen = open.0 == tab.name;
+        let chosen = *open == index;
         let resting = if response.hovered() { INK } else { FAINT };
         let ink = if chosen { ACCENT } else { resting };
         for (text, down, size) in [(tab.icon, 14.0, 16.0), (tab.name, 33.0, NAME_SIZE)] {

@@ -12,11 +12,11 @@ use bevy::tasks::futures::check_ready;
 use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::find::find;
 
-use super::Notice;
 use super::lab::{Blueprint, Lab, follow_lab};
 use super::widgets::{distance, title};
 use crate::core::camera::Pose;
 use crate::core::job;
+use crate::core::notice::Notice;
 use crate::gameplay::player::Gait;
 use crate::world::land::Land;
 use crate::world::view::View;

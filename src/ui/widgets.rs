@@ -9,8 +9,8 @@ use bevy_egui::egui::{
 };
 
 use super::theme::{FAINT, INK, NOTE_SIZE, TROUBLE};
-pub use super::words::{biome_title, distance, percent, shortened, title};
 use crate::core::quality::Quality;
+pub(super) use crate::core::words::{biome_title, distance, percent, shortened, title};
 use crate::render::Hour;
 
 /// The height of a slider's handle, and of the line of text over it, in points.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
 use crate::core::quality::Quality;
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::render::{Layer, Props, Scene, Stacks, Weather, WindowScene};
 use crate::world::land::{Land, Surroundings};
 use crate::world::streaming::Terrain;
@@ -18,8 +18,10 @@ pub const VIEW_RADII: RangeInclusive<u32> = 64..=131_072;
 
 /// Runs the day, and hands the window its scene.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<DayLength>()
-        .add_systems(Update, (run_day.in_set(Step::Move), compose_scene.in_set(Step::Compose)));
+    app.init_resource::<DayLength>().add_systems(
+        Update,
+        (run_day.in_set(GameSystems::Move), compose_scene.in_set(GameSystems::Compose)),
+    );
 }
 
 /// How the land is looked at.

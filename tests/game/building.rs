@@ -1,9 +1,9 @@
 //! Building and the living world, stepped with no window.
 
 use bevy::app::AppExit;
+use blockpath::core::bindings::Action::{Break, Forward, Pick, Place, Throw, Undo};
 use blockpath::gameplay::building::{self, Hotbar};
 use blockpath::gameplay::nature::Nature;
-use blockpath::gameplay::player::Action::{Break, Forward, Pick, Place, Throw, Undo};
 use blockpath::render::Props;
 use blockpath::world::land::Land;
 use blockpath::world::saves::{Library, SavedWorld, Saves};

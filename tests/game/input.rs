@@ -3,10 +3,12 @@
 use bevy::prelude::{KeyCode, Window};
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::egui::{Event, Key, Modifiers, Pos2, pos2};
+use blockpath::core::bindings::{Action, Binding};
+use blockpath::core::modes::Menu;
 use blockpath::core::preferences::Preferences;
 use blockpath::gameplay::building::Editor;
 use blockpath::gameplay::physics::Thrown;
-use blockpath::gameplay::player::{Action, Binding, FlightSpeed, Menu};
+use blockpath::gameplay::player::FlightSpeed;
 use blockpath::world::land::Nearby;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPos};

@@ -2,10 +2,10 @@
 
 use bevy::app::AppExit;
 use bevy::math::{DVec3, UVec2};
+use blockpath::core::bindings::Action::{Grow, Shrink};
 use blockpath::core::camera::EYE_HEIGHT;
 use blockpath::core::quality::Quality;
 use blockpath::gameplay::inside::{Openings, Resize, Zoom};
-use blockpath::gameplay::player::Action::{Grow, Shrink};
 use blockpath::gameplay::player::Gait;
 use blockpath::photo::{Shot, Studio, Watch};
 use blockpath::world::land::Land;

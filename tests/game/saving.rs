@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use bevy::prelude::*;
+use blockpath::core::notice::Notice;
 use blockpath::core::quality::Quality;
-use blockpath::game::Step;
+use blockpath::core::schedule::GameSystems;
 use blockpath::gameplay::player::Gait;
 use blockpath::photo::Caption;
-use blockpath::ui::Notice;
 use blockpath::world::land::Land;
 use blockpath::world::saves::{Library, Order, SavedWorld, Saves, WorldName};
 use blockpath_voxel::{BlockPos, ColumnPos};
@@ -164,7 +164,7 @@ fn edits_stay_with_their_seed_come_back_with_it_and_can_be_carried_over() {
 
 #[test]
 fn a_land_that_is_replaced_at_any_step_of_a_frame_leaves_the_old_world_whole() {
-    for step in [Step::Input, Step::Live, Step::Compose] {
+    for step in [GameSystems::Input, GameSystems::Live, GameSystems::Compose] {
         let folder = tempdir().unwrap();
         let mut stage = play_new(folder.path());
         stage.set(SKY, "bricks");

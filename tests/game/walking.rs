@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use blockpath::core::bindings::Action::{Down, Forward, Sprint, Up, Walk};
 use blockpath::core::preferences::Preferences;
 use blockpath::gameplay::physics::Physics;
-use blockpath::gameplay::player::Action::{Down, Forward, Sprint, Up, Walk};
 use blockpath::gameplay::player::Gait;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;

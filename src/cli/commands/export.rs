@@ -8,7 +8,8 @@ use blockpath_worldgen::boxes::BlockBox;
 use indicatif::ProgressBar;
 
 use super::{extension_among, progress_bar};
-use crate::cli::{BadInput, BoxArgs, WorldArgs};
+use crate::cli::{BoxArgs, WorldArgs};
+use crate::core::bad_input::BadInput;
 use crate::io::export::{Format, Model};
 use crate::io::npy;
 use crate::io::output;

@@ -5,7 +5,8 @@ use std::io::Write;
 use blockpath_voxel::{BlockPos, ColumnPos};
 use blockpath_worldgen::find::find;
 
-use crate::cli::{WorldArgs, column_position};
+use crate::cli::WorldArgs;
+use crate::core::coordinates::column_position;
 
 #[derive(clap::Args)]
 pub struct Args {

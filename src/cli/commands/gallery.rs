@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use blockpath_voxel::ColumnPos;
 
 use super::with_progress;
-use crate::cli::{LightArgs, ShotArgs, WorldArgs, column_position, note};
+use crate::cli::{LightArgs, ShotArgs, WorldArgs};
+use crate::core::coordinates::column_position;
+use crate::io::terminal::note;
 use crate::photo::Album;
 
 #[derive(clap::Args)]

@@ -15,7 +15,8 @@ mod shot;
 use std::path::Path;
 
 use self::progress::{progress_bar, with_progress};
-use crate::cli::{BadInput, BoxArgs, WorldArgs, examples};
+use crate::cli::{BoxArgs, WorldArgs, examples};
+use crate::core::bad_input::BadInput;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -5,16 +5,18 @@ use std::panic::{self, AssertUnwindSafe};
 use anyhow::{anyhow, bail, ensure};
 use bevy::app::{App, AppExit, TerminalCtrlCHandlerPlugin};
 
-use crate::cli::{LightArgs, PoseArgs, WorldArgs, note};
+use crate::cli::{LightArgs, PoseArgs, WorldArgs};
+use crate::core::job::start_workers;
+use crate::core::notice::Notice;
 use crate::core::preferences::Preferences;
 use crate::core::quality::Quality;
 use crate::game;
 use crate::gameplay::player::Gait;
 use crate::io::interrupt::{INTERRUPTED, on_termination};
+use crate::io::terminal::note;
 use crate::render::Gpu;
-use crate::ui::{Notice, RecipeFile};
+use crate::ui::RecipeFile;
 use crate::world::saves::{self, SavedPlayer, WorldName};
-use crate::world::streaming::start_workers;
 use crate::world::view::VIEW_RADII;
 
 const WITHOUT_A_DISPLAY: &str =

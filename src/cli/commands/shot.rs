@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use blockpath_voxel::ColumnPos;
 
 use super::{extension_among, with_progress};
-use crate::cli::{LightArgs, PoseArgs, ShotArgs, WorldArgs, column_position};
+use crate::cli::{LightArgs, PoseArgs, ShotArgs, WorldArgs};
+use crate::core::coordinates::column_position;
 use crate::io::output;
 use crate::photo::{Studio, Sweep};
 

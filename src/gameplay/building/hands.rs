@@ -6,7 +6,8 @@ use blockpath_voxel::{BlockId, BlockKind, BlockPos};
 use serde::{Deserialize, Serialize};
 
 use super::{Aim, Editor, Target};
-use crate::gameplay::player::{self, Action, Gait, Intent};
+use crate::core::bindings::Action;
+use crate::gameplay::player::{self, Gait, Intent};
 use crate::world::view::View;
 
 /// A held button acts again after this many seconds.

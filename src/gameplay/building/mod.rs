@@ -3,7 +3,7 @@
 mod chips;
 mod editor;
 mod hands;
-mod hud;
+mod outline;
 mod props;
 mod target;
 
@@ -11,8 +11,9 @@ use bevy::prelude::*;
 
 pub use self::editor::{BlockChanged, Cause, Editor, History};
 pub use self::hands::Hotbar;
+pub use self::outline::Aiming;
 pub use self::target::{Aim, Target};
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::world::land::Land;
 
 /// Lets the player build.
@@ -21,11 +22,14 @@ pub fn plugin(app: &mut App) {
         .init_resource::<History>()
         .init_resource::<Hotbar>()
         .add_plugins(target::plugin)
-        .add_systems(Update, editor::forget.run_if(resource_changed::<Land>).in_set(Step::Load))
-        .add_systems(Update, (hands::choose_block, hands::build).chain().in_set(Step::Edit));
+        .add_systems(
+            Update,
+            editor::forget.run_if(resource_changed::<Land>).in_set(GameSystems::Load),
+        )
+        .add_systems(Update, (hands::choose_block, hands::build).chain().in_set(GameSystems::Edit));
 }
 
-/// Shows the crosshair, the hotbar, the palette, the outline and whatever flies about.
+/// Shows the outline and whatever flies about.
 pub fn window_plugin(app: &mut App) {
-    app.add_plugins((hud::plugin, props::plugin));
+    app.add_plugins((outline::plugin, props::plugin));
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use blockpath_voxel::{BlockId, BlockPos};
 
 use super::chips::{self, Chips};
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::gameplay::nature::{AROUND, Falling};
 use crate::gameplay::physics::Thrown;
 use crate::render::{Prop, Props};
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     let steps = (chips::fly, chips::chip_off, list_props).chain();
     app.init_resource::<Chips>()
         .init_resource::<Props>()
-        .add_systems(Update, steps.in_set(Step::Stream));
+        .add_systems(Update, steps.in_set(GameSystems::Stream));
 }
 
 fn list_props(

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use blockpath_voxel::{BlockId, Crossing, raycast};
 
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::world::land::Nearby;
 use crate::world::view::View;
 
@@ -11,7 +11,7 @@ use crate::world::view::View;
 const REACH: f64 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Target>().add_systems(Update, find_target.in_set(Step::Aim));
+    app.init_resource::<Target>().add_systems(Update, find_target.in_set(GameSystems::Aim));
 }
 
 /// The block in the crosshair, if one is within reach. The aim passes through water and lava.

@@ -2,7 +2,6 @@
 
 mod glide;
 mod openings;
-mod tab;
 mod zoom;
 
 use bevy::math::{DVec3, I64Vec3};
@@ -11,26 +10,26 @@ use blockpath_voxel::{BlockPath, CHUNK_SIDE};
 use blockpath_worldgen::inside::Nest;
 
 pub use self::openings::{Openings, radii};
-pub use self::tab::show_tab;
 pub use self::zoom::{Resize, Zoom};
-use crate::game::Step;
-use crate::photo::is_photographing;
-use crate::ui::Notice;
+use crate::core::modes::is_photographing;
+use crate::core::schedule::GameSystems;
 
 /// How many times smaller each depth is than the one above.
-const SHRINKAGE: f64 = CHUNK_SIDE as f64;
+pub const SHRINKAGE: f64 = CHUNK_SIDE as f64;
 
 /// Changes the player's size on request.
 pub fn plugin(app: &mut App) {
     let zoom = (zoom::glide, zoom::read_keys).chain().run_if(not(is_photographing));
     app.init_resource::<Zoom>()
         .add_message::<Resize>()
-        .add_message::<Notice>()
         // These change the land, so they run before anything reads blocks.
         .add_systems(PreUpdate, (zoom::end_glide, zoom::plan, zoom::follow_plan).chain())
         .add_systems(
             Update,
-            (zoom, zoom::stay_over_bottom).chain().after(Step::Move).before(Step::Aim),
+            (zoom, zoom::stay_over_bottom)
+                .chain()
+                .after(GameSystems::Move)
+                .before(GameSystems::Aim),
         );
 }
 
@@ -41,7 +40,7 @@ pub fn block_path(text: &str) -> Result<BlockPath, String> {
 }
 
 /// A point in its own nest, and then in each nest above it.
-fn outwards(nest: &Nest, point: DVec3) -> impl Iterator<Item = (Nest, DVec3)> + use<> {
+pub fn outwards(nest: &Nest, point: DVec3) -> impl Iterator<Item = (Nest, DVec3)> + use<> {
     std::iter::successors(Some((nest.clone(), point)), |(nest, point)| {
         let (parent, anchor) = nest.parent()?;
         Some((parent, I64Vec3::from(anchor).as_dvec3() + point / SHRINKAGE))

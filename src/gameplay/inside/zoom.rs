@@ -9,10 +9,11 @@ use blockpath_worldgen::inside::Nest;
 
 use super::glide::Glide;
 use super::outwards;
+use crate::core::bindings::Action;
 use crate::core::camera::Pose;
 use crate::core::job;
-use crate::gameplay::player::{Action, Intent};
-use crate::ui::Notice;
+use crate::core::notice::Notice;
+use crate::gameplay::player::Intent;
 use crate::world::land::Land;
 use crate::world::view::View;
 

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 pub use self::airborne::Airborne;
 pub use self::falling::Falling;
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::world::land::Land;
 
 /// The steps to the six blocks that touch a block, and to the block itself.
@@ -23,8 +23,8 @@ pub fn plugin(app: &mut App) {
     let act = (liquids::spread, growth::grow, falling::loosen, falling::fall);
     app.init_resource::<Nature>()
         .init_resource::<Falling>()
-        .add_systems(Update, forget.run_if(resource_changed::<Land>).in_set(Step::Load))
-        .add_systems(Update, (notice.chain(), act.chain()).chain().in_set(Step::Live));
+        .add_systems(Update, forget.run_if(resource_changed::<Land>).in_set(GameSystems::Load))
+        .add_systems(Update, (notice.chain(), act.chain()).chain().in_set(GameSystems::Live));
 }
 
 /// The places where something may happen.

@@ -15,7 +15,7 @@ use blockpath_voxel::BlockPos;
 
 use self::ground::Ground;
 pub use self::thrown::Thrown;
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::gameplay::building::BlockChanged;
 use crate::world::land::{Land, Nearby};
 use crate::world::view::View;
@@ -44,7 +44,7 @@ const WANTED_RADIUS: i64 = 12;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Physics>().add_plugins(thrown::plugin).add_systems(
         Update,
-        (follow_camera, follow_land).chain().after(Step::Load).before(Step::Move),
+        (follow_camera, follow_land).chain().after(GameSystems::Load).before(GameSystems::Move),
     );
 }
 

@@ -7,10 +7,11 @@ use bevy_rapier3d::rapier::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBod
 use blockpath_voxel::{BlockId, BlockPos};
 
 use super::{FRICTION, GRAVITY, Surrounds, TICK, TOP_SPEED};
-use crate::game::Step;
+use crate::core::bindings::Action;
+use crate::core::schedule::GameSystems;
 use crate::gameplay::building::{Cause, History, Hotbar};
 use crate::gameplay::nature::Falling;
-use crate::gameplay::player::{Action, Intent};
+use crate::gameplay::player::Intent;
 use crate::world::land::Land;
 use crate::world::view::View;
 
@@ -40,7 +41,11 @@ const SPIN_DRAG: f32 = 0.3;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Thrown>().add_systems(
         Update,
-        (throw, tumble).chain().after(Step::Input).before(Step::Move).after(super::follow_land),
+        (throw, tumble)
+            .chain()
+            .after(GameSystems::Input)
+            .before(GameSystems::Move)
+            .after(super::follow_land),
     );
 }
 

@@ -2,21 +2,10 @@
 
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
-use bevy_egui::input::EguiWantsInput;
 
-use super::{Action, Intent};
-
-/// The menu that is open. Opening one frees the mouse.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Menu {
-    /// None is.
-    #[default]
-    Closed,
-    /// The pause menu, which stops time.
-    Pause,
-    /// The palette of all blocks.
-    Palette,
-}
+use super::Intent;
+use crate::core::bindings::Action;
+use crate::core::modes::{Menu, UiFocus};
 
 /// Whether the mouse turns the camera. This holds even where the system refused the grab.
 pub fn is_grabbed(cursor: &CursorOptions) -> bool {
@@ -34,17 +23,17 @@ pub(super) fn grab_or_release(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
     buttons: Res<ButtonInput<MouseButton>>,
     keys: Res<ButtonInput<KeyCode>>,
-    panel: Res<EguiWantsInput>,
+    focus: Res<UiFocus>,
     intent: Res<Intent>,
     mut menu: ResMut<Menu>,
     mut was_pressed: Local<bool>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    let escape = keys.just_pressed(KeyCode::Escape) && !panel.wants_any_keyboard_input();
+    let escape = keys.just_pressed(KeyCode::Escape) && !focus.keyboard;
     let palette = intent.begins(Action::Palette);
     // Only a frame later does egui know whether a quick click was on one of its own.
     let pressed = buttons.just_pressed(MouseButton::Left) && !is_grabbed(&cursor);
-    let click = std::mem::replace(&mut *was_pressed, pressed) && !panel.wants_any_pointer_input();
+    let click = std::mem::replace(&mut *was_pressed, pressed) && !focus.pointer;
     let (next, grabbed) = match *menu {
         _ if is_grabbed(&cursor) && !window.focused => (*menu, false),
         Menu::Closed if escape => (Menu::Pause, false),

@@ -4,12 +4,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit};
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::input::EguiWantsInput;
 
 use super::cursor::is_grabbed;
-use super::{Action, Binding, Menu};
+use crate::core::bindings::{Action, Binding};
+use crate::core::modes::{Menu, UiFocus};
 use crate::core::preferences::Preferences;
-use crate::ui::Overlays;
 
 /// At a sensitivity of 1.
 const DEGREES_PER_COUNT: f32 = 0.12;
@@ -65,19 +64,18 @@ pub fn holds_control(keys: &ButtonInput<KeyCode>) -> bool {
 
 pub(super) fn record_intent(
     Devices { keys, buttons, motion, wheel }: Devices,
-    panel: Res<EguiWantsInput>,
+    focus: Res<UiFocus>,
     menu: Res<Menu>,
-    overlays: Res<Overlays>,
     cursor: Single<&CursorOptions, With<PrimaryWindow>>,
     preferences: Res<Preferences>,
     mut intent: ResMut<Intent>,
 ) {
     *intent = Intent::default();
-    if *menu == Menu::Pause || overlays.hide_the_land() {
+    if *menu == Menu::Pause || focus.hides_land {
         return;
     }
     let (controls, grabbed) = (&preferences.controls, is_grabbed(&cursor));
-    let typing = panel.wants_any_keyboard_input();
+    let typing = focus.keyboard;
     let control = holds_control(&keys);
     for &action in Action::ALL.iter().filter(|action| control || !action.needs_control()) {
         let (begun, down) = match controls.keys.of(action) {
@@ -102,7 +100,7 @@ pub(super) fn record_intent(
         intent.turn =
             motion.delta * Vec2::new(1.0, upwards) * DEGREES_PER_COUNT * controls.sensitivity;
     }
-    if grabbed || !panel.wants_any_pointer_input() {
+    if grabbed || !focus.pointer {
         intent.scroll = match wheel.unit {
             MouseScrollUnit::Line => wheel.delta.y,
             MouseScrollUnit::Pixel => {

@@ -4,8 +4,9 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Intent;
 use super::body::{Body, Will};
-use super::{Action, Intent};
+use crate::core::bindings::Action;
 use crate::core::preferences::Preferences;
 use crate::gameplay::physics::{Surrounds, TICK};
 use crate::world::view::View;

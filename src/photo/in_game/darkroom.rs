@@ -1,4 +1,4 @@
-//! Fills orders one at a time, off the main thread, and shows how far it has come.
+//! Fills orders one at a time, off the main thread, and tells how far it has come.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -7,21 +7,14 @@ use std::thread::JoinHandle;
 
 use anyhow::anyhow;
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Area, Id, ProgressBar, vec2};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::order::Order;
-use crate::cli::note;
+use crate::core::notice::Notice;
+use crate::io::terminal::note;
 use crate::photo::{Cancelled, Watch};
-use crate::ui::{Notice, theme, widgets};
-
-/// In points.
-const CARD_WIDTH: f32 = 260.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Darkroom>()
-        .add_systems(PostUpdate, take_turns)
-        .add_systems(EguiPrimaryContextPass, show_progress);
+    app.init_resource::<Darkroom>().add_systems(PostUpdate, take_turns);
 }
 
 /// The orders that are not yet filled. Quitting the game waits for them.
@@ -37,11 +30,12 @@ struct Running {
     thread: JoinHandle<anyhow::Result<String>>,
 }
 
+/// How far an order has come.
 #[derive(Clone, Default)]
-struct Status {
-    subject: String,
-    share: f32,
-    cancelled: bool,
+pub struct Status {
+    pub subject: String,
+    pub share: f32,
+    pub cancelled: bool,
 }
 
 impl Darkroom {
@@ -50,7 +44,13 @@ impl Darkroom {
         self.waiting.push_back(order);
     }
 
-    fn cancel_all(&mut self) {
+    /// The title and the status of the order in hand, and how many wait behind it.
+    pub fn progress(&self) -> Option<(&'static str, Status, usize)> {
+        let running = self.running.as_ref()?;
+        Some((running.title, running.status.lock().unwrap().clone(), self.waiting.len()))
+    }
+
+    pub fn cancel_all(&mut self) {
         self.waiting.clear();
         if let Some(running) = &self.running {
             running.status.lock().unwrap().cancelled = true;
@@ -100,27 +100,4 @@ fn take_turns(mut darkroom: ResMut<Darkroom>, mut notices: MessageWriter<Notice>
     if darkroom.running.is_none() {
         darkroom.running = darkroom.waiting.pop_front().map(Running::start);
     }
-}
-
-fn show_progress(mut contexts: EguiContexts, mut darkroom: ResMut<Darkroom>) -> Result {
-    let Some(running) = &darkroom.running else { return Ok(()) };
-    let Status { subject, share, cancelled } = running.status.lock().unwrap().clone();
-    let title = match darkroom.waiting.len() {
-        // The tile in hand is drawn to its end.
-        0 if cancelled => "Stopping".to_owned(),
-        0 => running.title.to_owned(),
-        more => format!("{}, and {more} more", running.title),
-    };
-    let area =
-        Area::new(Id::new("darkroom")).anchor(Align2::RIGHT_BOTTOM, -vec2(theme::GAP, theme::GAP));
-    area.show(contexts.ctx_mut()?, |ui| {
-        theme::card().show(ui, |ui| {
-            ui.set_width(CARD_WIDTH);
-            if widgets::row(ui, title, |ui| ui.button("Cancel")).inner.clicked() {
-                darkroom.cancel_all();
-            }
-            ui.add(ProgressBar::new(share).text(widgets::title(&subject)).desired_height(16.0));
-        })
-    });
-    Ok(())
 }

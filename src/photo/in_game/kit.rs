@@ -1,15 +1,13 @@
-//! The photographer's choices of lens, shape and size, and the controls that make them.
+//! The photographer's choices of lens, shape and size.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{DragValue, Ui};
 
 use crate::core::quality::Quality;
 use crate::photo::{Lens, Shot};
-use crate::ui::widgets::{distance, hint, quality_segments, row, segments, slider};
 use crate::world::view::View;
 
 /// A picture's width over its height. `None` follows the window.
-const SHAPES: [(Option<f32>, &str); 6] = [
+pub const SHAPES: [(Option<f32>, &str); 6] = [
     (None, "Full"),
     (Some(21.0 / 9.0), "21:9"),
     (Some(16.0 / 9.0), "16:9"),
@@ -19,18 +17,19 @@ const SHAPES: [(Option<f32>, &str); 6] = [
 ];
 
 /// In pixels.
-const LONG_SIDES: [(u32, &str); 4] = [(1920, "2K"), (3840, "4K"), (7680, "8K"), (16_384, "16K")];
+pub const LONG_SIDES: [(u32, &str); 4] =
+    [(1920, "2K"), (3840, "4K"), (7680, "8K"), (16_384, "16K")];
 
 /// How photo mode and albums take their pictures.
 #[derive(Resource, Clone, Copy)]
 pub struct Kit {
     pub lens: Lens,
-    shape: Option<f32>,
+    pub shape: Option<f32>,
     /// In pixels.
-    long_side: u32,
-    supersample: u32,
-    span: u32,
-    quality: Quality,
+    pub long_side: u32,
+    pub supersample: u32,
+    pub span: u32,
+    pub quality: Quality,
 }
 
 impl Default for Kit {
@@ -60,39 +59,10 @@ impl Kit {
         Shot { lens, supersample, span, ..Shot::new(view, self.size(window)) }
     }
 
-    fn size(&self, window: Vec2) -> UVec2 {
+    /// The size of its pictures, in pixels.
+    pub fn size(&self, window: Vec2) -> UVec2 {
         let frame = if self.lens == Lens::Panorama { vec2(2.0, 1.0) } else { self.frame(window) };
         (frame / frame.max_element() * self.long_side as f32).round().as_uvec2().max(UVec2::ONE)
-    }
-
-    /// Draws the controls.
-    pub fn show(&mut self, ui: &mut Ui, window: Vec2) {
-        let lenses =
-            [(Lens::Plain, "Plain"), (Lens::Panorama, "360°"), (Lens::Isometric, "Isometric")];
-        segments(ui, &mut self.lens, &lenses);
-        match self.lens {
-            Lens::Plain => {}
-            Lens::Panorama => _ = hint(ui, "All the way round, with what you face in the middle."),
-            Lens::Isometric => {
-                let reading = distance(self.span.into());
-                slider(ui, "Land around you", &mut self.span, Shot::SPANS, reading);
-            }
-        }
-        if self.lens != Lens::Panorama {
-            ui.scope(|ui| {
-                ui.spacing_mut().button_padding.x = 2.0;
-                segments(ui, &mut self.shape, &SHAPES)
-            });
-        }
-        segments(ui, &mut self.long_side, &LONG_SIDES);
-        let size = self.size(window);
-        row(ui, format!("{} × {} pixels", size.x, size.y), |ui| {
-            let long_side = DragValue::new(&mut self.long_side).range(Shot::SIDES).speed(8);
-            ui.add(long_side).on_hover_text("The long side");
-        });
-        quality_segments(ui, &mut self.quality);
-        let reading = format!("{0} × {0}", self.supersample);
-        slider(ui, "Supersampling", &mut self.supersample, Shot::SUPERSAMPLES, reading);
     }
 }
 

@@ -1,19 +1,16 @@
-//! Photography inside the game: the shutter, photo mode, the panel's tab, and opening pictures.
+//! Photography inside the game: the shutter, photo mode, and opening pictures.
 
-mod darkroom;
-mod kit;
-mod mode;
+pub(crate) mod darkroom;
+pub(crate) mod kit;
+pub(crate) mod mode;
 mod opening;
-mod order;
-mod shutter;
-mod tab;
-mod viewfinder;
+pub(crate) mod order;
+pub(crate) mod shutter;
 
 use bevy::prelude::*;
 
-pub use self::mode::{PhotoMode, is_photographing};
+pub use self::mode::PhotoMode;
 pub use self::opening::OpenPicture;
-pub use self::tab::show_tab;
 
 /// Adds photography.
 pub fn plugin(app: &mut App) {
@@ -22,6 +19,5 @@ pub fn plugin(app: &mut App) {
         mode::plugin,
         opening::plugin,
         shutter::plugin,
-        viewfinder::plugin,
     ));
 }

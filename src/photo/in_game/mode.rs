@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 
-use crate::game::Step;
-use crate::gameplay::player::{Action, CREEP, Intent, Menu};
-use crate::ui::PanelHidden;
+use crate::core::bindings::Action;
+use crate::core::modes::{CameraMode, Menu, PanelHidden, is_photographing};
+use crate::core::schedule::GameSystems;
+use crate::gameplay::player::{CREEP, Intent};
 use crate::world::land::Land;
 use crate::world::view::View;
 
@@ -23,19 +24,19 @@ const FULL_TURN_VIEW: f32 = 140.0;
 pub(super) fn plugin(app: &mut App) {
     let steps = (enter_or_leave, close_menus.run_if(is_photographing), glide, level_out).chain();
     app.init_resource::<PhotoMode>()
-        .configure_sets(Update, Step::Move.run_if(not(is_photographing)))
-        .add_systems(Update, steps.after(Step::Input).before(Step::Move));
+        .configure_sets(Update, GameSystems::Move.run_if(not(is_photographing)))
+        .add_systems(Update, steps.after(GameSystems::Input).before(GameSystems::Move));
 }
 
 /// Whether the player is behind the camera, and how they have set it up.
 #[derive(Resource)]
 pub struct PhotoMode {
     /// Setting this enters or leaves the mode in the next frame.
-    pub(super) wanted: bool,
-    pub(super) shows_card: bool,
-    pub(super) shows_thirds: bool,
+    pub(crate) wanted: bool,
+    pub(crate) shows_card: bool,
+    pub(crate) shows_thirds: bool,
     /// In blocks a second.
-    pub(super) speed: f32,
+    pub(crate) speed: f32,
     visit: Option<Visit>,
 }
 
@@ -68,17 +69,13 @@ impl PhotoMode {
     }
 }
 
-/// Whether photo mode has the camera.
-pub fn is_photographing(mode: Option<Res<PhotoMode>>) -> bool {
-    mode.is_some_and(|mode| mode.is_on())
-}
-
 fn enter_or_leave(
     intent: Res<Intent>,
     land: Res<Land>,
     mut mode: ResMut<PhotoMode>,
     mut view: ResMut<View>,
     mut panel: ResMut<PanelHidden>,
+    mut camera: ResMut<CameraMode>,
 ) {
     mode.wanted ^= intent.begins(Action::Photo);
     if let Some(visit) = mode.visit.as_mut().filter(|_| land.is_changed()) {
@@ -100,6 +97,7 @@ fn enter_or_leave(
         (Some(_), true) => mode.shows_card ^= !std::mem::replace(&mut panel.0, true),
         (None, false) => {}
     }
+    camera.set_if_neq(if mode.is_on() { CameraMode::Photo } else { CameraMode::Player });
 }
 
 /// Esc then only frees the mouse for the card.

@@ -4,61 +4,26 @@ use std::path::PathBuf;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::Align2;
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use egui_file_dialog::FileDialog;
 
-use super::{PhotoMode, order};
+use super::PhotoMode;
+use crate::core::modes::PanelHidden;
+use crate::core::notice::Notice;
 use crate::gameplay::player::Gait;
+use crate::io::ron_file;
 use crate::photo::Caption;
-use crate::ui::{Notice, PanelHidden, RecipeFile, show_file_dialog};
 use crate::world::land::Land;
 use crate::world::saves;
 use crate::world::view::{DayLength, View};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<OpenPicture>()
-        .init_resource::<Chooser>()
         // The land is replaced before anything of the frame has looked at it.
-        .add_systems(PreUpdate, (catch_drops, open).chain())
-        .add_systems(EguiPrimaryContextPass, show_chooser);
+        .add_systems(PreUpdate, (catch_drops, open).chain());
 }
 
 /// The player asks to stand in the picture at this path.
 #[derive(Message)]
 pub struct OpenPicture(pub PathBuf);
-
-/// The dialog that picks a picture. It is made when first needed, and remembers its folder.
-#[derive(Resource, Default)]
-pub struct Chooser(Option<FileDialog>);
-
-impl Chooser {
-    pub fn ask(&mut self) {
-        let dialog = self.0.get_or_insert_with(|| {
-            let folder = order::folder().unwrap_or_default();
-            let nearest = folder.ancestors().find(|folder| folder.is_dir());
-            FileDialog::new()
-                .title("Open a picture")
-                .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-                .initial_directory(nearest.map(PathBuf::from).unwrap_or_default())
-                .add_file_filter_extensions("Pictures", vec!["png", "PNG"])
-                .default_file_filter("Pictures")
-        });
-        dialog.pick_file();
-    }
-}
-
-fn show_chooser(
-    mut contexts: EguiContexts,
-    mut chooser: ResMut<Chooser>,
-    mut requests: MessageWriter<OpenPicture>,
-) -> Result {
-    if let Some(dialog) = &mut chooser.0 {
-        show_file_dialog(contexts.ctx_mut()?, dialog);
-        requests.write_batch(dialog.take_picked().map(OpenPicture));
-    }
-    Ok(())
-}
 
 fn catch_drops(
     mut drops: MessageReader<FileDragAndDrop>,
@@ -66,7 +31,7 @@ fn catch_drops(
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop
-            && !RecipeFile::is_one(path_buf)
+            && !ron_file::is_one(path_buf)
         {
             requests.write(OpenPicture(path_buf.clone()));
         }

@@ -4,18 +4,17 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use bevy_egui::input::EguiWantsInput;
 use blockpath_voxel::BlockPos;
 
 use super::PhotoMode;
 use super::darkroom::Darkroom;
 use super::kit::Kit;
 use super::order::{Order, Work};
+use crate::core::bindings::Action;
+use crate::core::modes::UiFocus;
 use crate::core::preferences::Preferences;
-use crate::game::Step;
-use crate::gameplay::player::Action;
+use crate::core::schedule::GameSystems;
 use crate::photo::{Shot, Sweep};
-use crate::ui;
 use crate::world::land::Land;
 use crate::world::view::View;
 
@@ -23,8 +22,13 @@ use crate::world::view::View;
 const SWEEP_SIZE: UVec2 = UVec2::new(640, 360);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (release_on_key, sweep_on_request).in_set(Step::Compose));
+    app.add_message::<TakeSweep>()
+        .add_systems(Update, (release_on_key, sweep_on_request).in_set(GameSystems::Compose));
 }
+
+/// The player asks for pictures of one setting across its range.
+#[derive(Message, Clone, Debug)]
+pub struct TakeSweep(pub Sweep);
 
 /// Orders pictures of the land as it is now.
 #[derive(SystemParam)]
@@ -79,22 +83,22 @@ impl Shutter<'_, '_> {
 /// Key events are counted one by one, since several may come within a slow frame.
 fn release_on_key(
     mut keys: MessageReader<KeyboardInput>,
-    panel: Res<EguiWantsInput>,
+    focus: Res<UiFocus>,
     mode: Res<PhotoMode>,
     preferences: Res<Preferences>,
     mut shutter: Shutter,
 ) {
     let bound = preferences.controls.keys.key_of(Action::Picture);
-    let is_typed = |key: &KeyboardInput| key.text.is_some() && panel.wants_keyboard_input();
+    let is_typed = |key: &KeyboardInput| key.text.is_some() && focus.keyboard;
     let presses = keys.read().filter(|key| key.state.is_pressed() && !key.repeat && !is_typed(key));
     for _ in presses.filter(|key| Some(key.key_code) == bound) {
         if mode.is_on() { shutter.photograph() } else { shutter.snapshot() }
     }
 }
 
-fn sweep_on_request(mut requests: MessageReader<ui::Sweep>, mut shutter: Shutter) {
-    for ui::Sweep { key, range } in requests.read().cloned() {
+fn sweep_on_request(mut requests: MessageReader<TakeSweep>, mut shutter: Shutter) {
+    for TakeSweep(sweep) in requests.read().cloned() {
         let shot = shutter.timed(Shot::new(*shutter.view, SWEEP_SIZE));
-        shutter.order(Work::Sweep(shot, Sweep { key, range }));
+        shutter.order(Work::Sweep(shot, sweep));
     }
 }

@@ -12,8 +12,9 @@ use blockpath_worldgen::recipe::Recipe;
 use egui_file_dialog::{DialogMode, FileDialog};
 
 use super::{Lab, Origin};
-use crate::io::output;
-use crate::ui::{Notice, show_file_dialog};
+use crate::core::notice::Notice;
+use crate::io::{output, ron_file};
+use crate::ui::input::show_file_dialog;
 
 /// How often the open file is looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(300);
@@ -49,11 +50,6 @@ impl RecipeFile {
     pub fn named(name_or_path: Option<&Path>) -> Self {
         let file = name_or_path.filter(|name| Recipe::preset(&name.to_string_lossy()).is_err());
         Self { watched: file.map(|path| (path.to_owned(), stamp(path))), dialog: None }
-    }
-
-    /// Whether a file is named like a recipe.
-    pub fn is_one(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
     }
 
     pub(in crate::ui) fn path(&self) -> Option<&Path> {
@@ -140,7 +136,7 @@ fn open_dropped(
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop
-            && RecipeFile::is_one(path)
+            && ron_file::is_one(path)
         {
             notices.write(file.open(path.clone(), &mut lab));
         }

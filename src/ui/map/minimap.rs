@@ -7,9 +7,10 @@ use blockpath_worldgen::map::MapLayer;
 
 use super::atlas::{Atlas, Style};
 use super::lens::{Lens, USUAL_SCALE};
-use crate::gameplay::player::{Action, KeyNames};
+use crate::core::bindings::Action;
 use crate::ui::Overlays;
 use crate::ui::keepsakes::Keepsakes;
+use crate::ui::key_names::KeyNames;
 use crate::ui::theme::{self, GAP};
 use crate::ui::travel::Traveller;
 use crate::ui::widgets::wide;

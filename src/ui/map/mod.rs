@@ -29,7 +29,7 @@ use super::theme::{GAP, INK, NOTE_SIZE, PAPER};
 use super::travel::{Destination, Traveller};
 use super::widgets::{EntryBox, biome_title, distance, percent};
 use crate::core::job::Latest;
-use crate::gameplay::player::KeyNames;
+use crate::ui::key_names::KeyNames;
 
 /// In points.
 const SIDEBAR_WIDTH: f32 = 232.0;

@@ -8,8 +8,8 @@ use blockpath_worldgen::recipe::MAX_NAME;
 
 use super::Map;
 use super::steps::{Steps, Story};
-use crate::cli::{block_position, column_position};
-use crate::gameplay::player::Action;
+use crate::core::bindings::Action;
+use crate::core::coordinates::{block_position, column_position};
 use crate::ui::theme;
 use crate::ui::widgets::{
     biome_title, hint, icon, note, row, section, segments, swatch, text_box, wide, wide_if,

@@ -15,10 +15,10 @@ use blockpath_worldgen::recipe::{Kind, Recipe};
 use blockpath_worldgen::settings::{About, Choice, Value};
 
 use self::compare::{copy, entry_at, same};
-use super::Sweep;
 use super::lab::Lab;
 use super::theme::{self, INK, MARK};
 use super::widgets::{hint, icon, row, swatch, text_box, title};
+use crate::photo::in_game::shutter::TakeSweep;
 
 /// The width of a list to choose from, or of a text box, in points.
 const FIELD_WIDTH: f32 = 132.0;
@@ -27,7 +27,7 @@ const FIELD_WIDTH: f32 = 132.0;
 #[derive(SystemParam)]
 pub struct Settings<'w, 's> {
     pub lab: ResMut<'w, Lab>,
-    sweeps: MessageWriter<'w, Sweep>,
+    sweeps: MessageWriter<'w, TakeSweep>,
     /// The lab's origin, and a copy of it, since settings can only be walked mutably.
     original: Local<'s, Option<(Arc<Recipe>, Recipe)>>,
 }
@@ -46,7 +46,7 @@ struct Field<'a> {
 struct Wishes {
     /// The key of a setting to reset.
     reset: Option<String>,
-    sweep: Option<Sweep>,
+    sweep: Option<TakeSweep>,
 }
 
 /// Whether the settings under a dotted key shape this kind of world.

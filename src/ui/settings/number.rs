@@ -3,7 +3,8 @@
 use bevy_egui::egui::{Color32, DragValue, Rect, Ui, vec2};
 
 use super::{Field, Wishes};
-use crate::ui::Sweep;
+use crate::photo::Sweep;
+use crate::photo::in_game::shutter::TakeSweep;
 use crate::ui::theme::FAINT;
 use crate::ui::widgets::{icon, rail, slider_under};
 
@@ -56,7 +57,7 @@ pub(super) fn show(
         |ui| rail(ui, &mut slid, range.clone()),
     );
     if sweep {
-        wishes.sweep = Some(Sweep { key: field.key.to_owned(), range });
+        wishes.sweep = Some(TakeSweep(Sweep { key: field.key.to_owned(), range }));
     }
     let changed = typed.or(slider.changed().then_some(slid));
     changed.filter(|number| number.is_finite()).map(|number| number.clamp(low, high))

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use bevy::prelude::{InMut, Local, Res};
+use bevy::prelude::{App, InMut, Local, Res};
 use bevy_egui::egui::{Button, Color32, ComboBox, Rect, Sense, Ui, vec2};
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 use blockpath_worldgen::biome::Zone;
@@ -12,6 +12,7 @@ use super::climate_chart::ClimateChart;
 use crate::core::job::Latest;
 use crate::ui::lab::Blueprint;
 use crate::ui::settings::Settings;
+use crate::ui::side::AddTab;
 use crate::ui::theme;
 use crate::ui::widgets::{hint, note, section, swatch, title};
 use crate::world::land::Land;
@@ -40,8 +41,12 @@ const PARTS: [(&str, &str); 12] = [
     ("rainfall", "Rainfall"),
 ];
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("🌳", "Biomes", show);
+}
+
 #[derive(Default)]
-pub struct State {
+struct State {
     chosen: Option<String>,
     chart: ClimateChart,
     shares: Latest<(Blueprint, ColumnPos), Vec<Share>>,
@@ -53,7 +58,7 @@ struct Share {
     share: f32,
 }
 
-pub fn show(
+fn show(
     InMut(ui): InMut<Ui>,
     mut settings: Settings,
     land: Res<Land>,

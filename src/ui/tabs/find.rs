@@ -11,6 +11,7 @@ use blockpath_worldgen::search::{Findings, Hopeless, Query, search};
 use blockpath_worldgen::seed::WorldSeed;
 
 use crate::ui::lab::{Blueprint, Lab};
+use crate::ui::side::AddTab;
 use crate::ui::theme::TROUBLE;
 use crate::ui::thumbnails::{Card, Thumbnails};
 use crate::ui::travel::{Destination, Traveller};
@@ -21,7 +22,11 @@ const SEEDS_WANTED: usize = 6;
 const REACHES: RangeInclusive<u32> = 100..=20_000;
 const USUAL_REACH: u32 = 1500;
 
-pub struct SeedSearch {
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("🔍", "Find", show);
+}
+
+struct SeedSearch {
     wanted: Vec<String>,
     within: u32,
     last: Option<Run>,
@@ -42,7 +47,7 @@ impl Default for SeedSearch {
     }
 }
 
-pub fn show(
+fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
     mut thumbnails: ResMut<Thumbnails>,

@@ -11,6 +11,7 @@ use blockpath_worldgen::seed::Stage;
 
 use crate::ui::keepsakes::Keepsakes;
 use crate::ui::lab::{Blueprint, Lab};
+use crate::ui::side::AddTab;
 use crate::ui::thumbnails::{Card, Sight, Subject, Thumbnails};
 use crate::ui::travel::{Destination, Traveller};
 use crate::ui::widgets::{hint, section, wide, wide_if};
@@ -28,10 +29,14 @@ const PAGES: u32 = 10_000 / CANDIDATES;
 /// The thumbnails follow the camera once it is this far from their middle, in blocks.
 const WANDER: u64 = 512;
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("🎲", "Seeds", show);
+}
+
 /// The world, the locks, the page and the middle of the thumbnails.
 type Deal = (Blueprint, [bool; STAGES.len()], u32, ColumnPos);
 
-pub struct Reroll {
+struct Reroll {
     locked: [bool; STAGES.len()],
     page: u32,
     center: Option<ColumnPos>,
@@ -45,7 +50,7 @@ impl Default for Reroll {
     }
 }
 
-pub fn show(
+fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
     mut thumbnails: ResMut<Thumbnails>,

@@ -6,18 +6,23 @@ use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::settings::{About, Setting, Value, walk};
 
 use crate::ui::settings::{Settings, shapes};
+use crate::ui::side::AddTab;
 use crate::ui::widgets::{hint, section, text_box, title};
 
 const MOST_RESULTS: usize = 30;
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("🔧", "Tune", show);
+}
+
 #[derive(Default)]
-pub struct Search {
+struct Search {
     text: String,
     /// The key and name of each setting found.
     results: Vec<(String, String)>,
 }
 
-pub fn show(InMut(ui): InMut<Ui>, mut settings: Settings, mut search: Local<Search>) {
+fn show(InMut(ui): InMut<Ui>, mut settings: Settings, mut search: Local<Search>) {
     if ui.add(text_box(&mut search.text, "🔍 Search every setting")).changed() {
         search.results = matching(&mut settings.lab.draft, &search.text);
     }

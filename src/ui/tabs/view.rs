@@ -6,6 +6,7 @@ use bevy_egui::egui::Ui;
 use crate::core::preferences::Preferences;
 use crate::gameplay::player::FlightSpeed;
 use crate::render::Hour;
+use crate::ui::side::AddTab;
 use crate::ui::widgets::{
     distance, hint, hour_slider, quality_segments, section, segments, slider,
 };
@@ -16,7 +17,11 @@ const USUAL_DAY: f32 = 20.0;
 const DAYS: std::ops::RangeInclusive<f32> = 0.5..=120.0;
 const MOMENTS: [(f32, &str); 4] = [(6.4, "Dawn"), (12.0, "Noon"), (17.6, "Dusk"), (0.0, "Night")];
 
-pub fn show(
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("☀", "View", show);
+}
+
+fn show(
     InMut(ui): InMut<Ui>,
     mut view: ResMut<View>,
     mut day: ResMut<DayLength>,

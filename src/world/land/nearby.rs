@@ -10,7 +10,7 @@ use blockpath_voxel::{BlockId, BlockPos, Chunk, ChunkPos, rules};
 
 use super::Land;
 use crate::core::job;
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::world::view::View;
 
 /// Blocks this near to the camera are always wanted. It is beyond the player's reach by enough
@@ -27,7 +27,7 @@ const KEPT_FRAMES: u64 = 600;
 
 /// Loads [`Nearby`] before each frame's input, and empties it when [`Land`] is replaced.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Nearby>().add_systems(Update, load_chunks.in_set(Step::Load));
+    app.init_resource::<Nearby>().add_systems(Update, load_chunks.in_set(GameSystems::Load));
 }
 
 /// The chunks round the camera and wherever else something happens, with their edits.

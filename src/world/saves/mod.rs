@@ -1,9 +1,9 @@
 //! Saved worlds. docs/saves.md gives the format, and what each kind of failure ends in.
 //!
 //! ```text
-//! tab ─ session ─ open_world ─ library ─ file ─ tables
-//!        │          autosaves    a folder  one world, and its format
-//!        └ follows the seed and the recipe
+//! session ─ open_world ─ library ─ file ─ tables
+//!  │          autosaves    a folder  one world, and its format
+//!  └ follows the seed and the recipe
 //! ```
 
 mod carry;
@@ -16,9 +16,8 @@ mod open_world;
 mod player;
 mod session;
 mod start;
-mod tab;
 mod tables;
-mod thumbnail;
+pub(crate) mod thumbnail;
 
 pub use self::contents::{SavedWorld, Snapshot, Summary};
 pub use self::error::SaveError;
@@ -28,4 +27,3 @@ pub use self::name::{WorldName, is_world_file};
 pub use self::player::SavedPlayer;
 pub use self::session::{Order, Saves};
 pub use self::start::start;
-pub use self::tab::show_tab;

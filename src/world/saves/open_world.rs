@@ -23,7 +23,7 @@ const MOVE_DELAY: f32 = 20.0;
 type Outcome = Result<Entry, SaveError>;
 
 /// A world in memory, and its file once it has one.
-pub(super) struct OpenWorld {
+pub(crate) struct OpenWorld {
     /// As it was at the end of the last frame.
     pub land: Land,
     pub player: SavedPlayer,

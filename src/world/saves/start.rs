@@ -3,7 +3,8 @@
 use anyhow::Context;
 
 use super::{Library, Saves, Summary, WorldName};
-use crate::cli::{BadInput, WorldArgs};
+use crate::cli::WorldArgs;
+use crate::core::bad_input::BadInput;
 
 /// The world that the flags ask for, and what to tell the player if it had to be passed over.
 ///

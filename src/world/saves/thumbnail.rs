@@ -53,7 +53,7 @@ pub(super) fn draw(land: &Land, middle: BlockPos) -> Vec<u8> {
 }
 
 /// The pixels of a stored thumbnail, unless it is damaged or far too large.
-pub(super) fn read(png: &[u8]) -> Option<RgbImage> {
+pub fn read(png: &[u8]) -> Option<RgbImage> {
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
     let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);

@@ -12,9 +12,8 @@ use bevy::window::PrimaryWindow;
 use blockpath_worldgen::inside::Nest;
 
 pub use self::stream::{Progress, Stream};
-pub use self::workers::start_workers;
 use crate::core::quality::Quality;
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 use crate::gameplay::building::BlockChanged;
 use crate::gameplay::inside::{Openings, Zoom};
 use crate::render::{Gpu, GpuStack, Store};
@@ -25,7 +24,7 @@ use crate::world::view::View;
 pub fn plugin(app: &mut App) {
     app.add_systems(PreStartup, open_terrain).add_systems(
         Update,
-        (follow_land, follow_edits, stream_terrain).chain().in_set(Step::Stream),
+        (follow_land, follow_edits, stream_terrain).chain().in_set(GameSystems::Stream),
     );
 }
 

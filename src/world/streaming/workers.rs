@@ -5,32 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, Weak};
 
 use bevy::tasks::futures_lite::future::yield_now;
-use bevy::tasks::{AsyncComputeTaskPool, TaskPool, TaskPoolBuilder};
 use blockpath_voxel::Landscape;
 use blockpath_voxel::stream::{BuiltStack, Edition, Job};
-use thread_priority::ThreadPriority;
 
+use crate::core::job::start_workers;
 use crate::core::quality::Quality;
-
-/// A little under the usual, on a scale from 0 to 99.
-const WORKER_PRIORITY: u8 = 33;
-
-/// Gives the async tasks this many threads. Bevy alone would give them one to four.
-///
-/// Only the first call counts, and it must come before any streaming.
-pub fn start_workers(threads: usize) -> &'static TaskPool {
-    let named = || TaskPoolBuilder::new().thread_name("worker".to_owned());
-    AsyncComputeTaskPool::get_or_init(|| {
-        named().num_threads(threads).on_thread_spawn(give_way).build()
-    })
-}
-
-/// With few cores, a worker that wakes must not take the frame's. The system is free to refuse.
-fn give_way() {
-    if let Ok(priority) = WORKER_PRIORITY.try_into() {
-        _ = ThreadPriority::Crossplatform(priority).set_for_current();
-    }
-}
 
 /// The jobs of one landscape. Dropping this drops those that have not started, unrun.
 pub(super) struct Workers(Arc<Shared>);

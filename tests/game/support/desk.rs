@@ -19,11 +19,11 @@ use bevy_egui::input::{EguiWantsInput, write_egui_wants_input_system};
 use bevy_egui::{EguiContext, EguiInput};
 use blockpath::core::preferences::Preferences;
 use blockpath::core::quality::Quality;
-use blockpath::game;
 use blockpath::gameplay::player;
 use blockpath::ui::{self, Keepsakes};
 use blockpath::world::land::Land;
 use blockpath::world::view::{DayLength, View};
+use blockpath::{game, photo};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 use tempfile::{TempDir, tempdir};
@@ -63,7 +63,7 @@ impl Desk {
             .init_resource::<DayLength>()
             .init_resource::<EguiWantsInput>()
             .add_message::<FileDragAndDrop>()
-            .add_plugins((InputPlugin, player::window_plugin, ui::plugin));
+            .add_plugins((InputPlugin, player::window_plugin, photo::plugin, ui::plugin));
         let mut egui = EguiContext::default();
         let context = egui.get_mut().clone();
         let parts = (Window::default(), PrimaryWindow, egui, EguiInput::default());

@@ -14,11 +14,11 @@ use blockpath_worldgen::find::find;
 use super::peer::{LUANTI_FRAMES, compare};
 use super::{Bench, Outcome, percentile};
 use crate::cli::commands::play::{prepare_window, reach_display};
-use crate::cli::note;
 use crate::core::camera::Pose;
 use crate::core::preferences::Preferences;
 use crate::core::quality::Quality;
 use crate::game;
+use crate::io::terminal::note;
 use crate::render::{Gpu, Renderer, Store, Target, Weather};
 use crate::world::land::Land;
 use crate::world::streaming::{Stream, Terrain};
@@ -113,7 +113,7 @@ fn in_window(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>>
         window.present_mode = PresentMode::AutoNoVsync;
     }
     app.insert_resource(crate::ui::PanelHidden(true));
-    app.add_systems(Update, count_frames.before(game::Step::Input)).run();
+    app.add_systems(Update, count_frames.before(game::GameSystems::Input)).run();
     Ok(rates.try_iter().collect())
 }
 

@@ -19,7 +19,9 @@ use serde::Serialize;
 
 use self::peer::Peer;
 use super::progress_bar;
-use crate::cli::{BadInput, WorldArgs, note};
+use crate::cli::WorldArgs;
+use crate::core::bad_input::BadInput;
+use crate::io::terminal::note;
 use crate::world::land::Land;
 
 /// Each row is the median over this many seeds, counted up from `--seed`.

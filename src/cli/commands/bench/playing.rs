@@ -13,8 +13,9 @@ use blockpath_voxel::{
 
 use super::stage::{FRAME, QUALITY, view_of, viewpoint};
 use super::{Bench, Outcome, milliseconds, percentile, timed};
+use crate::core::bindings::Action;
 use crate::game;
-use crate::gameplay::player::{Action, Gait, Intent};
+use crate::gameplay::player::{Gait, Intent};
 use crate::io::interrupt::scratch_folder;
 use crate::world::land::Land;
 use crate::world::saves::{SaveFile, SavedPlayer, Snapshot};

@@ -15,10 +15,11 @@ use rayon::prelude::*;
 
 use self::legend::{Margins, PAPER};
 use super::{extension_among, progress_bar};
-use crate::cli::{WorldArgs, column_position};
-use crate::core::pipeline::consume_while_making;
+use crate::cli::WorldArgs;
+use crate::core::coordinates::column_position;
 use crate::io::npy;
 use crate::io::output;
+use crate::io::pipeline::consume_while_making;
 use crate::photo::Caption;
 
 /// The largest map, in pixels along a side.

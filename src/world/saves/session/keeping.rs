@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 
 use super::{Game, Saves};
-use crate::photo::{PhotoMode, is_photographing};
-use crate::ui::Notice;
+use crate::core::modes::CameraMode;
+use crate::core::notice::Notice;
 use crate::world::saves::open_world::OpenWorld;
 use crate::world::saves::{Library, WorldName};
 
@@ -37,13 +37,13 @@ pub(super) fn follow_land(Game { mut saves, mut land, mut falling, player, mut n
     land.edits = saves.current.land.edits.clone();
 }
 
-pub(super) fn autosave(time: Res<Time<Real>>, photo: Option<Res<PhotoMode>>, mut game: Game) {
+pub(super) fn autosave(time: Res<Time<Real>>, camera: Res<CameraMode>, mut game: Game) {
     let saves = &mut *game.saves;
     // A land that came in during this frame is another world's, and must not reach this one's file.
     if game.land.is_like(&saves.current.land) {
         saves.current.land = game.land.clone();
         // Photo mode only borrows the camera.
-        if !is_photographing(photo) {
+        if *camera == CameraMode::Player {
             saves.current.player = game.player.saved(&game.land);
         }
     }

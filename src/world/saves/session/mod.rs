@@ -19,25 +19,25 @@ use self::orders::{Carrying, finish_carrying, obey};
 use super::open_world::OpenWorld;
 use super::player::Player;
 use super::{Entry, Library, SavedPlayer, Summary, WorldName};
-use crate::game::Step;
+use crate::core::notice::Notice;
+use crate::core::schedule::GameSystems;
 use crate::gameplay::nature::Airborne;
-use crate::ui::Notice;
 use crate::world::land::Land;
 
 /// The world that is being played, and the others that there are.
 #[derive(Resource)]
 pub struct Saves {
-    pub(super) library: Library,
-    pub(super) current: OpenWorld,
+    pub(crate) library: Library,
+    pub(crate) current: OpenWorld,
     /// Worlds that have been left, until their last save is done.
     leaving: Vec<OpenWorld>,
     /// The file that was last played with each seed and recipe. Other files may have the same.
     visited: Vec<(WorldSeed, Arc<Recipe>, PathBuf)>,
     /// The library's worlds, the latest first.
-    pub(super) entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     listing: Option<Task<Vec<Entry>>>,
     /// The last land with edits that a new seed or recipe replaced.
-    pub(super) left_behind: Option<Land>,
+    pub(crate) left_behind: Option<Land>,
     carrying: Option<Carrying>,
 }
 
@@ -78,7 +78,7 @@ impl Saves {
     }
 
     /// Whether blocks are on their way from the land that was left behind.
-    pub(super) fn are_carrying(&self) -> bool {
+    pub(crate) fn are_carrying(&self) -> bool {
         self.carrying.is_some()
     }
 
@@ -97,8 +97,11 @@ impl Saves {
             .add_message::<Order>()
             .add_message::<Notice>()
             .add_systems(Startup, |mut saves: ResMut<Self>| saves.list())
-            .add_systems(Update, (follow_land, obey, finish_carrying).chain().before(Step::Load))
-            .add_systems(Update, autosave.after(Step::Compose))
+            .add_systems(
+                Update,
+                (follow_land, obey, finish_carrying).chain().before(GameSystems::Load),
+            )
+            .add_systems(Update, autosave.after(GameSystems::Compose))
             .add_systems(Last, save_on_exit.after(ExitSystems).run_if(on_message::<AppExit>));
     }
 

@@ -9,7 +9,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use blockpath_voxel::edit::Edits;
 
 use super::{Game, Saves};
-use crate::ui::Notice;
+use crate::core::notice::Notice;
 use crate::world::land::Land;
 use crate::world::saves::carry::carry;
 use crate::world::saves::open_world::OpenWorld;

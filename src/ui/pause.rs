@@ -2,15 +2,18 @@
 
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy_egui::EguiInput;
 use bevy_egui::egui::{Align2, Area, Button, Event, Id, Order, ScrollArea, Ui, vec2};
-use bevy_egui::{EguiContexts, EguiInput, EguiPrimaryContextPass};
 
 use super::key_names::KeyCaps;
-use super::{Action, Binding, Bindings, Controls, Menu, grab};
+use super::theme;
+use super::widgets::{hint, row, segments, slider, wide};
+use crate::core::bindings::{Action, Binding, Bindings};
+use crate::core::controls::Controls;
+use crate::core::modes::Menu;
 use crate::core::preferences::Preferences;
-use crate::game::Step;
-use crate::ui::theme;
-use crate::ui::widgets::{hint, row, segments, slider, wide};
+use crate::core::schedule::GameSystems;
+use crate::gameplay::player::grab;
 
 /// In points.
 const WIDTH: f32 = 290.0;
@@ -22,8 +25,7 @@ const USUAL_CAP: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Open>()
-        .add_systems(Update, (stop_time, capture_key).before(Step::Input))
-        .add_systems(EguiPrimaryContextPass, show.run_if(resource_equals(Menu::Pause)));
+        .add_systems(Update, (stop_time, capture_key).before(GameSystems::Input));
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,7 +37,7 @@ enum Page {
 }
 
 #[derive(Resource, Default)]
-struct Open {
+pub(super) struct Open {
     page: Page,
     /// The action that the next key will be bound to.
     capturing: Option<Action>,
@@ -77,16 +79,16 @@ fn capture_key(
     buttons.clear();
 }
 
-fn show(
-    mut contexts: EguiContexts,
+pub(super) fn show(
+    InMut(ui): InMut<Ui>,
     mut menu: ResMut<Menu>,
     mut open: ResMut<Open>,
     mut preferences: ResMut<Preferences>,
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
     caps: Res<KeyCaps>,
     mut exit: MessageWriter<AppExit>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
+) {
+    let context = ui.ctx();
     let height = context.content_rect().height();
     let mut controls = preferences.controls.clone();
     let area = Area::new(Id::new("pause")).order(Order::Foreground);
@@ -120,7 +122,6 @@ fn show(
     if controls != preferences.controls {
         preferences.controls = controls;
     }
-    Ok(())
 }
 
 fn options(ui: &mut Ui, controls: &mut Controls) {

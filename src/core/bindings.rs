@@ -7,6 +7,8 @@ use bevy::reflect::Typed;
 use bevy::reflect::enums::DynamicEnum;
 use serde::{Deserialize, Serialize};
 
+use super::words::title;
+
 /// Declares [`Action`] from rows of name, usual key and description.
 macro_rules! actions {
     ($($name:ident $kind:ident($usual:expr) $title:literal,)+) => {
@@ -122,7 +124,7 @@ impl Binding {
     pub fn title(self) -> String {
         let name = String::from(self);
         let name = name.trim_start_matches("Key").trim_start_matches("Digit");
-        crate::ui::widgets::title(name).replace("Control", "Ctrl")
+        title(name).replace("Control", "Ctrl")
     }
 }
 

@@ -10,16 +10,21 @@ use bevy_egui::egui::{
     TextureOptions, Ui, vec2,
 };
 
-use super::{Entry, Order, Saves, WorldName, thumbnail};
+use crate::ui::side::AddTab;
 use crate::ui::theme::{ACCENT, TROUBLE, WELL};
 use crate::ui::widgets::{hint, section, wide};
+use crate::world::saves::{Entry, Order, Saves, WorldName, thumbnail};
 
 /// In points.
 const THUMBNAIL: [f32; 2] = [108.0, 72.0];
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("💾", "Worlds", show);
+}
+
 /// What the tab remembers from frame to frame.
 #[derive(Default)]
-pub struct Tab {
+struct Tab {
     /// The name that is being typed for the world that has none.
     new_name: String,
     question: Option<(PathBuf, Question)>,
@@ -33,8 +38,7 @@ enum Question {
     ReallyDelete,
 }
 
-/// Draws the tab.
-pub fn show_tab(
+fn show(
     InMut(ui): InMut<Ui>,
     saves: Option<Res<Saves>>,
     mut commands: Commands,

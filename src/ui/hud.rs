@@ -1,22 +1,17 @@
-//! The crosshair, the outline, the hotbar and the palette of all blocks.
+//! The crosshair, the hotbar and the palette of all blocks.
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::window::{CursorOptions, PrimaryWindow};
 use bevy_egui::egui::{
     Align2, Area, Color32, ColorImage, Context, FontId, Id, LayerId, Order, Rect, Response, Sense,
     StrokeKind, TextureHandle, TextureOptions, Ui, pos2, vec2,
 };
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use blockpath_voxel::{BlockId, BlockKind};
 
-use super::{Hotbar, Target};
-use crate::game::Step;
-use crate::gameplay::player::{Menu, is_grabbed};
-use crate::photo::PhotoMode;
-use crate::render::{Props, block_icon};
-use crate::ui::theme::{self, ACCENT, FAINT, GAP, INK, RAISED};
-use crate::ui::widgets::{hint, title};
+use super::theme::{self, ACCENT, FAINT, GAP, INK, RAISED};
+use super::widgets::{hint, title};
+use crate::core::modes::Menu;
+use crate::gameplay::building::{Aiming, Hotbar};
+use crate::render::block_icon;
 
 /// The side of a slot, the gap between two, and the length of an arm of the crosshair, in points.
 const SLOT: f32 = 40.0;
@@ -24,50 +19,27 @@ const SLOT_GAP: f32 = 3.0;
 const ARM: f32 = 8.0;
 const PALETTE_COLUMNS: usize = 12;
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, outline_target.in_set(Step::Stream))
-        .add_systems(EguiPrimaryContextPass, show);
-}
-
-/// Tells when the player is building, rather than using the panel or framing a picture.
-#[derive(SystemParam)]
-struct Hud<'w, 's> {
-    cursor: Single<'w, 's, &'static CursorOptions, With<PrimaryWindow>>,
-    photo: Option<Res<'w, PhotoMode>>,
-}
-
-impl Hud<'_, '_> {
-    fn aims(&self) -> bool {
-        is_grabbed(&self.cursor) && !self.photo.as_deref().is_some_and(PhotoMode::is_on)
-    }
-}
-
-fn outline_target(hud: Hud, target: Res<Target>, mut props: ResMut<Props>) {
-    props.outline = target.0.filter(|_| hud.aims()).map(|aim| aim.crossing.block);
-}
-
 /// Every block's picture, one under another.
-struct Icons(TextureHandle);
+pub(super) struct Icons(TextureHandle);
 
-fn show(
-    mut contexts: EguiContexts,
-    hud: Hud,
+pub(super) fn show(
+    InMut(ui): InMut<Ui>,
+    aiming: Aiming,
     menu: Res<Menu>,
     mut hotbar: ResMut<Hotbar>,
     mut icons: Local<Option<Icons>>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
-    if hud.aims() {
+) {
+    let context = ui.ctx();
+    if aiming.is_on() {
         crosshair(context);
     }
-    if hud.aims() || *menu == Menu::Palette {
+    if aiming.is_on() || *menu == Menu::Palette {
         let icons = icons.get_or_insert_with(|| Icons::new(context));
         show_hotbar(context, icons, &mut hotbar);
         if *menu == Menu::Palette {
             show_palette(context, icons, &mut hotbar);
         }
     }
-    Ok(())
 }
 
 fn crosshair(context: &Context) {

@@ -6,12 +6,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use super::{Action, Binding, Bindings};
+use crate::core::bindings::{Action, Binding, Bindings};
 use crate::core::preferences::Preferences;
-use crate::game::Step;
+use crate::core::schedule::GameSystems;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<KeyCaps>().add_systems(Update, read_key_caps.before(Step::Input));
+    app.init_resource::<KeyCaps>().add_systems(Update, read_key_caps.before(GameSystems::Input));
 }
 
 /// What is printed on the letter keys that have been pressed, which is how the layout is learnt.

@@ -9,6 +9,7 @@ use egui_file_dialog::DialogMode;
 use crate::ui::lab::files::RecipeFile;
 use crate::ui::lab::{Lab, Origin};
 use crate::ui::settings::{Settings, shapes};
+use crate::ui::side::AddTab;
 use crate::ui::widgets::{hint, title, wide};
 
 /// In points.
@@ -27,10 +28,14 @@ const LEADING: [(&str, &str); 5] = [
     ("sea_level", "Sea level"),
 ];
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("🌍", "Land", show);
+}
+
 /// The key and name of each main setting.
 type MainSettings = Vec<(String, String)>;
 
-pub fn show(
+fn show(
     InMut(ui): InMut<Ui>,
     mut settings: Settings,
     mut file: ResMut<RecipeFile>,

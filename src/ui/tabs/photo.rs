@@ -4,29 +4,35 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Ui};
 
-use super::PhotoMode;
-use super::opening::Chooser;
-use super::order::Work;
-use super::shutter::Shutter;
-use crate::gameplay::player::{Action, KeyNames};
+use crate::core::bindings::Action;
 use crate::io::export::Format;
+use crate::photo::PhotoMode;
+use crate::photo::in_game::order::Work;
+use crate::photo::in_game::shutter::Shutter;
+use crate::ui::key_names::KeyNames;
+use crate::ui::photo::chooser::Chooser;
+use crate::ui::photo::kit;
+use crate::ui::side::AddTab;
 use crate::ui::widgets::{hint, section, segments, wide};
 
 /// The sides of the squares that can be exported, in blocks.
 const MODEL_SIDES: [(usize, &str); 3] =
     [(64, "64 blocks"), (128, "128 blocks"), (256, "256 blocks")];
 
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Chooser>().add_tab("📷", "Photo", show);
+}
+
 /// All that the tab can set going.
 #[derive(SystemParam)]
-pub struct PhotoTab<'w, 's> {
+struct PhotoTab<'w, 's> {
     shutter: Shutter<'w, 's>,
     mode: ResMut<'w, PhotoMode>,
     chooser: ResMut<'w, Chooser>,
     model_side: Local<'s, Option<usize>>,
 }
 
-/// Draws the tab.
-pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab, keys: KeyNames) {
+fn show(InMut(ui): InMut<Ui>, mut tab: PhotoTab, keys: KeyNames) {
     let pressed =
         |ui: &mut Ui, name: &str, help| wide(ui, Button::new(name)).on_hover_text(help).clicked();
     ui.columns_const(|[left, right]| {
@@ -51,7 +57,7 @@ pub fn show_tab(InMut(ui): InMut<Ui>, mut tab: PhotoTab, keys: KeyNames) {
 
     section(ui, "For photo mode and albums");
     let window = tab.shutter.window();
-    tab.shutter.kit.show(ui, window);
+    kit::show(ui, &mut tab.shutter.kit, window);
 
     section(ui, "Export the land around you");
     let side = tab.model_side.get_or_insert(MODEL_SIDES[1].0);

@@ -1,22 +1,12 @@
-//! The choices of the pause menu, and how they reach the window.
+//! The choices of the pause menu.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
 
-use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
 
-use super::Bindings;
-use crate::cli::within;
-use crate::core::camera::Pose;
-use crate::core::preferences::Preferences;
-use crate::world::view::View;
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(First, apply.run_if(resource_changed::<Preferences>))
-        .add_systems(Last, cap_frames);
-}
+use super::bad_input::within;
+use super::bindings::Bindings;
+use super::camera::Pose;
 
 /// The choices of the pause menu.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,32 +61,5 @@ impl Controls {
         within("field_of_view", self.field_of_view, &Self::FIELDS_OF_VIEW)?;
         within("liquid_reach", self.liquid_reach, &Self::LIQUID_REACHES)?;
         self.frame_cap.map_or(Ok(()), |cap| within("frame_cap", cap, &Self::FRAME_CAPS))
-    }
-}
-
-fn apply(
-    preferences: Res<Preferences>,
-    mut window: Single<&mut Window, With<PrimaryWindow>>,
-    mut view: ResMut<View>,
-    mut applied: Local<Controls>,
-) {
-    let controls = &preferences.controls;
-    if controls.full_screen != applied.full_screen {
-        let full = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
-        window.mode = if controls.full_screen { full } else { WindowMode::Windowed };
-    }
-    // A lens that a photograph set is left alone.
-    if view.pose.field_of_view == applied.field_of_view {
-        view.pose.field_of_view = controls.field_of_view;
-    }
-    applied.clone_from(controls);
-}
-
-fn cap_frames(preferences: Res<Preferences>, mut due: Local<Option<Instant>>) {
-    let now = Instant::now();
-    let frame = preferences.controls.frame_cap.map(|cap| Duration::from_secs(1) / cap);
-    *due = frame.map(|frame| due.map_or(now, |last| now.max(last + frame)));
-    if let Some(due) = *due {
-        std::thread::sleep(due - now);
     }
 }

@@ -5,11 +5,14 @@ use bevy_egui::egui::{Button, RichText, Ui};
 use blockpath_voxel::{BlockId, BlockPath, ChunkPos};
 use blockpath_worldgen::inside::Nest;
 
-use super::{Resize, SHRINKAGE, block_path, outwards};
+use crate::core::bindings::Action;
+use crate::core::notice::Notice;
 use crate::gameplay::building::Target;
-use crate::gameplay::player::{Action, KeyNames};
+use crate::gameplay::inside::{Resize, SHRINKAGE, block_path, outwards};
+use crate::ui::key_names::KeyNames;
+use crate::ui::side::AddTab;
+use crate::ui::theme;
 use crate::ui::widgets::{EntryBox, fact, hint, section, shortened, swatch, title, wide, wide_if};
-use crate::ui::{Notice, theme};
 use crate::world::land::Land;
 
 /// How many of the nearest levels the breadcrumb lists.
@@ -30,9 +33,13 @@ const LIKENESSES: [&str; 12] = [
     "less than a proton",
 ];
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_tab("🔬", "Inside", show);
+}
+
 /// What is typed in the tab, and what is worked out only when the depth changes.
 #[derive(Default)]
-pub struct Form {
+struct Form {
     entry: EntryBox,
     path: Option<Written>,
     /// The nearest levels, outermost first, each with the block that it lies in.
@@ -52,8 +59,7 @@ impl From<BlockPath> for Written {
     }
 }
 
-/// Draws the tab.
-pub fn show_tab(
+fn show(
     InMut(ui): InMut<Ui>,
     land: Res<Land>,
     target: Res<Target>,

@@ -1,17 +1,17 @@
 //! What photo mode draws over the land: the frame, the thirds and a card of controls.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, ResMut, Result};
+use bevy::prelude::{InMut, Local, ResMut};
 use bevy_egui::egui::{
     Align2, Area, Button, Color32, Context, Id, LayerId, Rect, ScrollArea, StrokeKind, Ui, Vec2,
     lerp, vec2,
 };
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-use super::PhotoMode;
-use super::mode::{FIELDS_OF_VIEW, is_photographing};
-use super::shutter::Shutter;
-use crate::gameplay::player::{Action, KeyNames};
+use super::kit;
+use crate::core::bindings::Action;
 use crate::photo::Lens;
+use crate::photo::in_game::mode::{FIELDS_OF_VIEW, PhotoMode};
+use crate::photo::in_game::shutter::Shutter;
+use crate::ui::key_names::KeyNames;
 use crate::ui::theme::{self, GAP};
 use crate::ui::widgets::{hint, hour_slider, icon, percent, row, segments, slider, wide};
 use crate::world::view::View;
@@ -25,32 +25,28 @@ const MASK: Color32 = Color32::from_black_alpha(240);
 /// A light line on a dark one shows against sky and forest alike.
 const THIRDS: [(f32, Color32); 2] = [(3.0, Color32::from_black_alpha(70)), (1.0, Color32::WHITE)];
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.run_if(is_photographing));
-}
-
 /// The pages of the card.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+pub enum Page {
     #[default]
     Camera,
     Picture,
 }
 
-fn show(
-    mut contexts: EguiContexts,
+pub fn show(
+    InMut(ui): InMut<Ui>,
     mut mode: ResMut<PhotoMode>,
     mut shutter: Shutter,
     keys: KeyNames,
     mut page: Local<Page>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
+) {
+    let context = ui.ctx();
     if shutter.kit.lens == Lens::Plain {
         let share = shutter.kit.frame(shutter.window()) / shutter.window();
         paint_frame(context, vec2(share.x, share.y), mode.shows_thirds);
     }
     if !mode.shows_card {
-        return Ok(());
+        return;
     }
     let room = context.content_rect().height() - 4.0 * GAP;
     Area::new(Id::new("photo card")).anchor(Align2::LEFT_TOP, vec2(GAP, GAP)).show(context, |ui| {
@@ -60,7 +56,6 @@ fn show(
             scroll.show(ui, |ui| card(ui, &mut mode, &mut shutter, &keys, &mut page));
         })
     });
-    Ok(())
 }
 
 /// Darkens all but the middle `share` of the window.
@@ -96,7 +91,7 @@ fn card(
         }
         Page::Picture => {
             let window = shutter.window();
-            shutter.kit.show(ui, window);
+            kit::show(ui, &mut shutter.kit, window);
         }
     }
     ui.checkbox(&mut mode.shows_thirds, "Thirds");

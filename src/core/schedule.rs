@@ -1,0 +1,29 @@
+//! The order in which a frame's systems run.
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    use GameSystems::*;
+    app.configure_sets(Update, (Load, Input, Move, Aim, Edit, Live, Stream, Compose).chain());
+}
+
+/// The sets of systems in [`Update`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameSystems {
+    /// The blocks near the player load.
+    Load,
+    /// Keys and mouse are recorded as intent.
+    Input,
+    /// Intent and time move the camera and change the world.
+    Move,
+    /// The block in the crosshair is found.
+    Aim,
+    /// The player changes blocks.
+    Edit,
+    /// Nature changes blocks.
+    Live,
+    /// The land loads around the camera.
+    Stream,
+    /// The scene is handed to the renderer.
+    Compose,
+}

@@ -1,0 +1,33 @@
+//! Outlines the block in the crosshair.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::{CursorOptions, PrimaryWindow};
+
+use super::Target;
+use crate::core::modes::CameraMode;
+use crate::core::schedule::GameSystems;
+use crate::gameplay::player::is_grabbed;
+use crate::render::Props;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, outline_target.in_set(GameSystems::Stream));
+}
+
+/// Tells when the player is building, rather than using the panel or framing a picture.
+#[derive(SystemParam)]
+pub struct Aiming<'w, 's> {
+    cursors: Query<'w, 's, &'static CursorOptions, With<PrimaryWindow>>,
+    camera: Res<'w, CameraMode>,
+}
+
+impl Aiming<'_, '_> {
+    /// Whether the crosshair shows.
+    pub fn is_on(&self) -> bool {
+        self.cursors.iter().any(is_grabbed) && *self.camera == CameraMode::Player
+    }
+}
+
+fn outline_target(aiming: Aiming, target: Res<Target>, mut props: ResMut<Props>) {
+    props.outline = target.0.filter(|_| aiming.is_on()).map(|aim| aim.crossing.block);
+}
