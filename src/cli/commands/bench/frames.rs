@@ -15,8 +15,10 @@ use super::peer::{LUANTI_FRAMES, compare};
 use super::{Bench, Outcome, percentile};
 use crate::cli::commands::play::{prepare_window, reach_display};
 use crate::core::camera::Pose;
+use crate::core::modes::PanelHidden;
 use crate::core::preferences::Preferences;
 use crate::core::quality::Quality;
+use crate::core::schedule::GameSystems;
 use crate::game;
 use crate::io::terminal::note;
 use crate::render::{Gpu, Renderer, Store, Target, Weather};
@@ -112,8 +114,8 @@ fn in_window(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>>
         window.resolution = WindowResolution::from(size).with_scale_factor_override(1.0);
         window.present_mode = PresentMode::AutoNoVsync;
     }
-    app.insert_resource(crate::ui::PanelHidden(true));
-    app.add_systems(Update, count_frames.before(game::GameSystems::Input)).run();
+    app.insert_resource(PanelHidden(true));
+    app.add_systems(Update, count_frames.before(GameSystems::Input)).run();
     Ok(rates.try_iter().collect())
 }
 
