@@ -110,7 +110,7 @@ const TUNED_ISLANDS: Golden = Golden {
 };
 
 /// The lower end of a reach of [`CONTINENTS`] that starts more than four cells away.
-const LONG_RIVER: ColumnPos = ColumnPos::new(10_519, 35_673);
+const LONG_RIVER: ColumnPos = ColumnPos::new(40_350, 82_765);
 
 impl Golden {
     fn world(&self) -> Arc<Generator> {
@@ -205,6 +205,10 @@ fn the_far_end_of_a_long_river_is_as_released() {
         length > 4 * cell && land.course(reach.point(0.9)) == LONG_RIVER
     };
     let [min, max] = [-9 * cell, 9 * cell].map(|by| LONG_RIVER.offset(by, by));
-    assert_eq!(format!("{:016x}", digests::of_box(&*world, footprint)), "e028cb8c3251394c");
-    assert!(land.reaches(min, max).iter().any(ends_here) && world.column_at(LONG_RIVER).is_wet());
+    assert_eq!(format!("{:016x}", digests::of_box(&*world, footprint)), "962c341f8eab2713");
+    assert!(land.reaches(min, max).iter().any(ends_here));
+    assert!(
+        u32::from(world.column_at(LONG_RIVER).water) > world.recipe().sea_level,
+        "it is inland"
+    );
 }
