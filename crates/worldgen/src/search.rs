@@ -96,13 +96,30 @@ impl Query {
                 .map(|(column, _)| column)
                 .filter(|&column| distance_squared(column, origin) <= i64::from(self.within).pow(2))
         };
-        // A coarse sample may be an estimate, so the column itself has the last word.
-        self.want.iter().all(|&wanted| sightings(wanted).next().is_some())
-            && self
-                .want
-                .iter()
-                .all(|&wanted| sightings(wanted).any(|at| generator.biome_at(at) == wanted))
+        if self.want.iter().any(|&wanted| sightings(wanted).next().is_none()) {
+            return false;
+        }
+        if level <= generator.exact_biome_level() {
+            return true;
+        }
+        // A coarse sample is an estimate, so the column itself has the last word. Columns that lie
+        // together share most of their work, so all are tried outwards from the rarest biome.
+        let mut sighted: Vec<(_, Vec<_>)> =
+            self.want.iter().map(|&wanted| (wanted, sightings(wanted).collect())).collect();
+        sighted.sort_by_key(|(_, columns)| columns.len());
+        let Some(start) = sighted.first().map(|(_, columns)| columns[0]) else { return true };
+        sighted.into_iter().all(|(wanted, columns)| {
+            nearest_first(columns, start).any(|column| generator.biome_at(column) == wanted)
+        })
     }
+}
+
+/// Sorts only as far as it is read, which is seldom past the first.
+fn nearest_first(mut columns: Vec<ColumnPos>, to: ColumnPos) -> impl Iterator<Item = ColumnPos> {
+    std::iter::from_fn(move || {
+        let nearest = (0..columns.len()).min_by_key(|&it| distance_squared(columns[it], to))?;
+        Some(columns.swap_remove(nearest))
+    })
 }
 
 /// Tries seeds on every thread until the query has its count or reaches its limit.
@@ -176,6 +193,28 @@ mod tests {
                 distance_squared(square.column(x, z), ColumnPos::default()) <= 1500 * 1500
             });
             assert!(query.want.iter().all(|wanted| near.iter().any(|(_, biome)| biome == wanted)));
+        }
+    }
+
+    #[test]
+    fn a_world_matches_when_some_sighting_of_each_biome_is_true() {
+        let cases = [("continents", ["beach", "ocean"]), ("islands", ["beach", "rainforest"])];
+        for (preset, want) in cases {
+            let recipe = Arc::new(Recipe::preset(preset).unwrap());
+            let (query, origin) = (query(&recipe, &want, 512), ColumnPos::default());
+            let square = square_round(origin, Level(5), 16);
+            let check = |&seed: &u64| {
+                let world = Generator::new(WorldSeed(seed), recipe.clone());
+                let mut sightings: Vec<_> = columns(square).zip(world.biomes(square)).collect();
+                sightings.retain(|it| distance_squared(it.0, origin) <= 512 * 512);
+                let occurs = |&wanted: &BiomeId| {
+                    sightings.iter().any(|it| it.1 == wanted && world.biome_at(it.0) == wanted)
+                };
+                let matches = query.matches(&world);
+                assert_eq!(matches, query.want.iter().all(occurs), "{preset} {seed}");
+                matches
+            };
+            assert!((1..40).contains(&(0..40).filter(check).count()), "{preset}");
         }
     }
 

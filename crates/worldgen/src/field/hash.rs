@@ -20,10 +20,16 @@ impl Hasher {
         Self(xxh3_64_with_seed(&index.to_le_bytes(), seed.0))
     }
 
+    /// The same hashes, counted from another lattice point.
+    #[inline(always)]
+    pub(super) fn moved(&self, x: i64, z: i64) -> Self {
+        Self(self.0.wrapping_add(spread(x, z)))
+    }
+
     /// The hash of a lattice point.
     #[inline(always)]
     pub(super) fn pair(&self, x: i64, z: i64) -> u32 {
-        let sum = self.0.wrapping_add(spread(x, z));
+        let sum = self.moved(x, z).0;
         let folded = ((sum ^ (sum >> 32)) as u32).wrapping_mul(0x7FEB_352D);
         (folded ^ (folded >> 15)).wrapping_mul(0x846C_A68B)
     }

@@ -17,6 +17,7 @@
 mod drift;
 mod hash;
 mod perlin;
+mod simplex;
 mod style;
 
 use blockpath_voxel::{ColumnPos, Footprint, Level};
@@ -159,9 +160,10 @@ impl Field {
     fn add(&self, octaves: &[Octave], points: &Points, values: &mut Vec<f32>) {
         values.resize(points.x.len(), 0.0);
         for octave in octaves {
-            // With the style fixed, the loops of Perlin's styles vectorise.
+            // With the style fixed, the loop vectorises, unless it is Worley noise.
             vectorised!(match self.style {
                 Style::Classic => octave.add_to(values, points, Style::Classic),
+                Style::Simplex => octave.add_to(values, points, Style::Simplex),
                 Style::Billow => octave.add_to(values, points, Style::Billow),
                 Style::Ridged => octave.add_to(values, points, Style::Ridged),
                 style => octave.add_to(values, points, style),

@@ -6,6 +6,9 @@
 use super::Hasher;
 use crate::curves::lerp;
 
+/// Adding this rounds away the fraction and leaves the whole number in the low bits.
+pub(super) const NO_FRACTION_BITS: f64 = (3_u64 << 51) as f64;
+
 /// The noise at a point measured in lattice cells, from -1 to 1.
 #[inline(always)]
 pub(super) fn perlin(hasher: &Hasher, x: f64, z: f64) -> f32 {
@@ -25,8 +28,6 @@ pub(super) fn perlin(hasher: &Hasher, x: f64, z: f64) -> f32 {
 /// The lattice cell that holds `at`, and the place within it.
 #[inline(always)]
 fn split(at: f64) -> (i64, f32) {
-    // Adding this rounds away the fraction and leaves the whole number in the low bits.
-    const NO_FRACTION_BITS: f64 = (3_u64 << 51) as f64;
     let shifted = (at - 0.5) + NO_FRACTION_BITS;
     let cell = shifted.to_bits().wrapping_sub(NO_FRACTION_BITS.to_bits()) as i64;
     (cell, (at - (shifted - NO_FRACTION_BITS)) as f32)

@@ -1,11 +1,11 @@
 //! One octave of noise, in each style.
 
 use noise::Vector2;
-use noise::core::simplex::simplex_2d;
 use noise::core::worley::{ReturnType, distance_functions, worley_2d};
 
 use super::Hasher;
 use super::perlin::perlin;
+use super::simplex::simplex;
 use crate::settings::choice;
 
 choice! {
@@ -34,7 +34,7 @@ impl Style {
         let worley = |kind| worley_2d(hasher, distance_functions::euclidean, kind, point) as f32;
         let (value, mean, deviation) = match self {
             Self::Classic => (perlin(hasher, x, z), 0.0, 0.43),
-            Self::Simplex => (simplex_2d(point, hasher).0 as f32, 0.0, 0.384),
+            Self::Simplex => (simplex(hasher, x, z), 0.0, 0.384),
             Self::Billow => (perlin(hasher, x, z).abs(), 0.345, 0.255),
             Self::Ridged => (-perlin(hasher, x, z).abs(), -0.345, 0.255),
             Self::Cellular => (worley(ReturnType::Distance), -0.183, 0.341),

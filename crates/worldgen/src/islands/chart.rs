@@ -5,6 +5,7 @@ use glam::Vec2;
 use rand::{Rng, RngExt};
 
 use super::coast::{self, Tile};
+use super::distance::signed_distances;
 use super::{Grid, IslandSettings};
 use crate::curves::{ease, lerp};
 use crate::field::{DEVIATION, Field, quantile};
@@ -73,7 +74,7 @@ impl Chart<'_> {
         }
         let smooth = &heights[heights.len() - 1];
         let cut = self.cut(smooth);
-        let land = land_above(smooth, cut, 1);
+        let land = land_above(smooth, cut, Level::BLOCKS);
         let drained = coast::fill_ponds(&land);
         let repaired = coast::repair(&drained);
         Stages { tiles: coast::tiles(&repaired), heights, cut, land, drained, repaired }
@@ -84,67 +85,77 @@ impl Chart<'_> {
     /// Above level 0 it is a sketch for distant views: the same noise, falloff and cut, without
     /// the stages whose work is too fine to see.
     pub fn shore(&self, level: Level) -> Grid<f32> {
-        let step = level.stride() as usize;
-        let mut shore = if level == Level::BLOCKS {
-            let Stages { repaired, tiles, .. } = self.stages();
-            let setback = |here: usize, _| tiles.cells[here].setback().unwrap_or(0.5);
-            // Averaging rounds off the cells' corners.
-            distances(&repaired, setback).averaged().averaged()
-        } else {
-            let heights = self.fill(level);
-            let cut = self.cut(&heights);
+        let is_sketch = level > Level::BLOCKS;
+        let rounds = if is_sketch { 0 } else { self.settings.smoothing };
+        let heights = (0..rounds).fold(self.fill(level), |heights, _| heights.averaged());
+        let cut = self.cut(&heights);
+        let land = coast::fill_ponds(&land_above(&heights, cut, level));
+        let mut shore = if is_sketch {
             let gap = |place: usize| (heights.cells[place] - cut).abs() + f32::EPSILON;
-            let land = coast::fill_ponds(&land_above(&heights, cut, step));
-            distances(&land, |here, there| gap(here) / (gap(here) + gap(there)))
+            signed_distances(&land, |here, there| gap(here) / (gap(here) + gap(there)))
+        } else {
+            let land = coast::repair(&land);
+            // Averaging rounds off the cells' corners.
+            signed_distances(&land, |here, _| coast::setback(&land, here)).averaged().averaged()
         };
-        for (place, distance) in shore.cells.iter_mut().enumerate() {
-            let border = from_border(place % shore.side * step, place / shore.side * step);
+        let step = level.stride() as f32;
+        shore.update(&positions(level), |distance, position| {
             // Neighbouring regions know nothing of each other, so they meet in open sea.
-            let most =
-                if *distance > 0.0 { f32::MAX } else { OPEN_SEA * (ease(0.0, 14.0, border) - 1.0) };
-            *distance = (*distance * CELL * step as f32).clamp(-OPEN_SEA, most);
-        }
+            let at_sea = OPEN_SEA * (ease(0.0, 14.0, from_border(position)) - 1.0);
+            let most = if distance > 0.0 { f32::MAX } else { at_sea };
+            (distance * CELL * step).max(-OPEN_SEA).min(most)
+        });
         shore
     }
 
+    /// Noise, raised round the cores and faded into the margin.
     fn fill(&self, level: Level) -> Grid<f32> {
-        let step = level.stride() as usize;
-        let side = side_at(level);
-        let mut stream = self.seed.stream(FILL);
-        let noise = match &self.settings.noise {
-            Some(noise) => Field::new(&noise.scaled(1.0 / CELL), FieldSeed(stream.next_u64()))
-                .sample(Footprint { level, min: ColumnPos::default(), width: side, depth: side }),
+        let (mut heights, falloff) = (self.noise(level), self.settings.falloff);
+        for (height, rise) in heights.cells.iter_mut().zip(self.rise(level)) {
+            *height = (1.0 + lerp(*height, rise / CORE_SLOPE, falloff)).max(0.0);
+        }
+        // A falloff rounds the array's corners too.
+        let rim = HALF * lerp(2.0, 1.08, (2.0 * falloff).min(1.0));
+        heights.update(&positions(level), |height, position| {
+            let border = from_border(position).min(rim - position.distance(Vec2::splat(HALF)));
+            height * ease(MARGIN - 1.0, MARGIN + FADE * falloff, border)
+        });
+        heights
+    }
+
+    fn noise(&self, level: Level) -> Grid<f32> {
+        let (side, mut stream) = (side_at(level), self.seed.stream(FILL));
+        let Some(noise) = &self.settings.noise else {
             // A sketch's cell stands for the average of many.
-            None => {
-                (0..side * side).map(|_| stream.random_range(-1.0..1.0) / step as f32).collect()
-            }
+            let step = level.stride() as f32;
+            return Grid::from_fn(side, |_, _| stream.random_range(-1.0..1.0) / step);
         };
+        let field = Field::new(&noise.scaled(1.0 / CELL), FieldSeed(stream.next_u64()));
+        let cells = Footprint { level, min: ColumnPos::default(), width: side, depth: side };
+        Grid { side, cells: field.sample(cells) }
+    }
+
+    /// How far each cell lies inside the rim of a core, in cells.
+    fn rise(&self, level: Level) -> Vec<f32> {
+        let (side, positions) = (side_at(level), positions(level));
         let mut rise = vec![-CORE_SLOPE; side * side];
         for Core { middle, radius, squeeze } in self.cores() {
             let reach = |along: f32| {
-                let cell = |way: f32| (along + way * (radius + CORE_SLOPE)) / step as f32;
+                let cell = |way: f32| (along + way * (radius + CORE_SLOPE)) / level.stride() as f32;
                 cell(-1.0) as usize..(cell(1.0) as usize + 1).min(side)
             };
+            let columns = reach(middle.x);
             for z in reach(middle.y) {
-                for x in reach(middle.x) {
-                    let away = Vec2::new((x * step) as f32, (z * step) as f32) - middle;
+                let row = &mut rise[z * side..][columns.clone()];
+                let down = positions[z];
+                for (here, &x) in row.iter_mut().zip(&positions[columns.clone()]) {
+                    let away = Vec2::new(x, down) - middle;
                     let across = away.dot(squeeze);
-                    let here = &mut rise[z * side + x];
                     *here = here.max(radius - (away.length_squared() + across * across).sqrt());
                 }
             }
         }
-        let falloff = self.settings.falloff;
-        Grid::from_fn(side, |x, z| {
-            let place = z * side + x;
-            let height = 1.0 + lerp(noise[place], rise[place] / CORE_SLOPE, falloff);
-            // A falloff rounds the array's corners too.
-            let from_middle =
-                (Vec2::new(x as f32, z as f32) * step as f32).distance(Vec2::splat(HALF));
-            let rim = HALF * lerp(2.0, 1.08, (2.0 * falloff).min(1.0));
-            let border = from_border(x * step, z * step).min(rim - from_middle);
-            height.max(0.0) * ease(MARGIN - 1.0, MARGIN + FADE * falloff, border)
-        })
+        rise
     }
 
     fn cores(&self) -> Vec<Core> {
@@ -193,38 +204,19 @@ pub(super) fn side_at(level: Level) -> usize {
     (SIDE - 1).div_ceil(level.stride() as usize) + 1
 }
 
-/// How many cells lie between a cell and the nearest border of the array.
-fn from_border(x: usize, z: usize) -> f32 {
-    x.min(z).min((SIDE - 1).saturating_sub(x.max(z))) as f32
+/// Where each row or column of such an array lies in the whole one, in cells.
+fn positions(level: Level) -> Vec<f32> {
+    (0..side_at(level)).map(|index| (index << level.0) as f32).collect()
 }
 
-fn land_above(heights: &Grid<f32>, cut: f32, step: usize) -> Grid<bool> {
-    Grid::from_fn(heights.side, |x, z| {
-        heights[(x, z)] > cut && from_border(x * step, z * step) >= MARGIN
-    })
+/// How many cells lie between a position and the nearest border of the array.
+#[inline(always)]
+fn from_border(position: Vec2) -> f32 {
+    position.min_element().min((SIDE - 1) as f32 - position.max_element()).max(0.0)
 }
 
-/// Each cell's distance inland, in cells. `to_shore(here, there)` gives it for a cell that has
-/// the other element beside it.
-fn distances(land: &Grid<bool>, to_shore: impl Fn(usize, usize) -> f32) -> Grid<f32> {
-    const DIAGONAL: f32 = std::f32::consts::SQRT_2;
-    let side = land.side;
-    let mut far = land.map(|_| SIDE as f32);
-    for here in land.inner() {
-        for there in [here - side, here - 1, here + 1, here + side] {
-            if land.cells[here] != land.cells[there] {
-                far.cells[here] = far.cells[here].min(to_shore(here, there));
-            }
-        }
-    }
-    // One sweep carries distances down and to the right; turned about, it carries them back.
-    for _ in 0..2 {
-        for here in land.inner() {
-            let (cells, above) = (&mut far.cells, here - side);
-            let slanting = cells[above - 1].min(cells[above + 1]) + DIAGONAL;
-            cells[here] = cells[here].min(slanting).min(cells[above].min(cells[here - 1]) + 1.0);
-        }
-        far.cells.reverse();
-    }
-    Grid::from_fn(side, |x, z| if land[(x, z)] { far[(x, z)] } else { -far[(x, z)] })
+fn land_above(heights: &Grid<f32>, cut: f32, level: Level) -> Grid<bool> {
+    let mut land = heights.map(|height| height > cut);
+    land.update(&positions(level), |land, position| land & (from_border(position) >= MARGIN));
+    land
 }

@@ -73,7 +73,7 @@ impl Tile {
     }
 
     /// How far the waterline of a beach is from the middle of its cell, in cells.
-    pub(super) fn setback(self) -> Option<f32> {
+    fn setback(self) -> Option<f32> {
         match self {
             Self::Sea | Self::Inland => None,
             Self::Outer(_) => Some(0.3),
@@ -104,13 +104,33 @@ pub(super) fn fill_ponds(land: &Grid<bool>) -> Grid<bool> {
     filled
 }
 
+/// The places of the inner cells that have the other element among their eight neighbours, in order.
+pub(super) fn shoreline(land: &Grid<bool>) -> Vec<usize> {
+    /// So many cells are passed over at once where none is on the shore.
+    const BATCH: usize = 16;
+    let (side, first) = (land.side, land.side + 1);
+    let mut differs = vec![false; land.cells.len() - 2 * first];
+    for neighbour in land.around(first) {
+        let pairs = land.cells[first..].iter().zip(&land.cells[neighbour..]);
+        differs.iter_mut().zip(pairs).for_each(|(differs, (a, b))| *differs |= a != b);
+    }
+    let mut places = Vec::new();
+    for (start, batch) in (first..).step_by(BATCH).zip(differs.chunks(BATCH)) {
+        if batch != [false; BATCH] {
+            places.extend((start..).zip(batch).filter(|it| *it.1).map(|it| it.0));
+        }
+    }
+    places.retain(|place| (1..side - 1).contains(&(place % side)));
+    places
+}
+
 /// Sinks land that fits no tile until all that is left fits one: specks, necks one cell wide and
 /// diagonal contacts all go. The array's outermost cells must be sea.
 ///
 /// It ends, because land only ever sinks, and only sinking adds cells to look at again.
 pub(super) fn repair(land: &Grid<bool>) -> Grid<bool> {
     let mut land = land.clone();
-    let mut pending: Vec<_> = land.inner().filter(|&place| land.cells[place]).collect();
+    let mut pending = shoreline(&land);
     while let Some(place) = pending.pop() {
         if tile(&land, place).is_none() {
             land.cells[place] = false;
@@ -125,6 +145,11 @@ pub(super) fn tiles(land: &Grid<bool>) -> Grid<Tile> {
     Grid::from_fn(land.side, |x, z| {
         tile(land, z * land.side + x).expect("the repair leaves only land that fits a tile")
     })
+}
+
+/// How far the waterline is from the middle of a cell on the shore of a repaired array, in cells.
+pub(super) fn setback(land: &Grid<bool>, place: usize) -> f32 {
+    tile(land, place).and_then(Tile::setback).unwrap_or(0.5)
 }
 
 #[inline]

@@ -2,6 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
+use glam::Vec2;
+
+use crate::simd::vectorised;
+
 /// The steps to a cell's eight neighbours, clockwise from north, which is towards -z.
 pub(super) const AROUND: [(isize, isize); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
@@ -30,10 +34,14 @@ impl<T: Copy> Grid<T> {
         Grid { side: self.side, cells: self.cells.iter().copied().map(change).collect() }
     }
 
-    /// The places in `cells` of every cell that has all eight neighbours.
-    pub(super) fn inner(&self) -> impl DoubleEndedIterator<Item = usize> + use<T> {
-        let side = self.side;
-        (1..side - 1).flat_map(move |z| z * side + 1..(z + 1) * side - 1)
+    /// Changes each cell, given the `positions` of its column and its row.
+    #[inline(always)]
+    pub(super) fn update(&mut self, positions: &[f32], change: impl Fn(T, Vec2) -> T) {
+        vectorised!(for (row, &z) in self.cells.chunks_exact_mut(self.side).zip(positions) {
+            for (cell, &x) in row.iter_mut().zip(positions) {
+                *cell = change(*cell, Vec2::new(x, z));
+            }
+        });
     }
 
     /// The places of the neighbours of an inner cell, in the order of [`AROUND`].
@@ -59,15 +67,17 @@ impl Grid<f32> {
     /// Each inner cell replaced by the average of its eight neighbours.
     pub(super) fn averaged(&self) -> Self {
         let mut result = self.clone();
-        let row = |z: usize| &self.cells[z * self.side..][..self.side];
-        for (z, averages) in
-            result.cells.chunks_mut(self.side).enumerate().take(self.side - 1).skip(1)
-        {
-            let triples = row(z - 1).windows(3).zip(row(z).windows(3)).zip(row(z + 1).windows(3));
-            for (average, ((a, b), c)) in averages[1..].iter_mut().zip(triples) {
-                *average = (a[0] + a[1] + a[2] + b[0] + b[2] + c[0] + c[1] + c[2]) / 8.0;
+        vectorised!(for z in 1..self.side - 1 {
+            let count = self.side - 2;
+            let row = |z: usize, x: usize| &self.cells[z * self.side + x..][..count];
+            let [a, b, c] = [row(z - 1, 0), row(z - 1, 1), row(z - 1, 2)];
+            let [d, e] = [row(z, 0), row(z, 2)];
+            let [f, g, h] = [row(z + 1, 0), row(z + 1, 1), row(z + 1, 2)];
+            let averages = &mut result.cells[z * self.side + 1..][..count];
+            for x in 0..count {
+                averages[x] = (a[x] + b[x] + c[x] + d[x] + e[x] + f[x] + g[x] + h[x]) / 8.0;
             }
-        }
+        });
         result
     }
 }

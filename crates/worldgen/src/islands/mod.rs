@@ -17,6 +17,7 @@
 
 mod chart;
 mod coast;
+mod distance;
 mod grid;
 mod settings;
 mod surface;

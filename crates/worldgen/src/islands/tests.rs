@@ -24,7 +24,7 @@ fn pieces(land: &Grid<bool>) -> usize {
         }
         found
     };
-    land.inner().filter(sink).count()
+    (0..land.cells.len()).filter(sink).count()
 }
 
 #[test]

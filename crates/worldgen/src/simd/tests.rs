@@ -69,7 +69,11 @@ fn digests_with(instructions: Instructions) -> Vec<(&'static str, ColumnPos, Vec
         assert!(used.iter().all(|&it| it == discriminant(&instructions)), "{instructions:?}");
         modules.iter_mut().for_each(|path| *path = path.rsplit("::").next().unwrap());
         modules.sort_unstable();
-        assert_eq!(modules, ["cells", "erosion", "field"], "every vectorised loop must run");
+        assert_eq!(
+            modules,
+            ["cells", "erosion", "field", "grid"],
+            "every vectorised loop must run"
+        );
         digests
     })
 }
