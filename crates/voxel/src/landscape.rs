@@ -40,3 +40,14 @@ pub struct ColumnLook {
     /// The colour of open water here. It changes smoothly too, and dry columns have one.
     pub water_color: Rgb,
 }
+
+impl ColumnLook {
+    /// Water looks no deeper than this, in blocks.
+    pub const MAX_DEPTH: f32 = 64.0;
+
+    /// How deep its water looks, in blocks.
+    #[inline]
+    pub fn water_depth(&self) -> f32 {
+        (f32::from(self.water) - self.ground).clamp(0.0, Self::MAX_DEPTH)
+    }
+}

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use blockpath_voxel::{BlockId, Landscape};
+use blockpath_voxel::BlockId;
 use blockpath_worldgen::boxes::BlockBox;
-use indicatif::ProgressBar;
 
 use super::{extension_among, progress_bar};
 use crate::cli::{BoxArgs, WorldArgs};
@@ -47,11 +46,7 @@ fn write_model(
     let landscape = args.bounds.landscape(&world.land()?)?;
     output::write_whole(&args.output, |file| {
         let bar = progress_bar("exporting", bounds.size()[0] as u64);
-        let model = Model::new(bounds.size(), || {
-            let mut blocks = Vec::with_capacity(bounds.size().iter().product());
-            slabs(bounds, &*landscape, &bar).for_each(|slab| blocks.extend(slab));
-            blocks
-        })?;
+        let model = Model::cut(bounds, &*landscape, |blocks| bar.inc(blocks as u64))?;
         bar.set_message("writing");
         Ok(model.write(format, file)?)
     })
@@ -66,20 +61,10 @@ fn write_array(world: &WorldArgs, args: &Args, bounds: BlockBox) -> anyhow::Resu
     }
     let landscape = args.bounds.landscape(&world.land()?)?;
     let bar = progress_bar("exporting", shape[0]);
-    let numbered = |slab: Vec<BlockId>| slab.into_iter().map(|it| it.index() as u8).collect();
-    let numbers = slabs(bounds, &*landscape, &bar).map(numbered);
-    npy::write_named(&args.output, &shape, numbers, BlockId::all().map(BlockId::name))
-}
-
-/// The blocks of each slab in turn. `bar` counts along x.
-fn slabs(
-    bounds: BlockBox,
-    landscape: &dyn Landscape,
-    bar: &ProgressBar,
-) -> impl Iterator<Item = Vec<BlockId>> {
-    bounds.slabs().map(|slab| {
-        let blocks = slab.blocks(landscape);
+    let numbers = bounds.slabs().map(|slab| {
+        let blocks = slab.blocks(&*landscape);
         bar.inc(slab.size()[0] as u64);
-        blocks
-    })
+        blocks.into_iter().map(|it| it.index() as u8).collect()
+    });
+    npy::write_named(&args.output, &shape, numbers, BlockId::all().map(BlockId::name))
 }

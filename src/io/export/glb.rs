@@ -1,19 +1,22 @@
 //! Binary glTF 2.0: one mesh, with a primitive and a named material for each look of a block.
 //!
-//! A block is one metre, y is up, and the box's lowest corner is the origin.
+//! A block is one metre, y is up, and the box's lowest corner is the origin. Where the climate
+//! varies a colour, the material holds its brightest value and the vertices their shares of that.
 
 use std::io::{self, Write};
 
-use bevy::color::{ColorToComponents, LinearRgba, Srgba};
 use bevy::math::Vec3;
 use blockpath_voxel::BlockKind;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::surfaces::{Facet, Look, surfaces};
-use super::{Model, color_of, length};
+use super::colors::Material;
+use super::surfaces::{Facet, surfaces};
+use super::{Model, length};
 
 const VERSION: u32 = 2;
 // glTF names its types and buffer targets by their numbers in OpenGL.
+const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
@@ -24,10 +27,43 @@ const WATER_OPACITY: f32 = 0.65;
 const FILE_HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
 
+/// What an array of the binary chunk holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Items {
+    Vectors,
+    Colors,
+    Indices,
+}
+
+/// The facets of one material.
+struct Primitive {
+    material: Material,
+    facets: Vec<Facet>,
+    /// In linear light.
+    color: Vec3,
+    /// Each vertex's linear share of `color`, unless they all have the whole of it.
+    shares: Option<Vec<[u8; 4]>>,
+}
+
+impl Primitive {
+    fn new(model: &Model, material: Material, facets: Vec<Facet>) -> Self {
+        if !material.varies() {
+            return Self { material, facets, color: material.plain(), shares: None };
+        }
+        let colors = || facets.iter().flat_map(|facet| facet.colors(model, material));
+        let color = colors().fold(Vec3::splat(f32::EPSILON), Vec3::max);
+        let share = |own: Vec3| ((own / color).extend(1.0) * 255.0 + 0.5).as_u8vec4().to_array();
+        let shares: Vec<_> = colors().map(share).collect();
+        let is_even = shares.iter().all(|share| *share == [u8::MAX; 4]);
+        Self { material, facets, color, shares: (!is_even).then_some(shares) }
+    }
+}
+
 pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
-    let surfaces = surfaces(model);
+    let primitive = |(material, facets)| Primitive::new(model, material, facets);
+    let primitives: Vec<_> = surfaces(model).into_par_iter().map(primitive).collect();
     let mut document = Document::default();
-    surfaces.iter().for_each(|(&look, surface)| document.add(look, surface));
+    primitives.iter().for_each(|primitive| document.add(primitive));
     let mut json = document.json().to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
     let binary_length = if document.bytes == 0 { 0 } else { CHUNK_HEADER + document.bytes };
@@ -39,11 +75,12 @@ pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     if document.bytes > 0 {
         file.write_all([length(document.bytes)?, *b"BIN\0"].as_flattened())?;
     }
-    surfaces.values().try_for_each(|surface| write_arrays(surface, file))
+    primitives.iter().try_for_each(|primitive| write_arrays(primitive, file))
 }
 
-/// Writes the positions, the normals and the indices of a surface.
-fn write_arrays(surface: &[Facet], file: &mut impl Write) -> io::Result<()> {
+/// Writes the positions, the normals, the indices and any colours of a primitive.
+fn write_arrays(primitive: &Primitive, file: &mut impl Write) -> io::Result<()> {
+    let surface = &primitive.facets;
     let mut write = |words: [u32; 3]| file.write_all(words.map(u32::to_le_bytes).as_flattened());
     let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
     surface.iter().flat_map(Facet::corners).try_for_each(|corner| write(bits(corner)))?;
@@ -56,7 +93,7 @@ fn write_arrays(surface: &[Facet], file: &mut impl Write) -> io::Result<()> {
         (first + 2..first + corners).try_for_each(|last| write([first, last - 1, last]))?;
         first += corners;
     }
-    Ok(())
+    primitive.shares.iter().try_for_each(|shares| file.write_all(shares.as_flattened()))
 }
 
 /// The lists of the JSON chunk, and the length of the binary chunk that they describe.
@@ -70,36 +107,45 @@ struct Document {
 }
 
 impl Document {
-    fn add(&mut self, look: Look, surface: &[Facet]) {
+    fn add(&mut self, primitive: &Primitive) {
+        let surface = &primitive.facets;
         let corners = surface.iter().map(Facet::corner_count).sum();
         let triangles = corners - 2 * surface.len();
-        let positions = self.add_array(corners, true);
-        let normals = self.add_array(corners, true);
-        let indices = self.add_array(3 * triangles, false);
+        let positions = self.add_array(corners, Items::Vectors);
+        let normals = self.add_array(corners, Items::Vectors);
+        let indices = self.add_array(3 * triangles, Items::Indices);
         let points = surface.iter().flat_map(Facet::corners);
         let (min, max) =
             points.fold((Vec3::MAX, Vec3::MIN), |(min, max), it| (min.min(it), max.max(it)));
         self.accessors[positions]["min"] = json!(min.to_array());
         self.accessors[positions]["max"] = json!(max.to_array());
+        let mut attributes = json!({ "POSITION": positions, "NORMAL": normals });
+        if primitive.shares.is_some() {
+            attributes["COLOR_0"] = json!(self.add_array(corners, Items::Colors));
+        }
         self.primitives.push(json!({
-            "attributes": { "POSITION": positions, "NORMAL": normals },
+            "attributes": attributes,
             "indices": indices,
             "material": self.materials.len(),
         }));
-        self.materials.push(material(look));
+        self.materials.push(material(primitive));
     }
 
-    /// Describes the next array of the binary chunk, of vectors or else of indices.
-    fn add_array(&mut self, count: usize, of_vectors: bool) -> usize {
-        let (shape, component, bytes, target) = match of_vectors {
-            true => ("VEC3", FLOAT, count * size_of::<[f32; 3]>(), ARRAY_BUFFER),
-            false => ("SCALAR", UNSIGNED_INT, count * size_of::<u32>(), ELEMENT_ARRAY_BUFFER),
+    /// Describes the next array of the binary chunk.
+    fn add_array(&mut self, count: usize, items: Items) -> usize {
+        let (shape, component, bytes, target) = match items {
+            Items::Vectors => ("VEC3", FLOAT, count * size_of::<[f32; 3]>(), ARRAY_BUFFER),
+            Items::Colors => ("VEC4", UNSIGNED_BYTE, count * size_of::<[u8; 4]>(), ARRAY_BUFFER),
+            Items::Indices => ("SCALAR", UNSIGNED_INT, count * size_of::<u32>(), ELEMENT_ARRAY_BUFFER),
         };
         let index = self.views.len();
         self.views.push(
             json!({ "buffer": 0, "byteOffset": self.bytes, "byteLength": bytes, "target": target }),
         );
         self.accessors.push(json!({ "bufferView": index, "componentType": component, "count": count, "type": shape }));
+        if items == Items::Colors {
+            self.accessors[index]["normalized"] = json!(true);
+        }
         self.bytes += bytes;
         index
     }
@@ -124,10 +170,8 @@ impl Document {
     }
 }
 
-fn material((id, is_side): Look) -> Value {
-    let (block, kind) = (id.block(), id.kind());
-    let [red, green, blue] = color_of(block.side.filter(|_| is_side).unwrap_or(block.texture)).0;
-    let color = LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_vec3();
+fn material(&Primitive { material, color, .. }: &Primitive) -> Value {
+    let (block, kind, is_side) = (material.block.block(), material.block.kind(), material.is_side);
     let is_water = kind == BlockKind::Water;
     json!({
         "name": if is_side { format!("{}_side", block.name) } else { block.name.clone() },

@@ -1,6 +1,8 @@
 //! Writes a box of blocks as a model for other programs.
 
+mod colors;
 mod glb;
+mod palette;
 mod surfaces;
 #[cfg(test)]
 mod tests;
@@ -8,7 +10,10 @@ mod vox;
 
 use std::io::{self, Write};
 
-use blockpath_voxel::{BlockId, Pattern, Rgb, Texture};
+use blockpath_voxel::{BlockId, Landscape};
+use blockpath_worldgen::boxes::BlockBox;
+
+use self::colors::Climate;
 
 /// The longest side of a model, in blocks. MagicaVoxel's scene is not much larger.
 pub const MAX_SIDE: usize = 2000;
@@ -36,17 +41,30 @@ pub struct TooLarge([usize; 3]);
 /// A box of blocks that is small enough to be written.
 pub struct Model {
     size: [usize; 3],
+    /// At `[x, y, z]`.
     blocks: Vec<BlockId>,
+    /// At `[x, z]`.
+    climates: Vec<Climate>,
 }
 
 impl Model {
-    /// The model of `size` blocks along x, y and z. `blocks` gives them all, indexed `[x, y, z]`;
-    /// it is not called for a box that is too large.
-    pub fn new(size: [usize; 3], blocks: impl FnOnce() -> Vec<BlockId>) -> Result<Self, TooLarge> {
+    /// Cuts a box out of a landscape. `advance` is told of each further stretch along x, in blocks.
+    pub fn cut(
+        bounds: BlockBox,
+        landscape: &dyn Landscape,
+        mut advance: impl FnMut(usize),
+    ) -> Result<Self, TooLarge> {
+        let size @ [width, height, depth] = bounds.size();
         Self::check_size(size)?;
-        let blocks = blocks();
-        assert_eq!(blocks.len(), size.iter().product::<usize>(), "the blocks must fill the box");
-        Ok(Self { size, blocks })
+        let mut blocks = Vec::with_capacity(width * height * depth);
+        let mut climates = vec![Climate::default(); width * depth];
+        for slab in bounds.slabs() {
+            let climates = &mut climates[blocks.len() / height..];
+            let note = |[x, z]: [usize; 2], look: &_| climates[x * depth + z] = Climate::from(look);
+            blocks.extend(slab.blocks_and_looks(landscape, note));
+            advance(slab.size()[0]);
+        }
+        Ok(Self { size, blocks, climates })
     }
 
     /// Refuses a size that no model can have.
@@ -69,19 +87,17 @@ impl Model {
         &self.blocks[(x * self.size[1] + y) * self.size[2]..][..self.size[2]]
     }
 
+    /// The climate of a column. The far edges of the box have that of their neighbours.
+    fn climate(&self, x: usize, z: usize) -> Climate {
+        let [width, _, depth] = self.size;
+        self.climates[x.min(width - 1) * depth + z.min(depth - 1)]
+    }
+
     /// The blocks from the bottom up.
     fn column(&self, x: usize, z: usize) -> impl Iterator<Item = BlockId> {
         let [_, height, depth] = self.size;
         let rows = self.blocks[x * height * depth..][..height * depth].chunks_exact(depth);
         rows.map(move |row| row[z])
-    }
-}
-
-/// The one colour that a picture is known by.
-fn color_of(Texture(pattern, main, accent): Texture) -> Rgb {
-    match pattern {
-        Pattern::Ore | Pattern::Flower | Pattern::Mushroom => accent,
-        _ => main,
     }
 }
 

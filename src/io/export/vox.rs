@@ -1,13 +1,14 @@
 //! MagicaVoxel's `.vox`: a tree of chunks that holds models, a scene and a palette.
 //!
 //! Its z is up, so a block at `(x, y, z)` is the voxel at `(x, depth - 1 - z, y)`, which turns the
-//! box without mirroring it. A voxel's colour number is its block's number.
+//! box without mirroring it.
 
 use std::io::{self, Write};
 
 use blockpath_voxel::{BlockId, BlockKind, Rgb};
 
-use super::{Model, color_of, length};
+use super::palette::Palette;
+use super::{Model, length};
 
 const VERSION: i32 = 150;
 /// The longest side of one of a file's models, in voxels.
@@ -30,7 +31,8 @@ pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     let parts = split([width, depth, height]);
     let mut ending = Chunks::default();
     add_scene(&mut ending, &parts, [width / 2, depth / 2, 0])?;
-    add_palette(&mut ending)?;
+    let palette = Palette::of(model);
+    add_palette(&mut ending, &palette)?;
 
     // Voxels take four times the memory of blocks, so they are counted first and never all held.
     let counts: Vec<_> = parts.iter().map(|part| part.count(model)).collect();
@@ -43,7 +45,7 @@ pub(super) fn write(model: &Model, file: &mut impl Write) -> io::Result<()> {
     )?;
     for (part, opening) in parts.iter().zip(openings) {
         file.write_all(&opening)?;
-        part.write_voxels(model, file)?;
+        part.write_voxels(model, &palette, file)?;
     }
     file.write_all(&ending.0)
 }
@@ -81,12 +83,14 @@ impl Part {
         Ok(chunks.0)
     }
 
-    fn write_voxels(&self, model: &Model, file: &mut impl Write) -> io::Result<()> {
-        let mut voxels = Vec::<Voxel>::new();
+    fn write_voxels(&self, model: &Model, palette: &Palette, file: &mut impl Write) -> io::Result<()> {
+        let (mut voxels, depth) = (Vec::<Voxel>::new(), model.size[2]);
         self.rows(model).try_for_each(|(x, z, row)| {
             let filled = row.iter().rev().enumerate().filter(|(_, block)| **block != BlockId::AIR);
+            let last_column = (self.min[0] + usize::from(x) + 1) * depth - 1 - self.min[1];
+            let voxel = |(y, &block)| [x, y as u8, z, palette.number(block, last_column - y)];
             voxels.clear();
-            voxels.extend(filled.map(|(y, block)| [x, y as u8, z, block.index() as u8]));
+            voxels.extend(filled.map(voxel));
             file.write_all(voxels.as_flattened())
         })
     }
@@ -111,18 +115,14 @@ fn add_scene(chunks: &mut Chunks, parts: &[Part], origin: [usize; 3]) -> io::Res
     chunks.add(b"LAYR", &node(0, &[NONE]))
 }
 
-fn add_palette(chunks: &mut Chunks) -> io::Result<()> {
+fn add_palette(chunks: &mut Chunks, palette: &Palette) -> io::Result<()> {
     // The first entry is colour number 1: air has none.
-    let mut palette = [[0, 0, 0, u8::MAX]; PALETTE_COLORS];
-    for (entry, id) in palette.iter_mut().zip(BlockId::all().skip(1)) {
-        let block = id.block();
-        // A trunk is known by its bark, and grass by its top.
-        let Rgb(color) =
-            color_of(block.side.filter(|_| block.tint == 0.0).unwrap_or(block.texture));
-        entry[..3].copy_from_slice(&color);
+    let mut colors = [[0, 0, 0, u8::MAX]; PALETTE_COLORS];
+    for (entry, (_, Rgb(color))) in colors.iter_mut().zip(&palette.entries[1..]) {
+        entry[..3].copy_from_slice(color);
     }
-    chunks.add(b"RGBA", palette.as_flattened())?;
-    for block in BlockId::all() {
+    chunks.add(b"RGBA", colors.as_flattened())?;
+    for (number, (block, _)) in (0..).zip(&palette.entries) {
         let material: &[_] = match block.kind() {
             BlockKind::Water => {
                 &[("_type", "_glass"), ("_trans", "0.6"), ("_alpha", "0.6"), ("_ior", "0.33")]
@@ -130,7 +130,7 @@ fn add_palette(chunks: &mut Chunks) -> io::Result<()> {
             BlockKind::Glowing => &[("_type", "_emit"), ("_emit", "0.6"), ("_flux", "1")],
             _ => continue,
         };
-        chunks.add(b"MATL", &[numbers(&[block.index() as i32]), dictionary(material)].concat())?;
+        chunks.add(b"MATL", &[numbers(&[number]), dictionary(material)].concat())?;
     }
     Ok(())
 }

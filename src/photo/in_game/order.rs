@@ -88,7 +88,7 @@ impl Order {
             }
             &Work::Model(middle, side, format) => {
                 let bounds = land_around(land, middle, side)?;
-                let model = Model::new(bounds.size(), || bounds.blocks(&*land.landscape()))?;
+                let model = Model::cut(bounds, &*land.landscape(), drop)?;
                 watch.reach(MODEL_READ)?;
                 let path = self.path("model", if format == Format::Vox { "vox" } else { "glb" })?;
                 (output::write_new(&path, |file| Ok(model.write(format, file)?))?, Vec::new())

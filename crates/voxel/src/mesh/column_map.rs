@@ -3,10 +3,7 @@
 use glam::Vec3;
 
 use super::grid::SIDE;
-use crate::{BlockKind, Patch, Rgb};
-
-/// The depth of water, in blocks, that the top of the alpha channel stands for.
-const MAX_DEPTH: f32 = 64.0;
+use crate::{BlockKind, ColumnLook, Patch, Rgb};
 
 /// Per-column shading of a stack and of one column around it, so that filtering has no seams.
 ///
@@ -49,12 +46,12 @@ impl ColumnMap {
             );
             let normal = Rgb((normal.normalize() * 0.5 + 0.5).to_array().map(byte));
 
-            let depth = (f32::from(here.water) - here.ground).clamp(0.0, MAX_DEPTH);
+            let depth = here.water_depth() / ColumnLook::MAX_DEPTH;
             let open_sky = if is_under_leaves(patch, x, z) { 0 } else { 255 };
             texels[texel] = with_alpha(here.grass_color, open_sky);
             texels[texel + SIDE * SIDE] = with_alpha(normal, 0);
             texels[texel + 2 * SIDE * SIDE] =
-                with_alpha(here.water_color, byte((depth / MAX_DEPTH).sqrt()));
+                with_alpha(here.water_color, byte(depth.sqrt()));
         }
         Self(texels)
     }

@@ -1,13 +1,15 @@
 //! Paints the game's textures: the pixel pictures of blocks, and noise for clouds and waves.
 
+mod climate;
 mod noise;
 mod patterns;
 
 use glam::{Vec2, Vec3, Vec4};
 
+pub use self::climate::{climate_tint, water_shade};
 use self::noise::Tiling;
 pub use self::patterns::{BLOCK_TEXELS, PICTURE_BLOCKS, PICTURE_SIDE};
-use crate::{BlockId, BlockKind, Rgb};
+use crate::{BlockId, BlockKind, Rgb, Texture};
 
 /// Texels along one side of [`noise`].
 pub const NOISE_SIDE: usize = 512;
@@ -55,6 +57,14 @@ impl BlockPictures {
 pub fn icon(id: BlockId) -> Vec<[u8; 4]> {
     let texture = id.block().side.unwrap_or(id.block().texture);
     patterns::picture(texture, grain_of(id), BLOCK_TEXELS).iter().map(encode).collect()
+}
+
+/// The mean linear colour of one block's worth of one of its pictures. Holes count for nothing.
+pub fn mean_color(id: BlockId, texture: Texture) -> Vec3 {
+    let texels = patterns::picture(texture, grain_of(id), BLOCK_TEXELS);
+    let shown = texels.iter().filter(|texel| id.is_opaque() || texel.w > 0.0);
+    let sum: Vec4 = shown.map(|texel| texel.with_w(1.0)).sum();
+    sum.truncate() / sum.w.max(1.0)
 }
 
 fn grain_of(id: BlockId) -> Tiling {

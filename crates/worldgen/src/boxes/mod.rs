@@ -19,7 +19,7 @@ mod tests;
 use std::ops::Range;
 
 use blockpath_voxel::{
-    BlockId, BlockPos, ColumnPos, Footprint, Landscape, MAX_HEIGHT, Underground, Volume,
+    BlockId, BlockPos, ColumnLook, ColumnPos, Footprint, Landscape, MAX_HEIGHT, Underground, Volume,
 };
 use glam::I64Vec3;
 use rayon::prelude::*;
@@ -72,13 +72,28 @@ impl BlockBox {
 
     /// Every block, indexed `[x, y, z]`.
     pub fn blocks(self, landscape: &dyn Landscape) -> Vec<BlockId> {
+        self.blocks_and_looks(landscape, |_, _| {})
+    }
+
+    /// As [`BlockBox::blocks`], and shows `visit` each column's `[x, z]` in the box and its look.
+    pub fn blocks_and_looks(
+        self,
+        landscape: &dyn Landscape,
+        mut visit: impl FnMut([usize; 2], &ColumnLook),
+    ) -> Vec<BlockId> {
         let [width, height, depth] = self.size;
         let mut blocks = vec![BlockId::AIR; width * height * depth];
         for tiles in self.tiles(TILE_SIDE).chunks(2 * rayon::current_num_threads()) {
-            let volumes: Vec<_> = tiles.par_iter().map(|&tile| whole(landscape, tile)).collect();
+            let generate = |&tile| landscape.generate(tile, Underground::Whole);
+            let patches: Vec<_> = tiles.par_iter().map(generate).collect();
             blocks.par_chunks_mut(height * depth).enumerate().for_each(|(x, sheet)| {
-                volumes.iter().for_each(|volume| self.copy_sheet(volume, x, sheet));
+                patches.iter().for_each(|patch| self.copy_sheet(&patch.volume, x, sheet));
             });
+            for (tile, patch) in tiles.iter().zip(&patches) {
+                let (left, top) = self.offset_of(tile.min);
+                let columns = tile.cells().zip(&patch.columns);
+                columns.for_each(|((x, z), look)| visit([left + x, top + z], look));
+            }
         }
         blocks
     }
