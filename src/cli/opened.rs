@@ -19,7 +19,7 @@ pub struct Opened {
     pub save: Option<OpenedSave>,
 }
 
-/// What a saved world has that a picture lacks.
+/// A saved world, beside its caption.
 #[derive(Clone, Debug)]
 pub struct OpenedSave {
     /// Its file.
@@ -45,6 +45,7 @@ impl Opened {
             generator,
             shot: Some(Shot::new(view, USUAL_SIZE)),
             biome: None,
+            edits: Default::default(),
             inside: summary.player.anchor,
         };
         Ok(Self { caption, save: Some(OpenedSave { path: std::path::absolute(path)?, edits }) })

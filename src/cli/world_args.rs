@@ -30,7 +30,7 @@ pub struct WorldArgs {
     /// Changes one setting of the recipe; `blockpath recipe` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Change>,
-    /// Takes the world and the view from a picture, or from a saved world with its edits
+    /// Takes the world and the view from a picture or a saved world, with its edits
     #[arg(long, global = true, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Opened::read))]
     pub open: Option<Opened>,
     /// How many threads generate; at most four for each core start [default: one for each core]
@@ -122,6 +122,14 @@ impl WorldArgs {
         let mut land = Land::new(seed, recipe);
         if let Some(save) = self.opened_save() {
             land.edits = save.edits.clone();
+        } else if let Some(picture) = self.caption().filter(|it| !it.edits.is_empty()) {
+            // An edited chunk holds the land round the edit too.
+            match land.is_from(picture.seed, &picture.recipe) {
+                true => land.edits = picture.edits.to_edits(),
+                false => {
+                    note("The picture's edits belong to its seed and recipe, and are left out.")
+                }
+            }
         }
         Ok(land)
     }

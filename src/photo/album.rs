@@ -96,9 +96,17 @@ impl Album {
         })?;
 
         let page = sheet.into_inner()?.page;
-        output::write_whole(&index, |file| Caption::of_world(&land.generator).write(&page, file))?;
+        let shots: Vec<_> = pages.iter().map(|page| page.shot).collect();
+        output::write_whole(&index, |file| Caption::of_sheet(land, &shots).write(&page, file))?;
         let files = pages.into_iter().map(|page| page.path).chain([index]).collect();
         Ok(Self { files, missing })
+    }
+
+    /// A remark on each picture that shows more edits than it carries.
+    pub fn shortfalls(&self) -> impl Iterator<Item = String> {
+        self.files.iter().filter_map(|file| {
+            Some(format!("{}: {}", file.file_name()?.display(), Caption::shortfall_of(file)?))
+        })
     }
 }
 

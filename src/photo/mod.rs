@@ -16,7 +16,7 @@ mod tiles;
 mod watch;
 
 pub use self::album::Album;
-pub use self::caption::{Caption, Unreadable};
+pub use self::caption::{Caption, CarriedEdits, Unreadable};
 pub use self::in_game::{OpenPicture, PhotoMode, plugin};
 pub use self::shot::{Lens, Shot};
 pub use self::studio::Studio;

@@ -176,7 +176,8 @@ impl Strip {
             let picture = studio.picture(&frame.shot, watch.part(index, count, &frame.value))?;
             sheet.place(index, &picture, &frame.value);
         }
-        Caption::new(&first.land, first.shot).write(&sheet.page, file)
+        let shots: Vec<_> = self.frames.iter().map(|frame| frame.shot).collect();
+        Caption::of_series(&first.land, first.shot, &shots).write(&sheet.page, file)
     }
 }
 

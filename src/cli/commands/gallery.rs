@@ -33,5 +33,6 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         Album::take(&land, like, near, &args.output, watch)
     })?;
     album.missing.iter().for_each(|why| note(format_args!("left out: {why}")));
+    album.shortfalls().for_each(note);
     Ok(album.files.iter().try_for_each(|file| writeln!(std::io::stdout(), "{}", file.display()))?)
 }

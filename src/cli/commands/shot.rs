@@ -8,7 +8,8 @@ use super::{extension_among, with_progress};
 use crate::cli::{LightArgs, PoseArgs, ShotArgs, WorldArgs};
 use crate::core::coordinates::column_position;
 use crate::io::output;
-use crate::photo::{Studio, Sweep};
+use crate::io::terminal::note;
+use crate::photo::{Caption, Studio, Sweep};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,5 +58,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
             Some(strip) => strip.write(file, watch),
             None => Studio::new(land, shot.view.quality)?.write(&shot, file, watch, |_, _| {}),
         })
-    })
+    })?;
+    Caption::shortfall_of(&args.output).iter().for_each(note);
+    Ok(())
 }

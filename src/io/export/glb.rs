@@ -136,7 +136,9 @@ impl Document {
         let (shape, component, bytes, target) = match items {
             Items::Vectors => ("VEC3", FLOAT, count * size_of::<[f32; 3]>(), ARRAY_BUFFER),
             Items::Colors => ("VEC4", UNSIGNED_BYTE, count * size_of::<[u8; 4]>(), ARRAY_BUFFER),
-            Items::Indices => ("SCALAR", UNSIGNED_INT, count * size_of::<u32>(), ELEMENT_ARRAY_BUFFER),
+            Items::Indices => {
+                ("SCALAR", UNSIGNED_INT, count * size_of::<u32>(), ELEMENT_ARRAY_BUFFER)
+            }
         };
         let index = self.views.len();
         self.views.push(

@@ -54,7 +54,8 @@ pub(super) fn surfaces(model: &Model) -> BTreeMap<Material, Vec<Facet>> {
                 let is_side = block.block().side.is_some() && quad.face() != Face::Up;
                 let material = Material { block, is_side };
                 let voxel = (corner + quad.voxel().as_vec3()).as_u16vec3();
-                let facet = Facet { face: quad.face(), voxel, size: quad.size().map(|it| it as u8) };
+                let facet =
+                    Facet { face: quad.face(), voxel, size: quad.size().map(|it| it as u8) };
                 facet.divide(model, material, surfaces.entry(material).or_default());
             }
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use bevy::math::{IVec3, Vec3};
 use blockpath_voxel::paint::BlockPictures;
-use blockpath_voxel::{BlockId, BlockPos, ColumnLook, Footprint, Landscape, Patch, Rgb, Underground, Volume};
+use blockpath_voxel::{
+    BlockId, BlockPos, ColumnLook, Footprint, Landscape, Patch, Rgb, Underground, Volume,
+};
 use blockpath_worldgen::boxes::BlockBox;
 use dot_vox::SceneNode;
 
@@ -82,29 +84,28 @@ fn places([width, height, depth]: [usize; 3]) -> impl Iterator<Item = [usize; 3]
 
 /// The colour number at each `[x, y, z]` of the box.
 fn color_numbers(file: &dot_vox::DotVoxData, size: [usize; 3]) -> Vec<usize> {
-        let mut read = vec![0; size.iter().product()];
-        let SceneNode::Group { children, .. } = &file.scenes[1] else { panic!("no group") };
-        for &id in children {
-            let SceneNode::Transform { frames, child, .. } = &file.scenes[id as usize] else {
-                panic!("no transform")
-            };
-            let SceneNode::Shape { models, .. } = &file.scenes[*child as usize] else {
-                panic!("no shape")
-            };
-            let (part, middle) =
-                (&file.models[models[0].model_id as usize], frames[0].position().unwrap());
-            let half = IVec3::new(part.size.x as i32, part.size.y as i32, part.size.z as i32) / 2;
-            let corner = IVec3::new(middle.x, middle.y, middle.z) - half
-                + IVec3::new(size[0] as i32, size[2] as i32, 0) / 2;
-            for voxel in &part.voxels {
-                let at = (corner + IVec3::from([voxel.x, voxel.y, voxel.z].map(i32::from)))
-                    .as_usizevec3();
-                // The library counts colours from 0.
-                read[(at.x * size[1] + at.z) * size[2] + size[2] - 1 - at.y] =
-                    usize::from(voxel.i) + 1;
-            }
+    let mut read = vec![0; size.iter().product()];
+    let SceneNode::Group { children, .. } = &file.scenes[1] else { panic!("no group") };
+    for &id in children {
+        let SceneNode::Transform { frames, child, .. } = &file.scenes[id as usize] else {
+            panic!("no transform")
+        };
+        let SceneNode::Shape { models, .. } = &file.scenes[*child as usize] else {
+            panic!("no shape")
+        };
+        let (part, middle) =
+            (&file.models[models[0].model_id as usize], frames[0].position().unwrap());
+        let half = IVec3::new(part.size.x as i32, part.size.y as i32, part.size.z as i32) / 2;
+        let corner = IVec3::new(middle.x, middle.y, middle.z) - half
+            + IVec3::new(size[0] as i32, size[2] as i32, 0) / 2;
+        for voxel in &part.voxels {
+            let at =
+                (corner + IVec3::from([voxel.x, voxel.y, voxel.z].map(i32::from))).as_usizevec3();
+            // The library counts colours from 0.
+            read[(at.x * size[1] + at.z) * size[2] + size[2] - 1 - at.y] = usize::from(voxel.i) + 1;
         }
-read
+    }
+    read
 }
 
 #[test]

@@ -83,7 +83,12 @@ impl Part {
         Ok(chunks.0)
     }
 
-    fn write_voxels(&self, model: &Model, palette: &Palette, file: &mut impl Write) -> io::Result<()> {
+    fn write_voxels(
+        &self,
+        model: &Model,
+        palette: &Palette,
+        file: &mut impl Write,
+    ) -> io::Result<()> {
         let (mut voxels, depth) = (Vec::<Voxel>::new(), model.size[2]);
         self.rows(model).try_for_each(|(x, z, row)| {
             let filled = row.iter().rev().enumerate().filter(|(_, block)| **block != BlockId::AIR);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
 use crate::core::quality::Quality;
-use crate::photo::{Lens, Shot};
+use crate::photo::shot::{Lens, Shot};
 use crate::render::{Hour, Weather};
 use crate::world::view::View;
 

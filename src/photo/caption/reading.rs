@@ -11,15 +11,17 @@ use blockpath_worldgen::recipe::{self, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 use png::DecodingError;
 
+use super::edits::{CarriedEdits, Tally};
 use super::{Caption, FORMAT, PREFIX, camera};
 use crate::gameplay::inside::block_path;
 
-/// The most bytes of text in one chunk.
-const MAX_TEXT_BYTES: usize = recipe::MAX_BYTES;
-/// More chunks than this are no caption, and could unpack to any size.
+/// The most bytes of text in all: a recipe, edits, and the deepest path.
+const MAX_TEXT_BYTES: usize =
+    recipe::MAX_BYTES + (CarriedEdits::MAX_BYTES + (1 << 20)).next_multiple_of(1 << 20);
+/// More chunks than this are no caption.
 const MAX_TEXTS: usize = 32;
 /// The most bytes that the decoder keeps: every chunk but the pixels, and one row of those.
-const MAX_DECODER_BYTES: usize = 8 << 20;
+const MAX_DECODER_BYTES: usize = MAX_TEXT_BYTES + (8 << 20);
 /// How many characters of a fault a message repeats, since that may quote the file.
 const QUOTED_CHARS: usize = 300;
 
@@ -43,8 +45,8 @@ pub enum Unreadable {
     Damaged(String),
     /// It is larger than any picture that Blockpath writes.
     #[error(
-        "it is too wide, or has too much text; allowed: {MAX_TEXTS} chunks of {} KiB",
-        MAX_TEXT_BYTES / 1024
+        "it is too wide, or has too much text; allowed: {MAX_TEXTS} chunks with {} MiB in all",
+        MAX_TEXT_BYTES >> 20
     )]
     Oversized,
     /// It was made by a later release.
@@ -59,6 +61,17 @@ struct Texts(Vec<(String, String)>);
 impl Caption {
     /// Reads the caption of a picture.
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
+        Texts::open(path)?.caption()
+    }
+
+    /// What to tell whoever took the picture at `path`, if it shows more edits than it carries.
+    pub fn shortfall_of(path: &Path) -> Option<String> {
+        Texts::open(path).ok()?.tally().ok()??.shortfall()
+    }
+}
+
+impl Texts {
+    fn open(path: &Path) -> Result<Self, Unreadable> {
         // Opening a pipe would wait for its writer.
         if !std::fs::metadata(path)?.is_file() {
             return Err(Unreadable::NotPng);
@@ -67,11 +80,9 @@ impl Caption {
         if image::guess_format(file.fill_buf()?).ok() != Some(image::ImageFormat::Png) {
             return Err(Unreadable::NotPng);
         }
-        Texts::read(file)?.caption()
+        Self::read(file)
     }
-}
 
-impl Texts {
     fn read(file: impl BufRead + Seek) -> Result<Self, Unreadable> {
         let mut options = png::DecodeOptions::default();
         options.set_skip_ancillary_crc_failures(false);
@@ -79,29 +90,29 @@ impl Texts {
         let mut decoder = png::Decoder::new_with_options(file, options);
         decoder.set_limits(png::Limits { bytes: MAX_DECODER_BYTES });
         let mut png = decoder.read_info()?;
-        let texts = Self::among(png.info())?;
-        if !texts.0.is_empty() {
-            return Ok(texts);
+        // Editors move some or all of the text behind the pixels. Faulty pixels spoil no world.
+        let ending = png.finish();
+        match (Self::among(png.info())?, ending) {
+            (_, Err(DecodingError::LimitsExceeded)) => Err(Unreadable::Oversized),
+            (texts, Err(error)) if texts.0.is_empty() => Err(error.into()),
+            (texts, _) => Ok(texts),
         }
-        // Some editors keep the text but move it behind the pixels.
-        png.finish()?;
-        Self::among(png.info())
     }
 
     /// Editors also change one kind of text chunk into another, so all three are read.
     fn among(info: &png::Info) -> Result<Self, Unreadable> {
         let mut texts = Self::default();
         for chunk in &info.uncompressed_latin1_text {
-            texts.add(&chunk.keyword, || Ok(chunk.text.clone()))?;
+            texts.add(&chunk.keyword, |_| Ok(chunk.text.clone()))?;
         }
         for mut chunk in info.compressed_latin1_text.iter().cloned() {
-            texts.add(&chunk.keyword.clone(), || {
-                chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text())
+            texts.add(&chunk.keyword.clone(), |room| {
+                chunk.decompress_text_with_limit(room).and_then(|()| chunk.get_text())
             })?;
         }
         for mut chunk in info.utf8_text.iter().cloned() {
-            texts.add(&chunk.keyword.clone(), || {
-                chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text())
+            texts.add(&chunk.keyword.clone(), |room| {
+                chunk.decompress_text_with_limit(room).and_then(|()| chunk.get_text())
             })?;
         }
         Ok(texts)
@@ -111,14 +122,15 @@ impl Texts {
     fn add(
         &mut self,
         keyword: &str,
-        unpack: impl FnOnce() -> Result<String, DecodingError>,
+        unpack: impl FnOnce(usize) -> Result<String, DecodingError>,
     ) -> Result<(), Unreadable> {
         let Some(key) = keyword.strip_prefix(PREFIX) else { return Ok(()) };
-        let text = unpack().map_err(|error| {
-            let limit = MAX_TEXT_BYTES / 1024;
-            Unreadable::Damaged(format!("a chunk does not unpack to {limit} KiB or less: {error}"))
+        let room = MAX_TEXT_BYTES - self.0.iter().map(|(_, text)| text.len()).sum::<usize>();
+        let text = unpack(room).map_err(|error| {
+            let limit = MAX_TEXT_BYTES >> 20;
+            Unreadable::Damaged(format!("its text does not unpack to {limit} MiB or less: {error}"))
         })?;
-        if text.len() > MAX_TEXT_BYTES || self.0.len() == MAX_TEXTS {
+        if text.len() > room || self.0.len() == MAX_TEXTS {
             return Err(Unreadable::Oversized);
         }
         self.0.push((key.to_owned(), text));
@@ -138,7 +150,22 @@ impl Texts {
             shot: self.optional("camera", camera::read)?,
             inside: self.optional("inside", block_path)?,
             biome: self.optional("biome", String::from_str)?,
+            edits: self.edits()?,
         })
+    }
+
+    fn tally(&self) -> Result<Option<Tally>, Unreadable> {
+        self.optional("edits", |text| ron::from_str(text).map_err(|error| error.code))
+    }
+
+    fn edits(&self) -> Result<CarriedEdits, Unreadable> {
+        let text: String = (1..).map_while(|number| self.get(&format!("edits.{number}"))).collect();
+        let tally = self.tally()?.unwrap_or_default();
+        CarriedEdits::read(tally, &text).map_err(|error| damaged("edits", error))
+    }
+
+    fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(other, _)| other == key).map(|(_, text)| text.as_str())
     }
 
     fn version(&self, key: &'static str, known: u32) -> Result<u32, Unreadable> {
@@ -162,11 +189,12 @@ impl Texts {
         key: &str,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<Option<T>, Unreadable> {
-        let text = self.0.iter().find(|(other, _)| other == key).map(|(_, text)| text.as_str());
-        text.map(parse).transpose().map_err(|error| {
-            Unreadable::Damaged(format!("in its {key}, {:.QUOTED_CHARS$}", error.to_string()))
-        })
+        self.get(key).map(parse).transpose().map_err(|error| damaged(key, error))
     }
+}
+
+fn damaged(key: &str, error: impl Display) -> Unreadable {
+    Unreadable::Damaged(format!("in its {key}, {:.QUOTED_CHARS$}", error.to_string()))
 }
 
 impl From<DecodingError> for Unreadable {

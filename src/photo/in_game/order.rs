@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use blockpath_voxel::{BlockPos, ColumnPos, Footprint, MAX_HEIGHT};
+use blockpath_voxel::mesh::{MeshStyle, Occlusion};
+use blockpath_voxel::{BlockPos, CHUNK_SIDE, ColumnPos, Footprint, MAX_HEIGHT};
 use blockpath_worldgen::boxes::BlockBox;
+use blockpath_worldgen::inside::Opening;
 use directories::UserDirs;
 
 use crate::io::export::{Format, Model};
@@ -24,7 +26,7 @@ pub enum Work {
     /// Every biome near a place, taken like this shot.
     Album(Shot, ColumnPos),
     Sweep(Shot, Sweep),
-    /// The land in a square of this side around a block.
+    /// The land in a square of this side around a block of the player's size.
     Model(BlockPos, usize, Format),
 }
 
@@ -63,8 +65,8 @@ impl Order {
         let land = &self.land;
         let (path, remarks) = match &self.work {
             Work::Picture(shot) => {
-                let biome = Caption::new(land, *shot).biome.unwrap_or_default();
-                let path = output::write_new(&self.path(&biome, "png")?, |file| {
+                let biome = Caption::biome_of(land, *shot);
+                let path = output::write_new(&self.path(biome, "png")?, |file| {
                     Studio::new(land.clone(), shot.view.quality)?.write(
                         shot,
                         file,
@@ -79,7 +81,8 @@ impl Order {
                 let album = Album::take(&land.at_full_size(), *like, *near, &folder, watch);
                 // This removes it only if it is empty.
                 let album = album.inspect_err(|_| _ = std::fs::remove_dir(&folder))?;
-                (folder, album.missing)
+                let missing = album.missing.iter().map(|missing| format!("But {missing}."));
+                (folder, missing.chain(album.shortfalls()).collect())
             }
             Work::Sweep(shot, sweep) => {
                 let strip = sweep.strip(land, *shot, Sweep::USUAL_STEPS)?;
@@ -87,14 +90,17 @@ impl Order {
                 (output::write_new(&path, |file| strip.write(file, watch))?, Vec::new())
             }
             &Work::Model(middle, side, format) => {
-                let bounds = land_around(land, middle, side)?;
-                let model = Model::cut(bounds, &*land.landscape(), drop)?;
+                let model = match land.depth() {
+                    0 => Model::cut(land_around(land, middle, side)?, &*land.landscape(), drop)?,
+                    _ => small_land_around(land, middle, side)?,
+                };
                 watch.reach(MODEL_READ)?;
                 let path = self.path("model", if format == Format::Vox { "vox" } else { "glb" })?;
                 (output::write_new(&path, |file| Ok(model.write(format, file)?))?, Vec::new())
             }
         };
-        let remarks: String = remarks.iter().map(|missing| format!("\nBut {missing}.")).collect();
+        let remarks = remarks.into_iter().chain(Caption::shortfall_of(&path));
+        let remarks: String = remarks.map(|remark| format!("\n{remark}")).collect();
         Ok(format!("Saved {}{remarks}", path.display()))
     }
 
@@ -117,4 +123,40 @@ fn land_around(land: &Land, middle: BlockPos, side: usize) -> anyhow::Result<Blo
     ];
     let [bottom, top] = heights.map(|y| y.clamp(0, MAX_HEIGHT - 1));
     Ok(BlockBox::new(BlockPos::new(first.x, bottom, first.z), BlockPos::new(last.x, top, last.z))?)
+}
+
+/// A cube around `middle`, for a player inside a block.
+fn small_land_around(land: &Land, middle: BlockPos, side: usize) -> anyhow::Result<Model> {
+    let (half, style) =
+        (side as i64 / 2, MeshStyle { occlusion: Occlusion::Off, cut_out_leaves: false });
+    let radius = (half + CHUNK_SIDE - 1) / CHUNK_SIDE;
+    let opening = Opening::new(&land.edited_nest(), middle.chunk(), radius as i32, style);
+    let opening = opening.context("the player is not inside a block")?;
+    let first = middle.offset(-half, -half - opening.floor(), -half);
+    let last = side as i64 - 1;
+    Ok(Model::cut(BlockBox::new(first, first.offset(last, last, last))?, &opening, drop)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use blockpath_voxel::edit::Author;
+    use blockpath_voxel::{BlockId, BlockPath};
+    use blockpath_worldgen::seed::WorldSeed;
+
+    use super::*;
+
+    #[test]
+    fn inside_a_block_a_model_holds_the_small_blocks_round_the_player() {
+        let sky = BlockPath::of_block(BlockPos::new(0, 900, 0));
+        let mut land = Land::new(WorldSeed(1), Default::default()).inside(sky.as_ref()).unwrap();
+        let middle = BlockPos::new(-70, -5, 31);
+        for step in [-33, -32, 31, 32] {
+            land.set(middle.offset(step, step, step), BlockId::STONE, Author::Player);
+        }
+        let mut bytes = Vec::new();
+        small_land_around(&land, middle, 64).unwrap().write(Format::Vox, &mut bytes).unwrap();
+        let voxels = &dot_vox::load_bytes(&bytes).unwrap().models[0].voxels;
+        let places: Vec<_> = voxels.iter().map(|it| [it.x, it.y, it.z]).collect();
+        assert_eq!(places, [[0, 63, 0], [63, 0, 63]]);
+    }
 }

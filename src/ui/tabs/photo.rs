@@ -62,7 +62,7 @@ fn show(InMut(ui): InMut<Ui>, mut tab: PhotoTab, keys: KeyNames) {
     section(ui, "Export the land around you");
     let side = tab.model_side.get_or_insert(MODEL_SIDES[1].0);
     segments(ui, side, &MODEL_SIDES);
-    let (side, middle) = (*side, tab.shutter.place());
+    let (side, middle) = (*side, tab.shutter.view.pose.block());
     ui.columns_const(|[left, right]| {
         if pressed(left, "MagicaVoxel .vox", "Every block, as a voxel of its colour.") {
             tab.shutter.order(Work::Model(middle, side, Format::Vox));

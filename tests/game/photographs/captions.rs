@@ -5,32 +5,37 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
-use blockpath::photo::{Caption, Lens};
-use png::text_metadata::ITXtChunk;
+use blockpath::photo::{Caption, Lens, Shot};
+use image::RgbImage;
+use png::text_metadata::{TEXtChunk, ZTXtChunk};
 use tempfile::tempdir;
 
-use super::{QUICK, ROUNDING, pixels};
+use super::{QUICK, ROUNDING, pixels, view_from};
+use crate::support::stage::land;
 use crate::support::{run, share_differing, succeed};
 
 const FIRST_VERSION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/picture-v1.png");
 
-type Texts = BTreeMap<String, String>;
+pub type Texts = BTreeMap<String, String>;
 
-fn texts_of(path: impl AsRef<Path>) -> Texts {
+/// The texts that outlast an editor. ImageMagick keeps `tEXt` and `zTXt`, and drops `iTXt`.
+pub fn texts_of(path: impl AsRef<Path>) -> Texts {
     let png = png::Decoder::new(Cursor::new(fs::read(path).unwrap())).read_info().unwrap();
-    let chunks = png.info().utf8_text.iter();
+    let chunks = png.info().compressed_latin1_text.iter();
     chunks.map(|chunk| (chunk.keyword.clone(), chunk.get_text().unwrap())).collect()
 }
 
-/// A PNG with these texts behind its one pixel, where some editors put them.
-fn png_with(texts: Texts) -> Vec<u8> {
+/// A PNG as an editor leaves one: short texts plain before its one pixel, and long ones behind it.
+pub fn png_with(texts: Texts) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut png = png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap();
+    let (short, long): (Texts, Texts) = texts.into_iter().partition(|(_, text)| text.len() < 128);
+    for (keyword, text) in short {
+        png.write_text_chunk(&TEXtChunk::new(keyword, text)).unwrap();
+    }
     png.write_image_data(&[0]).unwrap();
-    for (keyword, text) in texts {
-        let mut chunk = ITXtChunk::new(keyword, text);
-        chunk.compressed = true;
-        png.write_text_chunk(&chunk).unwrap();
+    for (keyword, text) in long {
+        png.write_text_chunk(&ZTXtChunk::new(keyword, text)).unwrap();
     }
     png.finish().unwrap();
     bytes
@@ -50,7 +55,7 @@ fn an_opened_picture_is_drawn_again_and_flags_override_it() {
     assert!(texts_of(first) == texts_of(again));
     let keys = ["biome", "camera", "format", "generator", "recipe", "seed"]
         .map(|key| format!("blockpath:{key}"));
-    assert!(texts_of(home.join("first.png")).keys().filter(|key| *key != "Software").eq(&keys));
+    assert!(texts_of(home.join("first.png")).keys().eq(&keys));
 
     succeed(home, "shot -o other.png --open first.png --seed 5 --set sea_level=71 --fov 50");
     let [first, mut other] =
@@ -99,7 +104,7 @@ fn a_file_that_gives_no_world_is_refused_with_the_reason() {
         (flipped, "damaged"),
         (changed("seed", &|_| None), "its seed is missing"),
         (changed("recipe", &|text| Some(text[..text.len() / 2].to_owned())), "in its recipe"),
-        (changed("recipe", &|_| Some(" ".repeat(3 << 20))), "1024 KiB"),
+        (changed("recipe", &|_| Some(" ".repeat(40 << 20))), "MiB or less"),
         (changed("camera", &|text| Some(text.replace("fov:68.0", "fov:NaN"))), "fov is NaN"),
         (changed("camera", &|text| Some(text.replace("(96,", "(99999,"))), "width is 99999"),
         (changed("format", &|_| Some("2".to_owned())), "newer Blockpath"),
@@ -118,4 +123,41 @@ fn a_file_that_gives_no_world_is_refused_with_the_reason() {
     let [later, good] =
         ["later.png", "good.png"].map(|name| Caption::open(&home.join(name)).unwrap());
     assert!(later == good);
+}
+
+#[test]
+fn a_world_outlasts_an_editor_whatever_letters_its_recipe_has() {
+    let home = tempdir().unwrap();
+    let home = home.path();
+    let world = r#"--seed 4 --set 'islands.inland=["forêt", "森", "🌲"]'"#;
+    succeed(home, &format!("map -o first.png --size 16 --span 64 {world}"));
+    let texts = texts_of(home.join("first.png"));
+    assert!(texts.values().all(|text| text.is_ascii()));
+    fs::write(home.join("edited.png"), png_with(texts)).unwrap();
+    let recipe = succeed(home, "recipe --open edited.png");
+    assert!(recipe.contains('森') && recipe == succeed(home, &format!("recipe {world}")));
+}
+
+#[test]
+fn a_panorama_says_which_part_of_the_sphere_it_covers() {
+    let fields = |lens, size: [u32; 2], page_width| {
+        let shot = Shot { lens, ..Shot::new(view_from([0.0, 200.0, 0.0]), size.into()) };
+        let (page, mut bytes) = (RgbImage::new(page_width, size[1]), Vec::new());
+        Caption::new(&land(1), shot).write(&page, &mut bytes).unwrap();
+        let png = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
+        let xmp = png.info().utf8_text.iter().find(|it| it.keyword == "XML:com.adobe.xmp")?;
+        let xmp = xmp.get_text().unwrap();
+        let field = |name| {
+            let (_, rest) = xmp.split_once(&format!(" GPano:{name}Pixels=\"")).unwrap();
+            rest.split_once('"').unwrap().0.parse::<u32>().unwrap()
+        };
+        let full = ["FullPanoWidth", "FullPanoHeight"].map(field);
+        let size = ["CroppedAreaImageWidth", "CroppedAreaImageHeight"].map(field);
+        Some([full, size, ["CroppedAreaLeft", "CroppedAreaTop"].map(field)])
+    };
+    assert_eq!(fields(Lens::Panorama, [64, 32], 64), Some([[64, 32], [64, 32], [0, 0]]));
+    assert_eq!(fields(Lens::Panorama, [120, 20], 120), Some([[120, 60], [120, 20], [0, 20]]));
+    assert_eq!(fields(Lens::Panorama, [40, 40], 40), Some([[40, 40], [40, 40], [0, 0]]));
+    assert_eq!(fields(Lens::Plain, [64, 32], 64), None);
+    assert_eq!(fields(Lens::Panorama, [64, 32], 128), None, "a strip of them");
 }

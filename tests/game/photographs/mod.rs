@@ -2,18 +2,29 @@
 
 mod captions;
 mod commands;
+mod edits;
+mod models;
 mod studio;
 #[cfg(target_os = "linux")]
 mod window;
 
 use std::path::Path;
 
+use blockpath::core::camera::Pose;
+use blockpath::core::quality::Quality;
+use blockpath::world::view::View;
 use image::RgbaImage;
 
 /// Flags that make a picture quick to take.
 const QUICK: &str = "--size 96x54 --view 256 --quality low";
 /// How far a colour can differ with where its stack happens to lie in graphics memory.
 const ROUNDING: u8 = 2;
+
+/// A level view to the north.
+fn view_from(eye: [f64; 3]) -> View {
+    let pose = Pose { eye: eye.into(), ..Pose::default() };
+    View { pose, weather: Default::default(), quality: Quality::Low, radius: 512 }
+}
 
 fn pixels(path: impl AsRef<Path>) -> RgbaImage {
     image::open(path).unwrap().into_rgba8()

@@ -50,8 +50,7 @@ impl ColumnMap {
             let open_sky = if is_under_leaves(patch, x, z) { 0 } else { 255 };
             texels[texel] = with_alpha(here.grass_color, open_sky);
             texels[texel + SIDE * SIDE] = with_alpha(normal, 0);
-            texels[texel + 2 * SIDE * SIDE] =
-                with_alpha(here.water_color, byte(depth.sqrt()));
+            texels[texel + 2 * SIDE * SIDE] = with_alpha(here.water_color, byte(depth.sqrt()));
         }
         Self(texels)
     }
