@@ -64,6 +64,12 @@ Examples:
   blockpath recipe --recipe islands --set sea_level=80  # a preset with one change
   blockpath recipe --open view.png                      # the recipe that a picture carries";
 
+pub const LIST: &str = "\
+Examples:
+  blockpath list biomes --recipe islands  # what `find --biome` can find there
+  blockpath list blocks                   # the names that recipes and exports use
+  blockpath list recipes                  # what `--recipe` takes, with every edition";
+
 pub const BENCH: &str = "\
 Examples:
   blockpath bench --seed 1000                         # every row, which takes minutes

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::bail;
 use blockpath_voxel::ColumnPos;
-use blockpath_worldgen::recipe::{Change, Recipe};
+use blockpath_worldgen::recipe::{Change, Presets, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
@@ -24,7 +24,7 @@ pub struct WorldArgs {
     /// A number or any text [default: drawn at random, and shown]
     #[arg(long, global = true, value_name = "TEXT", allow_hyphen_values = true)]
     pub seed: Option<WorldSeed>,
-    /// The name of a preset, or a recipe file [default: continents]
+    /// A preset such as islands, one edition of it such as islands@1, or a file [default: continents]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub recipe: Option<PathBuf>,
     /// Changes one setting of the recipe; `blockpath recipe` lists them
@@ -55,7 +55,7 @@ impl WorldArgs {
             Some(Caption { seed, recipe, .. }) => {
                 self.agree_with(*seed, recipe).map(|()| Recipe::clone(recipe))
             }
-            None => self.recipe_or(Recipe::default),
+            None => self.recipe_or(Presets::built_in(), Presets::default_recipe),
         }
     }
 
@@ -65,11 +65,27 @@ impl WorldArgs {
             let advice = "leave that out, or start a world with another name";
             bail!(BadInput(format!("this world has seed {seed}, not {given}; {advice}")));
         }
-        if self.recipe_or(|| recipe.clone())? != *recipe {
+        if !self.can_mean(recipe, Presets::built_in())? {
             let advice = "leave out --recipe and --set, or start a world with another name";
             bail!(BadInput(format!("this world has another recipe; {advice}")));
         }
         Ok(())
+    }
+
+    /// Whether `--recipe` and `--set` leave `recipe` as it is, now or in an older edition.
+    fn can_mean(&self, recipe: &Recipe, presets: &Presets) -> anyhow::Result<bool> {
+        let meant_in = |presets: &Presets| self.recipe_or(presets, |_| recipe.clone());
+        let meant_before = || presets.older().flat_map(|it| meant_in(&it)).any(|it| it == *recipe);
+        match meant_in(presets) {
+            Ok(meant) => Ok(meant == *recipe || meant_before()),
+            Err(error) => meant_before().then_some(true).ok_or(error),
+        }
+    }
+
+    /// The recipes that these flags chose in older editions. The command that began a world still
+    /// continues it.
+    pub fn older_recipes(&self, presets: &Presets) -> Vec<Recipe> {
+        presets.older().flat_map(|older| self.recipe_or(&older, Presets::default_recipe)).collect()
     }
 
     fn given_seed(&self) -> Option<WorldSeed> {
@@ -77,10 +93,14 @@ impl WorldArgs {
     }
 
     /// The recipe that is named, or else the opened one, or else `usual`, as `--set` changes it.
-    fn recipe_or(&self, usual: impl FnOnce() -> Recipe) -> anyhow::Result<Recipe> {
-        let named = self.recipe.as_ref().map(Recipe::open).transpose()?;
+    fn recipe_or(
+        &self,
+        presets: &Presets,
+        usual: impl FnOnce(&Presets) -> Recipe,
+    ) -> anyhow::Result<Recipe> {
+        let named = self.recipe.as_ref().map(|name| presets.open(name)).transpose()?;
         let opened = || self.caption().map(|opened| Recipe::clone(&opened.recipe));
-        Ok(named.or_else(opened).unwrap_or_else(usual).with(&self.set)?)
+        Ok(named.or_else(opened).unwrap_or_else(|| usual(presets)).with(&self.set)?)
     }
 
     /// The opened file, if it is a saved world.
@@ -132,5 +152,42 @@ impl WorldArgs {
             }
         }
         Ok(land)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn later_presets() -> Presets {
+        (Presets::built_in().clone())
+            .with("continents@90", r#"(base: "continents@1", sea_level: 70)"#)
+            .with("islands@90", r#"(base: "continents@90", kind: Islands)"#)
+    }
+
+    fn flags(recipe: Option<&str>) -> WorldArgs {
+        let set = vec!["height=300".parse().unwrap()];
+        WorldArgs { recipe: recipe.map(PathBuf::from), set, ..Default::default() }
+    }
+
+    #[test]
+    fn flags_with_no_edition_also_mean_what_they_did_in_older_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("mine.ron");
+        std::fs::write(&file, "(base: islands)").unwrap();
+        let presets = later_presets();
+        for (named, released, is_meant) in [
+            (None, "continents@1", true),
+            (Some("islands"), "islands@1", true),
+            (file.to_str(), "islands@1", true),
+            (Some("islands@90"), "islands@1", false),
+            (Some("continents"), "islands@1", false),
+        ] {
+            let (flags, released) = (flags(named), Recipe::preset(released).unwrap());
+            let stored = released.with(&flags.set).unwrap();
+            assert_eq!(flags.older_recipes(&presets).contains(&stored), is_meant, "{named:?}");
+            assert_eq!(flags.can_mean(&stored, &presets).unwrap(), is_meant, "{named:?}");
+            assert!(!flags.can_mean(&released, &presets).unwrap(), "{named:?}");
+        }
     }
 }

@@ -106,8 +106,8 @@ fn changes_and_recipes() {
         changed.map(survives).is_some()
     });
     let recipes = [
-        include_str!("../../assets/recipes/canyons.ron"),
-        include_str!("../../assets/recipes/islands.ron"),
+        include_str!("../../assets/recipes/canyons@1.ron"),
+        include_str!("../../assets/recipes/islands@1.ron"),
     ];
     fuzz_text(1000, &recipes, |text| Recipe::from_ron(text).map(survives).is_ok());
 }

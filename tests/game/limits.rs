@@ -10,8 +10,8 @@ use tempfile::tempdir;
 
 use crate::support::stage::land;
 
-/// One second of the processor, and 400 MB with the program itself.
-const LIMITS: [&str; 2] = ["--cpu=1", "--as=400000000"];
+/// One second of the processor, and 600 MB with the program itself.
+const LIMITS: [&str; 2] = ["--cpu=1", "--as=600000000"];
 
 fn assert_refused(home: &Path, line: &str, status: i32, cause: &str) {
     let mut command = Command::new("prlimit");
@@ -38,8 +38,8 @@ fn huge_numbers_and_endless_files() {
     fs::write(home.join("deep.ron"), "(a:".repeat(300_000)).unwrap();
     std::os::unix::fs::symlink("/dev/zero", home.join("zero.blockpath")).unwrap();
     for (line, cause) in [
-        ("recipe --recipe huge", "allowed: 1024 KiB"),
-        ("recipe --recipe /dev/zero", "allowed: 1024 KiB"),
+        ("recipe --recipe huge", "allowed: 32 MiB"),
+        ("recipe --recipe /dev/zero", "allowed: 32 MiB"),
         ("recipe --recipe deep.ron", "nest too deeply"),
         ("recipe --open huge", "not a PNG"),
         ("recipe --open /dev/zero", "not a PNG"),
@@ -72,10 +72,10 @@ fn pictures_that_would_unpack_to_too_much() {
     let spaces = |mebibytes: usize| " ".repeat(mebibytes << 20);
     refuse(i32::MAX as u32, "too wide", &|_| {});
     refuse(1, "too much text", &|png| {
-        png.write_text_chunk(&ITXtChunk::new("blockpath:seed", spaces(20))).unwrap();
+        png.write_text_chunk(&ITXtChunk::new("blockpath:seed", spaces(50))).unwrap();
     });
-    refuse(1, "1024 KiB or less", &|png| {
-        png.write_text_chunk(&ZTXtChunk::new("blockpath:seed", spaces(20))).unwrap();
+    refuse(1, "MiB or less", &|png| {
+        png.write_text_chunk(&ZTXtChunk::new("blockpath:seed", spaces(50))).unwrap();
     });
     refuse(1, "too much text", &|png| {
         let mut chunk = ZTXtChunk::new("blockpath:seed", " ".repeat(1_000_000));

@@ -11,6 +11,7 @@ mod insides;
 #[cfg(target_os = "linux")]
 mod limits;
 mod photographs;
+mod recipes;
 mod save_files;
 mod saving;
 mod seed_lab;

@@ -111,6 +111,7 @@ fn the_copied_command_opens_the_same_world_and_view() {
     };
 
     let generator = copy(&mut desk).world.land().unwrap().generator;
+    assert!(desk.clipboard.contains("continents@"), "it must name its edition");
     desk.until("it is that world", |desk| {
         desk.land().is_from(generator.seed(), generator.recipe())
     });

@@ -5,6 +5,7 @@ mod digest;
 mod export;
 mod find;
 mod gallery;
+mod list;
 mod map;
 pub mod play;
 mod progress;
@@ -47,6 +48,9 @@ pub enum Command {
     /// Prints the recipe in force as commented RON
     #[command(after_help = examples::RECIPE)]
     Recipe,
+    /// Prints the names of the biomes, blocks or recipes, one a line
+    #[command(after_help = examples::LIST)]
+    List(list::Args),
     /// Times the game's work on this machine
     #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
@@ -74,6 +78,7 @@ impl Command {
             Self::Export(args) => export::run(world, args),
             Self::Digest(args) => digest::run(world, args),
             Self::Recipe => recipe::run(world),
+            Self::List(args) => list::run(world, args),
             Self::Bench(args) => bench::run(world, args),
         }
     }

@@ -37,7 +37,7 @@ impl Blueprint {
     }
 
     /// The command line that opens this world as `view` sees it, from `inside` a block or at full
-    /// size. It needs no file.
+    /// size. It needs no file, and names its preset's edition so that it keeps its meaning.
     pub fn command(&self, view: &View, inside: Option<BlockPath>) -> anyhow::Result<String> {
         let (preset, changes) = self.recipe.nearest_preset();
         let (pose, eye) = (view.pose, view.pose.eye);

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Id, Key};
 use blockpath_worldgen::generator::Generator;
-use blockpath_worldgen::recipe::Recipe;
+use blockpath_worldgen::recipe::{Presets, Recipe};
 use blockpath_worldgen::seed::WorldSeed;
 
 pub use self::blueprint::Blueprint;
@@ -69,7 +69,8 @@ impl Origin {
     }
 
     fn nearest(recipe: &Recipe) -> Self {
-        Self::preset(recipe.nearest_preset().0)
+        let (full_name, _) = recipe.nearest_preset();
+        Self::preset(Presets::built_in().short_name(full_name).unwrap_or(full_name))
     }
 }
 

@@ -20,8 +20,8 @@ const FORMAT: u32 = 1;
 const FACTS: Table = TableDefinition::new("world");
 /// Each edited chunk, under its path.
 const CHUNKS: Table = TableDefinition::new("chunks");
-/// The most bytes in one value. The busiest chunk takes under a quarter of it.
-const MAX_VALUE_BYTES: usize = recipe::MAX_BYTES;
+/// The most bytes in any value but the recipe. The busiest chunk takes under a quarter of it.
+const MAX_VALUE_BYTES: usize = 1 << 20;
 
 type Table = TableDefinition<'static, &'static str, &'static [u8]>;
 
@@ -115,8 +115,9 @@ fn fact<T, E: Display>(
 }
 
 fn bounded<'a>(part: &str, value: &'a [u8]) -> Result<&'a [u8], SaveError> {
-    if value.len() > MAX_VALUE_BYTES {
-        let fault = format!("a record is too large; allowed: {} KiB", MAX_VALUE_BYTES / 1024);
+    let limit = if part == "recipe" { recipe::MAX_BYTES } else { MAX_VALUE_BYTES };
+    if value.len() > limit {
+        let fault = format!("a record is too large; allowed: {} KiB", limit / 1024);
         return Err(SaveError::damaged(part, fault));
     }
     Ok(value)

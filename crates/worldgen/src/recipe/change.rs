@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::read::{Reader, Start};
-use super::syntax::{Part, unquoted};
-use super::{Recipe, RecipeError, one_line};
+use super::syntax::Part;
+use super::write::one_line;
+use super::{Recipe, RecipeError};
 use crate::names::{excerpt, find_name, snake_case};
 use crate::settings::{Entry, Value, child_key, walk};
 
@@ -43,7 +44,7 @@ impl Recipe {
         let mut recipe = self.clone();
         for Change { key, value } in changes {
             let path: Vec<_> = key.split('.').collect();
-            set("", Entry::root(&mut recipe), &path, Part::typed(value)).map_err(|error| {
+            set("", Entry::root(&mut recipe), &path, Part(value)).map_err(|error| {
                 let Some(whole) = self.key_ending_in(key).filter(|_| error.key.is_empty()) else {
                     return error;
                 };
@@ -67,14 +68,6 @@ impl Recipe {
         let mut changes = Vec::new();
         compare("", Entry::root(&mut base.clone()), Entry::root(&mut self.clone()), &mut changes);
         changes
-    }
-
-    /// The preset that differs least from this recipe, and the changes that turn it into this one.
-    pub fn nearest_preset(&self) -> (&'static str, Vec<Change>) {
-        Self::preset_names()
-            .filter_map(|name| Some((name, self.changes_from(&Self::preset(name).ok()?))))
-            .min_by_key(|(_, changes)| changes.len())
-            .expect("the embedded presets are valid")
     }
 }
 
@@ -125,7 +118,7 @@ fn compare(key: &str, mut old: Entry<'_>, mut new: Entry<'_>, changes: &mut Vec<
     let (mut old, new) = (old.value.children(&old.about), new.value.children(&new.about));
     if !has_rows && (new.is_empty() || old.len() != new.len()) {
         // A name is easier to type in a shell without its quotes.
-        let value = if after == "\"none\"" { after } else { unquoted(&after) };
+        let value = if after == "\"none\"" { after } else { Part(&after).word() };
         return changes.push(Change { key: key.to_owned(), value });
     }
     // A row can only be added at the end, so those after the first one out of order are added anew.

@@ -4,8 +4,12 @@ use super::RecipeError;
 use crate::names::excerpt;
 use crate::settings::{About, Setting, Value, walk};
 
-/// The largest recipe file, in bytes.
-pub const MAX_BYTES: usize = 1 << 20;
+/// The most bytes of a recipe's text: in a file, a saved world, a picture or a favourite.
+///
+/// The limits on items and names bound what a recipe can hold, and this leaves room for the largest
+/// in its longest form: commented, with CRLF, in UTF-16. So whatever is valid reopens. When new
+/// settings outgrow it a test fails; raise it then, since any stored recipe may gain them.
+pub const MAX_BYTES: usize = 32 << 20;
 /// How deeply a recipe file may nest its brackets.
 pub const MAX_NESTING: usize = 32;
 /// The most items in one list or table.
@@ -28,6 +32,8 @@ fn check_value(value: &mut Value<'_>, about: &About) -> Result<(), String> {
     match value {
         Value::Float(number) => check_float(**number, about),
         Value::Whole(number) => check_whole(number.get() as f64, about),
+        // A name that the kind of world does not use may be anything short.
+        Value::Text(name) if excerpt(name) != **name => check_name(name),
         Value::Curve(curve) => curve.check(),
         Value::List(list) => check_count(list.items().len()),
         Value::Table(table) => {
@@ -61,9 +67,17 @@ pub(super) fn refusal(found: impl ToString, fault: &str, about: &About) -> Strin
     format!("`{}` {fault}{}", excerpt(&found.to_string()), allowed.unwrap_or_default())
 }
 
+pub(super) fn check_size(bytes: usize) -> Result<(), RecipeError> {
+    if bytes > MAX_BYTES {
+        let problem = format!("the recipe is too large; allowed: {} MiB", MAX_BYTES >> 20);
+        return Err(RecipeError::new("", problem));
+    }
+    Ok(())
+}
+
 pub(super) fn check_count(count: usize) -> Result<(), String> {
     if count > MAX_ITEMS {
-        return Err(format!("{count} items are too many; allowed: at most {MAX_ITEMS}"));
+        return Err(format!("it has too many items; allowed: at most {MAX_ITEMS}"));
     }
     Ok(())
 }

@@ -16,21 +16,25 @@
 
 mod biomes;
 mod change;
+#[cfg(test)]
+mod edition_tests;
 mod error;
 #[cfg(test)]
 mod extremes;
 mod file;
 mod limits;
+mod presets;
 mod read;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod tokens;
+mod text;
 mod write;
 
 pub use change::Change;
 pub use error::RecipeError;
 pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NAME, MAX_NESTING};
+pub use presets::Presets;
 pub use write::one_line;
 
 use crate::biome::{self, Biome};
@@ -42,20 +46,11 @@ use crate::inside::Inside;
 use crate::islands::{self, IslandSettings};
 use crate::plants::{self, PlantSettings};
 use crate::seed::SeedSettings;
-use crate::settings::{Named, choice, settings};
+use crate::settings::{Entry, Named, Setting, choice, settings};
 use crate::underground::UndergroundSettings;
 
 /// The version of the recipe format. A file gives its own as `format`.
 pub const FORMAT: u32 = 1;
-
-/// The name and text of each file in `assets/recipes`.
-macro_rules! presets {
-    ($($name:literal),+) => {
-        &[$(($name, include_str!(concat!("../../../../assets/recipes/", $name, ".ron")))),+]
-    };
-}
-
-const PRESETS: &[(&str, &str)] = presets!["continents", "alpine", "canyons", "islands", "grown"];
 
 choice! {
     /// The way in which land is made.
@@ -108,6 +103,24 @@ settings! {
 }
 
 impl Recipe {
+    /// Every setting as RON, under its help and range, for a file to edit or share.
+    pub fn to_commented_ron(&self) -> String {
+        let (preset, _) = self.nearest_preset();
+        let settings = write::commented(Entry::root(&mut self.clone()));
+        format!(
+            "// A Blockpath recipe, based on {preset}. Open it with `--recipe FILE`.\n\
+             // It gives every setting, so later editions leave its land as it is.\n\
+             (\n    // The version of the recipe format.\n    format: {FORMAT},\n{settings})\n"
+        )
+    }
+
+    /// Every setting on one line, for pictures and saves. It names no base, so it means the same
+    /// whatever becomes of the presets. [`Recipe::from_ron`] reads it.
+    pub fn to_ron(&self) -> String {
+        let settings = one_line(&mut self.clone().value());
+        settings.replacen('(', &format!("(format: {FORMAT}, "), 1)
+    }
+
     /// The height from the sea to the top of the world, in blocks.
     #[inline]
     pub(crate) fn room(&self) -> f32 {

@@ -16,7 +16,7 @@ const LIKE: &str = "like";
 pub(super) enum Start {
     /// A real value, which stands where the text is silent.
     Inherited,
-    /// A placeholder, so the text must give everything that has no natural "off".
+    /// A placeholder, so the text must give everything that has no absent value.
     Blank,
 }
 
@@ -108,9 +108,12 @@ impl<'t> Reader<'t> {
             let entry = unread[index].take().ok_or_else(|| self.blame(twice(&key), text))?;
             self.read(&key, entry, text, start)?;
         }
-        let needed = unread.iter().flatten().filter(|entry| !can_be_off(&entry.value));
-        let missing: Vec<_> = needed.map(|entry| entry.about.key).collect();
-        if start == Start::Inherited || missing.is_empty() {
+        if start == Start::Inherited {
+            return Ok(());
+        }
+        let unread = unread.into_iter().flatten();
+        let missing: Vec<_> = unread.filter_map(|entry| make_absent(entry).err()).collect();
+        if missing.is_empty() {
             return Ok(());
         }
         Err(RecipeError::new(key, format!("settings are missing: {}", missing.join(", "))))
@@ -177,9 +180,20 @@ pub(super) fn take<'t>(fields: &mut Vec<Field<'t>>, key: &str) -> Option<Part<'t
     Some(fields.remove(index).1)
 }
 
-/// Whether leaving a setting out has a plain meaning: off, none or empty.
-fn can_be_off(value: &Value<'_>) -> bool {
-    matches!(value, Value::Switch(_) | Value::Optional(_) | Value::List(_) | Value::Table(_))
+/// Gives a blank setting its absent value. The error is its key, if it has none.
+pub(super) fn make_absent(entry: Entry<'_>) -> Result<(), &'static str> {
+    let key = entry.about.key;
+    let text = match (entry.about.absent, &entry.value) {
+        (Some(declared), _) => declared,
+        (None, Value::Group(_)) => "()",
+        // Their blanks are off, none and empty.
+        (None, Value::Switch(_) | Value::Optional(_) | Value::List(_) | Value::Table(_)) => {
+            return Ok(());
+        }
+        (None, _) => return Err(key),
+    };
+    // This text is no part of the file, so the file's reader must not take lines from it.
+    Reader::default().read(key, entry, Part(text), Start::Blank).map_err(|_| key)
 }
 
 fn twice(key: &str) -> RecipeError {
@@ -187,11 +201,11 @@ fn twice(key: &str) -> RecipeError {
 }
 
 fn expected(what: &str, found: Part<'_>) -> String {
-    format!("expected {what}, not `{}`", excerpt(found.text))
+    format!("expected {what}, not `{}`", excerpt(found.0))
 }
 
 fn read_leaf(leaf: Value<'_>, about: &About, text: Part<'_>) -> Result<(), String> {
-    let not_a_number = || refusal(text.text, "is not a number", about);
+    let not_a_number = || refusal(text.0, "is not a number", about);
     match leaf {
         Value::Float(number) => {
             *number = text.parse().ok_or_else(not_a_number)?;
@@ -203,7 +217,8 @@ fn read_leaf(leaf: Value<'_>, about: &About, text: Part<'_>) -> Result<(), Strin
             whole.set(number as i64);
         }
         Value::Switch(on) => *on = find_name("value", &text.word(), ["false", "true"])? == 1,
-        Value::Text(name) => *name = snake_case(&text.word()),
+        // What is too long to name anything is cut, so that every recipe has a bounded size.
+        Value::Text(name) => *name = excerpt(&snake_case(&text.word())),
         Value::Block(block) => {
             let index = find_name("block", &text.word(), BlockId::all().map(BlockId::name))?;
             *block = BlockId::all().nth(index).expect("it is one of the blocks");

@@ -1,191 +1,167 @@
 //! Splits RON into its parts, one level at a time.
 //!
-//! The `ron` crate checks the whole text, once, and reads single values. It could split too, but
-//! would check everything again at each level, which takes four times as long.
+//! `ron::Value` would not do: it forgets the order of keys, bare names and where each value stood.
+
+use std::fmt;
 
 use ron::error::SpannedResult;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use ron::value::RawValue;
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::MAX_NESTING;
-use super::tokens::tokens;
+use super::limits::MAX_NESTING;
+
+/// No sound value has this many parts, so the rest need not be kept to find a fault.
+const KEPT_PARTS: usize = 1024;
 
 /// The text of one value. It is a slice of the whole text, which is how errors know their line.
+///
+/// It need not be RON: a name that is typed after `--set` may have spaces.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Part<'t> {
-    pub text: &'t str,
-    /// Only valid RON has parts of its own.
-    is_valid: bool,
-}
+pub(super) struct Part<'t>(pub &'t str);
 
 /// A key as it was written, and its value.
 pub(super) type Field<'t> = (String, Part<'t>);
 
-/// A value that ends in brackets, such as `Name(key: value)`.
-struct Bracketed<'t> {
-    name: Option<&'t str>,
-    opening: &'t str,
-    /// What the commas separate: each value, with the text before its colon if it has one.
-    items: Vec<(Option<&'t str>, Part<'t>)>,
-}
-
 impl<'t> Part<'t> {
-    /// The value in a file, without the attributes, spaces and comments round it.
+    /// The value in a file, from where its attributes and first comments end.
     pub fn of_file(text: &'t str) -> SpannedResult<Self> {
-        parse::<IgnoredAny>(text)?;
-        let mut tokens = tokens(text).peekable();
-        while tokens.next_if(|token| token.starts_with('#')).is_some() {
-            tokens.find(|&token| token == "]");
-        }
-        let first = tokens.next().unwrap_or(text);
-        Ok(Self { text: span(text, first, tokens.last().unwrap_or(first)), is_valid: true })
+        Ok(Self(ron::Deserializer::from_str(text)?.remainder()))
     }
 
-    /// A value as someone typed it, which need not be RON: a name may have spaces.
-    pub fn typed(text: &'t str) -> Self {
-        Self { text, is_valid: parse::<IgnoredAny>(text).is_ok() }
+    /// Why it is not RON, if it is not.
+    pub fn check(self) -> SpannedResult<()> {
+        parse::<IgnoredAny>(self.0).map(drop)
     }
 
     /// The value itself.
-    pub fn parse<T: DeserializeOwned>(self) -> Option<T> {
-        parse(self.text).ok()
+    pub fn parse<T: Deserialize<'t>>(self) -> Option<T> {
+        parse(self.0).ok()
     }
 
     /// A name, with or without quotes.
     pub fn word(self) -> String {
-        unquoted(self.text)
+        self.parse().unwrap_or_else(|| self.0.to_owned())
     }
 
     /// The items of `[a, b]`.
     pub fn items(self) -> Option<Vec<Self>> {
-        let list = self.bracketed().filter(|it| it.opening == "[")?;
-        Some(list.items.into_iter().map(|(_, item)| item).collect())
+        self.parse().map(|Items(items)| items)
     }
 
     /// The keys and values of `(key: value)` or `{"key": value}`.
     pub fn fields(self) -> Option<Vec<Field<'t>>> {
-        let Bracketed { name, opening, items } = self.bracketed()?;
-        let key = |key: &str| match opening {
-            "(" => Some(key.strip_prefix("r#").unwrap_or(key).to_owned()),
-            _ => parse(key).ok(),
-        };
-        if opening == "[" || name.is_some() && items.is_empty() {
-            return None;
-        }
-        items.into_iter().map(|(name, value)| Some((key(name?)?, value))).collect()
+        // To the parser, a group with no keys is an empty tuple.
+        let empty = || self.parse::<[IgnoredAny; 0]>().map(|[]| Vec::new());
+        self.parse().map(|Fields(fields)| fields).or_else(empty)
     }
 
     /// The content of an optional value, which need not be wrapped in `Some`.
     pub fn optional(self) -> Option<Self> {
-        let content = || self.bracketed().filter(|some| some.opening == "(")?.items.pop();
-        match tokens(self.text).next() {
-            Some("None") if self.is_valid => None,
-            Some("Some") if let Some((None, content)) = content() => Some(content),
-            _ => (!self.text.eq_ignore_ascii_case("none")).then_some(self),
-        }
+        self.parse().unwrap_or_else(|| (!self.0.eq_ignore_ascii_case("none")).then_some(self))
     }
 
-    fn bracketed(self) -> Option<Bracketed<'t>> {
-        let is_opening = |token: &str| matches!(token, "(" | "[" | "{");
-        let mut tokens = tokens(self.text).peekable();
-        let name = tokens.next_if(|token| !is_opening(token));
-        let opening = tokens.next().filter(|token| self.is_valid && is_opening(token))?;
-        let (mut items, mut key, mut ends, mut depth) = (Vec::new(), None, None, 0);
-        for token in tokens {
-            let mut finish = || ends.take().map(|(first, last)| span(self.text, first, last));
-            match token {
-                ":" if depth == 0 => key = finish(),
-                "," | ")" | "]" | "}" if depth == 0 => {
-                    items.extend(finish().map(|text| (key.take(), Self { text, ..self })));
-                }
-                _ => {
-                    depth += i32::from(is_opening(token));
-                    depth -= i32::from(matches!(token, ")" | "]" | "}"));
-                    ends = Some((ends.map_or(token, |(first, _)| first), token));
-                }
-            }
-        }
-        Some(Bracketed { name, opening, items })
+    /// The line on which it starts in `whole`, the text that it is a slice of.
+    pub fn line_in(self, whole: &str) -> usize {
+        whole[..self.0.as_ptr().addr() - whole.as_ptr().addr()].matches('\n').count() + 1
     }
 }
 
-/// What a string says, or else the text itself.
-pub(super) fn unquoted(text: &str) -> String {
-    parse(text).unwrap_or_else(|_| text.to_owned())
-}
-
-/// How many bytes into `whole` its slice `part` starts.
-pub(super) fn offset(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
-}
-
-/// The text from one slice of `whole` to another, both included.
-fn span<'t>(whole: &'t str, first: &str, last: &str) -> &'t str {
-    &whole[offset(whole, first)..offset(whole, last) + last.len()]
-}
-
-fn parse<T: DeserializeOwned>(text: &str) -> SpannedResult<T> {
+fn parse<'t, T: Deserialize<'t>>(text: &'t str) -> SpannedResult<T> {
     // The parser counts each bracket twice.
     ron::Options::default().with_recursion_limit(2 * MAX_NESTING).from_str(text)
 }
 
-#[cfg(test)]
-mod tests {
-    use rand::RngExt;
-    use rand::seq::IndexedRandom;
-    use rand_pcg::Pcg64Mcg;
-    use ron::value::RawValue;
+impl<'t> Deserialize<'t> for Part<'t> {
+    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        // Trimming parses it all again, so it is kept for when an end may be a space or a comment.
+        let is_gap = |end: char| end == '/' || !end.is_ascii_graphic();
+        let has_gap = raw.get_ron().starts_with(is_gap) || raw.get_ron().ends_with(is_gap);
+        Ok(Self(if has_gap { raw.trim() } else { raw }.get_ron()))
+    }
+}
 
-    use super::*;
+/// The parts of a list. An empty one is the visitor that collects them.
+#[derive(Default)]
+struct Items<'t>(Vec<Part<'t>>);
 
-    const GAPS: &[&str] =
-        &["", "", " ", "\n\t", "\u{200E}\u{85}", "// ,\"(\n", "/* ] /* ' */ */", "/*/*/**/*/*/"];
-    #[rustfmt::skip]
-    const LEAVES: &[&str] = &[
-        "1", "-2.5e3", "é", "r#a-b", "None", "()", r#""a, \"b\\""#, r#""// /* ]é""#, r#"r"\""#,
-        r###"r##"a"#,"##"###, r#"b"),""#, r##"br#"","#"##, "','", "'''", r"'\''", "'\"'", "b'['",
-    ];
+impl<'t> Deserialize<'t> for Items<'t> {
+    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
 
-    /// Any RON value, full of what only looks like punctuation.
-    fn value(random: &mut Pcg64Mcg, depth: u32) -> String {
-        if depth == 0 {
-            return (*LEAVES.choose(random).unwrap()).to_owned();
-        }
-        let forms = [("[", "", "]"), ("(", "", ")"), ("Name (", "a:", ")"), ("{", "\":\" :", "}")];
-        let (opening, key, closing) = *forms.choose(random).unwrap();
-        let items: Vec<_> = (0..random.random_range(1..4))
-            .map(|_| {
-                let [before, after] = [(); 2].map(|()| GAPS.choose(random).unwrap());
-                let depth = random.random_range(0..depth);
-                format!("{key}{before}{}{after}", value(random, depth))
-            })
-            .collect();
-        format!("{opening}{}{}{closing}", items.join(","), ["", ","].choose(random).unwrap())
+impl<'t> Visitor<'t> for Items<'t> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list")
     }
 
+    fn visit_seq<A: SeqAccess<'t>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while self.0.len() < KEPT_PARTS
+            && let Some(item) = list.next_element()?
+        {
+            self.0.push(item);
+        }
+        IgnoredAny.visit_seq(list).map(|_| self)
+    }
+}
+
+/// The parts of a group or table, in order and with any repeats. Likewise its own visitor.
+#[derive(Default)]
+struct Fields<'t>(Vec<Field<'t>>);
+
+impl<'t> Deserialize<'t> for Fields<'t> {
+    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'t> Visitor<'t> for Fields<'t> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("keys with values")
+    }
+
+    fn visit_map<A: MapAccess<'t>>(mut self, mut group: A) -> Result<Self, A::Error> {
+        while self.0.len() < KEPT_PARTS
+            && let Some(field) = group.next_entry()?
+        {
+            self.0.push(field);
+        }
+        IgnoredAny.visit_map(group).map(|_| self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
     #[test]
-    fn a_list_is_split_where_the_ron_crate_splits_it() {
-        let mut random = Pcg64Mcg::new(1);
-        for round in 0..3000 {
-            let [first, second] = [round % 4, 1].map(|depth| value(&mut random, depth));
-            let gap = GAPS.choose(&mut random).unwrap();
-            let text = format!("#![enable(implicit_some)]{gap}[{first}{gap},{gap}{second}]{gap}");
-            let expected: Vec<&RawValue> = ron::from_str(&text).expect(&text);
-            let expected: Vec<_> = expected.iter().map(|raw| raw.trim().get_ron()).collect();
-            let items = Part::of_file(&text).unwrap().items().unwrap();
-            assert_eq!(items.iter().map(|it| it.text).collect::<Vec<_>>(), expected, "{text}");
+    fn a_part_is_its_value_without_the_comments_and_spaces_round_it() {
+        for gap in ["", " ", "\n\t", "\u{200E}\u{85}", "// ,\"(\n", "/* ] /* ' */ */"] {
+            for value in ["-2.5e3", "Bare", r#""// /* ]é""#, "(a: /* b */ [1])", "None"] {
+                let text = format!("[{gap}{value}{gap},{gap}{value}{gap}]");
+                assert_eq!(Part(&text).items(), Some(vec![Part(value); 2]), "{text}");
+                let text = format!("Some({gap}{value}{gap})");
+                assert_eq!(Part(&text).optional(), Some(Part(value)), "{text}");
+            }
         }
     }
 
     #[test]
     fn keys_are_read_from_groups_and_tables_and_from_nothing_else() {
         let keys = |text| {
-            let fields = Part::typed(text).fields()?;
+            let fields = Part(text).fields()?;
             Some(fields.into_iter().map(|(key, _)| key).collect::<Vec<_>>().join(" "))
         };
         assert_eq!(keys("Name(a: (b: 1), r#c-d /* : */ : 2,)").unwrap(), "a c-d");
         assert_eq!(keys(r#"{"a\x62": 1, r"c": {"d": 2}}"#).unwrap(), "ab c");
         assert_eq!(["()", "( )", "{}"].map(keys), [(); 3].map(|()| Some(String::new())));
-        for text in ["(1, 2)", "[]", "{a: 1}", "Name()", "Some((a: 1))", "(a: 1", "(a: 1 b: 2)"] {
+        let others = ["(1, 2)", "[]", "{a: 1}", "Name", "Name()", "Some((a: 1))", "1..2", ".."];
+        for text in others.into_iter().chain(["(a: 1", "(a: 1 b: 2)"]) {
             assert_eq!(keys(text), None, "{text}");
         }
     }

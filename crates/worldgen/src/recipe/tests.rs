@@ -75,6 +75,8 @@ fn a_refusal_gives_the_line_the_key_and_what_is_allowed() {
         ("biomes: {\"desert\": (color: (1, 2, 300))}", "line 3: biomes.desert.color: ", "0 to 255"),
         ("biomes: {\"desert\": (shape: (curve: [(1, 0), (0, 1)]))}", "line 3: ", "x must rise"),
         ("kind: Islands,\nislands: (shore: \"baech\")", "line 4: islands.shore: ", "`beach`"),
+        ("relief: Flat", "line 3: relief: ", "expected settings as (key: value)"),
+        ("height: // tall\n/* very */\nlots // of it\n", "line 5: height: ", "`lots` is not"),
         ("format: 2", "line 3: format: ", "newer Blockpath"),
         ("height: 300\nsea_level: 80", "line 4: ", "Expected comma"),
     ];
@@ -95,10 +97,29 @@ fn limits_on_size_nesting_and_counts_are_named() {
     let nested = format!("height: {}", "[".repeat(100_000));
     let long = format!("// {}", "x".repeat(MAX_BYTES));
     let many = format!("islands: (inland: [{}])", "\"beach\",".repeat(MAX_ITEMS + 1));
-    for (settings, limit) in [(nested, MAX_NESTING), (long, MAX_BYTES / 1024), (many, MAX_ITEMS)] {
+    for (settings, limit) in [(nested, MAX_NESTING), (long, MAX_BYTES >> 20), (many, MAX_ITEMS)] {
         let problem = overlay(&settings).unwrap_err().problem;
         assert!(problem.contains("allowed") && problem.contains(&limit.to_string()), "{problem}");
     }
+}
+
+#[test]
+fn a_list_or_group_of_any_length_is_refused_for_what_is_wrong_with_it() {
+    let list = format!("islands: (inland: [{}])", "a,".repeat(5000));
+    assert!(overlay(&list).unwrap_err().problem.contains("too many items"));
+    assert!(overlay(&"height: 300,".repeat(5000)).unwrap_err().problem.contains("twice"));
+}
+
+#[test]
+fn a_name_that_nothing_uses_is_kept_short() {
+    let long = "\u{ad}x".repeat(100_000);
+    let recipe = with(&[&format!("islands.shore={long}")]).unwrap();
+    assert!(recipe.islands.shore.len() < 100);
+    assert_eq!(Recipe::from_ron(&recipe.to_ron()).as_ref(), Ok(&recipe));
+
+    let mut typed = recipe;
+    typed.islands.shore = long;
+    assert_eq!(typed.validate().unwrap_err().key, "islands.shore");
 }
 
 #[test]
@@ -129,5 +150,5 @@ fn changes_survive_a_reordering_and_name_the_nearest_preset() {
 
     let changes = vec!["islands.shore=desert".parse().unwrap()];
     let recipe = Recipe::preset("islands").unwrap().with(&changes).unwrap();
-    assert_eq!(recipe.nearest_preset(), ("islands", changes));
+    assert_eq!(recipe.nearest_preset(), ("islands@1", changes));
 }

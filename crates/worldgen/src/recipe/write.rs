@@ -2,34 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::{FORMAT, Recipe};
-use crate::settings::{About, Entry, Setting, Value};
+use crate::settings::{About, Entry, Value};
 
 /// The longest line that a group inside a list is squeezed onto, in characters.
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "    ";
-
-impl Recipe {
-    /// Every setting as RON, under its help and range. A list or table explains its first item.
-    pub fn to_commented_ron(&self) -> String {
-        let mut recipe = self.clone();
-        let mut page = Page::default();
-        page.line("// A Blockpath recipe. Open it with `--recipe FILE`.");
-        page.line("(");
-        page.depth += 1;
-        page.line("// The version of the recipe format.");
-        page.line(&format!("format: {FORMAT},"));
-        page.children(Entry::root(&mut recipe), true);
-        page.text + ")\n"
-    }
-
-    /// Every setting on one line, for pictures and saves. It names no base, so it means the same
-    /// whatever becomes of the presets. [`Recipe::from_ron`] reads it.
-    pub fn to_ron(&self) -> String {
-        let settings = one_line(&mut self.clone().value());
-        settings.replacen('(', &format!("(format: {FORMAT}, "), 1)
-    }
-}
 
 /// A setting as RON on one line, as a file or `--set` would give it.
 pub fn one_line(value: &mut Value<'_>) -> String {
@@ -82,7 +59,14 @@ fn write_all<T>(
     line.write_char(closing)
 }
 
-#[derive(Default)]
+/// The settings of a group, each under its help and range, as lines one level deep. A list or
+/// table explains its first item.
+pub(super) fn commented(group: Entry<'_>) -> String {
+    let mut page = Page { text: String::new(), depth: 1 };
+    page.children(group, true);
+    page.text
+}
+
 struct Page {
     text: String,
     depth: usize,
@@ -93,15 +77,16 @@ impl Page {
         self.text.extend([&INDENT.repeat(self.depth), line, "\n"]);
     }
 
-    fn comment(&mut self, comment: &str) {
-        let mut line = String::from("//");
-        for word in comment.split_whitespace() {
-            if !self.fits(line.len() + 1 + word.len()) {
-                self.line(&std::mem::replace(&mut line, "//".into()));
+    /// Fills lines with `words`, starting each with `prefix`.
+    fn paragraph(&mut self, prefix: &str, words: impl Iterator<Item = impl AsRef<str>>) {
+        let mut line = String::from(prefix);
+        for word in words {
+            if !self.fits(line.len() + word.as_ref().len()) && line != prefix {
+                self.line(std::mem::replace(&mut line, prefix.into()).trim_end());
             }
-            line.extend([" ", word]);
+            line.extend([word.as_ref(), " "]);
         }
-        self.line(&line);
+        self.line(line.trim_end());
     }
 
     fn fits(&self, length: usize) -> bool {
@@ -117,7 +102,8 @@ impl Page {
                 self.setting(&label, entry, explained && index == 0);
             } else {
                 if explained {
-                    self.comment(&explanation(&entry.about, &mut entry.value));
+                    let help = explanation(&entry.about, &mut entry.value);
+                    self.paragraph("// ", help.split_whitespace());
                 }
                 self.setting(&format!("{key}: "), entry, explained);
             }
@@ -142,7 +128,13 @@ impl Page {
         };
         self.line(&format!("{label}{open}"));
         self.depth += 1;
-        self.children(Entry { about, value }, explained);
+        if !holds_group(&mut value)
+            && let Value::List(list) = &mut value
+        {
+            self.paragraph("", list.items().iter_mut().map(|item| one_line(item) + ","));
+        } else {
+            self.children(Entry { about, value }, explained);
+        }
         self.depth -= 1;
         self.line(close);
     }

@@ -10,8 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The number that picks one world out of those that a recipe can make.
 ///
 /// It is read from a decimal integer (negative ones wrap to 64 bits), from `0x` hex, or from any
-/// other text, which is hashed. A number that does not fit 64 bits counts as text. Files hold it
-/// as a string, because JSON readers round large numbers.
+/// other text, which is hashed. A number may have a typeset minus sign or full-width characters;
+/// one that does not fit 64 bits counts as text. Files hold it as a string, because JSON readers
+/// round large numbers.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -36,7 +37,18 @@ impl FromStr for WorldSeed {
     }
 }
 
+/// The plain form of a character in a number that is pasted from a page, or typed with an East
+/// Asian input method. NFKC would miss the minus sign, and would make 2² into 22.
+fn plain(character: char) -> char {
+    match character {
+        '\u{2212}' => '-',
+        '！'..='～' => char::from(b'!' + (u32::from(character) - u32::from('！')) as u8),
+        other => other,
+    }
+}
+
 fn number(text: &str) -> Option<u64> {
+    let text: &str = &text.chars().map(plain).collect::<String>();
     let size = text.strip_prefix(['+', '-']).unwrap_or(text);
     let hex = size.strip_prefix("0x").or_else(|| size.strip_prefix("0X"));
     let (digits, radix) = hex.map_or((size, 10), |digits| (digits, 16));
@@ -77,6 +89,18 @@ mod tests {
         assert_eq!(["255", " +255\n", "0255", "0xFF", "0Xff"].map(seed), [255; 5]);
         assert_eq!(["-1", "18446744073709551615", "0xffffffffffffffff"].map(seed), [u64::MAX; 3]);
         assert_eq!(["0", "-0"].map(seed), [0; 2]);
+    }
+
+    #[test]
+    fn a_typeset_minus_and_full_width_digits_are_the_number() {
+        assert_eq!(["\u{2212}5", "－５", "\u{2212}５", "-５"].map(seed), [seed("-5"); 4]);
+        assert_eq!(["２５５", "＋2５5", "０ｘＦｆ", "\u{3000}２５５"].map(seed), [255; 4]);
+        assert_eq!(seed("１２３４５６７８９０"), 1_234_567_890);
+        assert_eq!(ron::from_str("\"\u{2212}1\""), Ok(WorldSeed(u64::MAX)));
+        for text in ["ｇｌａｃｉｅｒ", "area\u{2212}５１", "\u{2212}", "１．５", "2²", "①"]
+        {
+            assert_eq!(seed(text), xxh3_64(text.as_bytes()));
+        }
     }
 
     #[test]

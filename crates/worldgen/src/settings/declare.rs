@@ -4,12 +4,18 @@
 ///
 /// A number takes `#[setting(LOW..=HIGH, "unit")]`, and so does a collection of numbers. A last
 /// argument `main`, which may stand alone, marks one of the few settings that matter most.
+///
+/// Stored recipes lack every setting that is added later, so a new one says what they get: after
+/// `#[setting]`, `#[absent = "0.0"]` gives, as RON, the value that leaves their land as it was.
+/// Without it, a switch is off, an optional setting is `None`, a list or table is empty, and a group
+/// has the absent values of its members. An absent value never changes once it is released.
 macro_rules! settings {
     ($(
         $(#[$meta:meta])*
         pub struct $name:ident {$(
             $(#[doc = $doc:literal])+
             $(#[setting($($details:tt)+)])?
+            $(#[absent = $absent:literal])?
             $field:ident: $type:ty
         ),+ $(,)?}
     )+) => {$(
@@ -25,6 +31,7 @@ macro_rules! settings {
                     about: $crate::settings::About {
                         key: stringify!($field),
                         doc: &[$($doc),+],
+                        absent: [$($absent)?].into_iter().next(),
                         ..$crate::settings::about!($($($details)+)?)
                     },
                     value: $crate::settings::Setting::value(&mut self.$field),

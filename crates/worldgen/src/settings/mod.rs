@@ -87,6 +87,8 @@ pub struct About {
     pub unit: &'static str,
     /// Whether it is one of the few that matter most.
     pub main: bool,
+    /// What it is, as RON, in a recipe that was stored before it existed.
+    pub absent: Option<&'static str>,
 }
 
 impl<'a> Entry<'a> {

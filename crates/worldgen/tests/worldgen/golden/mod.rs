@@ -42,7 +42,7 @@ struct Golden {
 }
 
 const CONTINENTS: Golden = Golden {
-    preset: "continents",
+    preset: "continents@1",
     changes: &[],
     seed: 20,
     length: 65_536,
@@ -50,7 +50,7 @@ const CONTINENTS: Golden = Golden {
     digests: ["613544f9ce43462a", "7b34a240e5303657", "979cf0c7cdc77759", "6112a0d9a67292f9"],
 };
 const ALPINE: Golden = Golden {
-    preset: "alpine",
+    preset: "alpine@1",
     changes: &[],
     seed: 4,
     length: 28_672,
@@ -58,7 +58,7 @@ const ALPINE: Golden = Golden {
     digests: ["f35422c54c13e964", "026e2132bad379d3", "c6988819480c51e6", "1940e6040ac5babe"],
 };
 const CANYONS: Golden = Golden {
-    preset: "canyons",
+    preset: "canyons@1",
     changes: &[],
     seed: 13,
     length: 28_672,
@@ -66,7 +66,7 @@ const CANYONS: Golden = Golden {
     digests: ["1bf5e140e3c7d686", "ef54fe0a260c8b76", "e65d8218ba246369", "d2d82d223b9323d8"],
 };
 const ISLANDS: Golden = Golden {
-    preset: "islands",
+    preset: "islands@1",
     changes: &[],
     seed: 10,
     length: 28_672,
@@ -74,7 +74,7 @@ const ISLANDS: Golden = Golden {
     digests: ["c97618eccab26b2c", "08ca4d60afcac54d", "4b161bc53c4290af", "7c7bf214bd5d77df"],
 };
 const GROWN: Golden = Golden {
-    preset: "grown",
+    preset: "grown@1",
     changes: &[],
     seed: 2027,
     length: 6144,
@@ -83,7 +83,7 @@ const GROWN: Golden = Golden {
 };
 /// What stored recipes can choose and no preset does.
 const TUNED_CONTINENTS: Golden = Golden {
-    preset: "continents",
+    preset: "continents@1",
     changes: &[
         "seeds.mixing=PrimeSum",
         "seeds.tail=2",
@@ -101,7 +101,7 @@ const TUNED_CONTINENTS: Golden = Golden {
     digests: ["6c3f24f8e2472212", "25cdf8a4a95a1f10", "428b394e101bfd1f", "e94b009de1ec5ea4"],
 };
 const TUNED_ISLANDS: Golden = Golden {
-    preset: "islands",
+    preset: "islands@1",
     changes: &["islands.noise=None", "islands.falloff=0.1", "islands.land_share=0.5"],
     seed: 2027,
     length: 2048,
