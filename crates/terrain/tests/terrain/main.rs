@@ -1,0 +1,3 @@
+//! The plugins, tested from outside. It is one binary because each would link Bevy again.
+
+mod origin;
