@@ -7,14 +7,11 @@ use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::window::WindowResolution;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use blockpath_terrain::FloatingOriginPlugin;
 
 use crate::core::job;
 use crate::core::preferences::{self, Preferences};
-use crate::gameplay::building;
-use crate::gameplay::inside;
-use crate::gameplay::nature;
-use crate::gameplay::physics;
-use crate::gameplay::player;
+use crate::gameplay::{self, building, player};
 use crate::photo;
 use crate::render;
 use crate::ui;
@@ -61,7 +58,7 @@ pub fn app(land: Land, view: View, preferences: Preferences) -> App {
 pub fn headless(land: Land, view: View, frame: Duration) -> App {
     job::start_workers(rayon::current_num_threads());
     let mut app = simulation(land, view, Preferences::default());
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(frame));
     app
 }
@@ -71,12 +68,9 @@ fn simulation(land: Land, view: View, preferences: Preferences) -> App {
     let mut app = App::new();
     app.insert_resource(land).insert_resource(view).insert_resource(preferences).add_plugins((
         crate::core::plugin,
-        land::nearby::plugin,
-        physics::plugin,
-        player::plugin,
-        building::plugin,
-        nature::plugin,
-        inside::plugin,
+        FloatingOriginPlugin,
+        land::plugin,
+        gameplay::plugin,
     ));
     app
 }

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     use GameSystems::*;
-    app.configure_sets(Update, (Load, Input, Move, Aim, Edit, Live, Stream, Compose).chain());
+    let frame = (Load, Input, Move, Physics, Zoom, Aim, Edit, Live, Effects, Stream, Compose);
+    app.configure_sets(Update, frame.chain());
 }
 
 /// The sets of systems in [`Update`], in order.
@@ -16,12 +17,18 @@ pub enum GameSystems {
     Input,
     /// Intent and time move the camera and change the world.
     Move,
+    /// The fixed ticks that are due run, with all of Bevy's [`RunFixedMainLoop`].
+    Physics,
+    /// A change of size takes the camera along.
+    Zoom,
     /// The block in the crosshair is found.
     Aim,
     /// The player changes blocks.
     Edit,
     /// Nature changes blocks.
     Live,
+    /// Chips fly, and loose blocks are lit.
+    Effects,
     /// The land loads around the camera.
     Stream,
     /// The scene is handed to the renderer.

@@ -25,7 +25,7 @@ const READING_PERIOD: f32 = 0.5;
 pub(super) struct Gauges<'w, 's> {
     land: Res<'w, Land>,
     view: Res<'w, View>,
-    speed: Res<'w, FlightSpeed>,
+    speed: Single<'w, 's, &'static FlightSpeed>,
     terrain: Option<Res<'w, Terrain>>,
     time: Res<'w, Time<Real>>,
     frames: Local<'s, FrameClock>,

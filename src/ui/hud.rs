@@ -26,7 +26,7 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     aiming: Aiming,
     menu: Res<Menu>,
-    mut hotbar: ResMut<Hotbar>,
+    mut hotbar: Single<&mut Hotbar>,
     mut icons: Local<Option<Icons>>,
 ) {
     let context = ui.ctx();

@@ -99,7 +99,7 @@ fn travel(
     mut journey: ResMut<Journey>,
     mut land: ResMut<Land>,
     mut view: ResMut<View>,
-    mut gait: ResMut<Gait>,
+    mut gait: Single<&mut Gait>,
     mut notices: MessageWriter<Notice>,
 ) {
     let Journey { trail, destination: Some(destination), scouting } = &mut *journey else { return };
@@ -119,7 +119,7 @@ fn travel(
             if !matches!(destination, Destination::Back(_)) {
                 trail.push_back(here);
                 trail.drain(..trail.len().saturating_sub(MOST_JUMPS));
-                *gait = Gait::Flying;
+                **gait = Gait::Flying;
             }
             if land.depth() > 0 {
                 *land = land.at_full_size();

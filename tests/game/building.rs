@@ -1,16 +1,21 @@
 //! Building and the living world, stepped with no window.
 
+use std::sync::Arc;
+
 use bevy::app::AppExit;
+use bevy::math::DVec3;
+use bevy_rapier3d::prelude::RigidBody;
 use blockpath::core::bindings::Action::{Break, Forward, Pick, Place, Throw, Undo};
 use blockpath::gameplay::building::{self, Hotbar};
 use blockpath::gameplay::nature::Nature;
-use blockpath::render::Props;
+use blockpath::gameplay::physics::{LooseBlock, Tumbling};
 use blockpath::world::land::Land;
 use blockpath::world::saves::{Library, SavedWorld, Saves};
-use blockpath_voxel::{BlockId, BlockKind};
+use blockpath_terrain::{FloatingOrigin, Position};
+use blockpath_voxel::{BlockId, BlockKind, BlockPos};
 use tempfile::{TempDir, tempdir};
 
-use crate::support::stage::{GROUND, SHORE, Stage, at, block, land};
+use crate::support::stage::{GROUND, Plain, SHORE, Stage, at, block, land, plain};
 
 #[test]
 fn clicks_break_place_pick_and_undo_across_borders_in_every_quadrant_and_far_out() {
@@ -19,7 +24,7 @@ fn clicks_break_place_pick_and_undo_across_borders_in_every_quadrant_and_far_out
         let ahead = |y| at(x + 2, y, z);
         stage.look(90.0, -40.0);
         stage.press(Pick);
-        assert_eq!(stage.get::<Hotbar>().held(), block("grass"));
+        assert_eq!(stage.all::<Hotbar>()[0].held(), block("grass"));
         stage.take("bricks");
         stage.press(Place);
         assert_eq!(stage.changed_to("bricks"), [ahead(0)]);
@@ -132,14 +137,84 @@ fn a_thrown_block_bounces_off_a_wall_and_sets_on_the_ground() {
     assert!(matches!(bricks[..], [it] if it.y == GROUND && (0..6).contains(&it.x)), "{bricks:?}");
 }
 
+fn throw_bricks(stage: &mut Stage) {
+    stage.take("bricks");
+    stage.wait(0.1);
+    stage.press(Throw);
+}
+
+/// Where the one thrown block is shown.
+fn thrown_at(stage: &mut Stage) -> DVec3 {
+    let world = stage.app.world_mut();
+    world.query::<(&Position, &Tumbling)>().single(world).unwrap().0.0
+}
+
+#[test]
+fn a_throw_is_the_same_far_out_and_while_the_origin_jumps() {
+    let flight = |x: i64, step_aside: i64| {
+        let mut stage = Stage::new(at(x, 0, 0));
+        throw_bricks(&mut stage);
+        stage.wait(0.2);
+        let origin = *stage.get::<FloatingOrigin>();
+        stage.teleport(at(x, 0, step_aside));
+        let trail = [(); 40].map(|()| {
+            stage.wait(1.0 / 60.0);
+            thrown_at(&mut stage) - DVec3::X * x as f64
+        });
+        assert_eq!(origin != *stage.get(), step_aside != 0);
+        trail
+    };
+    let usual = flight(0, 0);
+    assert!(usual[39].x > 8.0 && usual.iter().all(|it| it.y > GROUND as f64), "{usual:?}");
+    for (x, step_aside) in [(0, 300), (999_999_999_008, 0), (999_999_999_008, -300)] {
+        for (found, usual) in flight(x, step_aside).into_iter().zip(usual) {
+            assert!(found.distance(usual) < 0.05, "at {x}, {step_aside}: {found} is not {usual}");
+        }
+    }
+}
+
+#[test]
+fn a_thrown_block_moves_in_every_frame_between_ticks() {
+    let mut stage = Stage::on(plain(), at(0, 20, 0), 240);
+    throw_bricks(&mut stage);
+    stage.wait(0.1);
+    for _ in 0..20 {
+        let before = thrown_at(&mut stage);
+        stage.wait(1.0 / 240.0);
+        let speed = (thrown_at(&mut stage).x - before.x) * 240.0;
+        assert!((15.0..17.0).contains(&speed), "{speed}");
+    }
+}
+
+#[test]
+fn a_thrown_block_waits_for_its_ground_and_sets_where_it_was_when_the_player_leaves() {
+    let plain = Arc::new(Plain::default());
+    let mut stage = Stage::on(land(1).with_source(plain.clone()), at(0, 200, 0), 60);
+    throw_bricks(&mut stage);
+    let stalled = plain.0.write().unwrap();
+    (0..600).for_each(|_| stage.app.update());
+    let held = thrown_at(&mut stage);
+    (0..60).for_each(|_| stage.app.update());
+    assert_eq!(thrown_at(&mut stage), held);
+    drop(stalled);
+    stage.wait(0.2);
+    let last = thrown_at(&mut stage);
+    assert!(last.y < held.y - 1.0, "{last} is not under {held}");
+
+    stage.teleport(at(-1_000_000_000_000, 0, 0));
+    stage.wait(5.0);
+    let bricks = stage.changed_to("bricks");
+    let is_under = |it: BlockPos| it.y == GROUND && (it.x as f64 - last.x).abs() < 2.0;
+    assert!(matches!(bricks[..], [it] if is_under(it)), "{bricks:?} from {last}");
+    assert!(stage.all::<RigidBody>().is_empty() && stage.all::<LooseBlock>().is_empty());
+}
+
 /// A game that saves, in which a block of bricks has just been thrown from this height.
 fn just_thrown(height: i64) -> (Stage, TempDir) {
     let (mut stage, folder) = (Stage::new(at(0, height, 0)), tempdir().unwrap());
     let saves = Saves::unnamed(Library(folder.path().to_owned()), stage.get::<Land>().clone());
     saves.install(&mut stage.app);
-    stage.take("bricks");
-    stage.wait(0.1);
-    stage.press(Throw);
+    throw_bricks(&mut stage);
     stage.wait(0.2);
     assert_eq!(stage.changed_to("bricks"), []);
     (stage, folder)
@@ -182,7 +257,7 @@ fn chips_have_the_light_of_the_place_where_their_block_was() {
     let mut light_on_breaking = |first, last| {
         stage.wait(1.0);
         stage.fill(first, last, "air");
-        stage.get::<Props>().blocks.last().expect("there are chips").sky_light
+        stage.all::<LooseBlock>().last().expect("there are chips").sky_light
     };
     assert_eq!(light_on_breaking(at(5, -1, 0), at(5, -1, 0)), 1.0);
     assert_eq!(light_on_breaking(at(12, 1, 0), at(12, 1, 0)), 0.0);

@@ -6,14 +6,14 @@ use bevy_egui::egui::{Event, Key, Modifiers, Pos2, pos2};
 use blockpath::core::bindings::{Action, Binding};
 use blockpath::core::modes::Menu;
 use blockpath::core::preferences::Preferences;
-use blockpath::gameplay::building::Editor;
-use blockpath::gameplay::physics::Thrown;
+use blockpath::gameplay::physics::Tumbling;
 use blockpath::gameplay::player::FlightSpeed;
-use blockpath::world::land::Nearby;
+use blockpath::world::land::{Editor, Nearby};
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPos};
 
 use crate::support::desk::{Desk, desk};
+use crate::support::stage::all;
 
 const ON_LAND: Pos2 = pos2(800.0, 500.0);
 /// High above any land.
@@ -34,7 +34,7 @@ fn mouse_turns(desk: &mut Desk) -> bool {
 #[test]
 fn typing_in_the_panel_or_scrolling_over_it_leaves_the_player_alone() {
     let (mut desk, _folder) = desk();
-    let speed = |desk: &Desk| desk.get::<FlightSpeed>().0;
+    let speed = |desk: &Desk| all::<FlightSpeed>(&desk.app)[0].0;
     let usual = speed(&desk);
     desk.scroll_at(desk.place_of("Sea cover"));
     assert_eq!(speed(&desk), usual);
@@ -62,7 +62,7 @@ fn under_the_full_map_the_player_neither_moves_nor_throws() {
     let (mut desk, _folder) = desk();
     let q_throws = |desk: &mut Desk| {
         desk.press(KeyCode::KeyQ);
-        desk.get::<Thrown>().blocks().next().is_some()
+        !all::<Tumbling>(&desk.app).is_empty()
     };
     desk.until("the blocks are there", |desk| {
         desk.get::<Nearby>().get(desk.view().pose.block()).is_some()

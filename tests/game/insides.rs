@@ -83,7 +83,7 @@ fn a_small_player_walks_builds_and_finds_it_all_again_after_growing_and_quitting
     stage.teleport(floor.offset(0, 3, 0));
     stage.fill(floor.offset(-2, 0, -2), floor.offset(2, 6, 2), "bricks");
     stage.fill(floor.offset(-1, 1, -1), floor.offset(1, 5, 1), "air");
-    stage.app.insert_resource(Gait::Walking);
+    stage.set_gait(Gait::Walking);
     stage.wait(1.0);
     let eye = stage.get::<View>().pose.eye;
     assert!((eye.y - EYE_HEIGHT - (floor.y + 1) as f64).abs() < 0.05, "{eye}");

@@ -66,7 +66,7 @@ fn a_world_is_saved_from_its_first_edit_and_on_exit_and_is_found_as_it_was_left(
     assert_eq!(SavedWorld::read(&path).unwrap().land().block(SKY), block("bricks"));
 
     stage.set(SKY.offset(0, 50, 0), "sand");
-    stage.app.insert_resource(Gait::Walking);
+    stage.set_gait(Gait::Walking);
     stage.wait(0.3);
     stage.app.world_mut().write_message(AppExit::Success);
     stage.app.update();
@@ -76,7 +76,7 @@ fn a_world_is_saved_from_its_first_edit_and_on_exit_and_is_found_as_it_was_left(
     let saves = Saves::open(Library(folder.path().to_owned()), &path).unwrap();
     assert_eq!(saves.player().unwrap().at, eye.to_array());
     let stage = play(saves);
-    assert_eq!(*stage.get::<Gait>(), Gait::Walking);
+    assert_eq!(stage.all::<Gait>(), [&Gait::Walking]);
     assert_eq!(stage.changed_to("sand"), [SKY.offset(0, 1, 0)], "it was falling");
 }
 

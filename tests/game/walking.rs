@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use bevy_rapier3d::prelude::{Collider, RapierContextColliders};
 use blockpath::core::bindings::Action::{Down, Forward, Sprint, Up, Walk};
 use blockpath::core::preferences::Preferences;
-use blockpath::gameplay::physics::Physics;
 use blockpath::gameplay::player::Gait;
+use blockpath_terrain::FloatingOrigin;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
@@ -21,8 +22,8 @@ fn without_auto_step(stage: &mut Stage) {
 
 #[test]
 fn speed_is_constant_over_chunk_borders_along_a_wall_and_as_the_origin_moves() {
-    let mut stage = Stage::new(at(-50, 0, 0)).walking();
-    stage.fill(at(-60, 0, 1), at(90, 2, 1), "stone");
+    let mut stage = Stage::new(at(190, 0, 0)).walking();
+    stage.fill(at(180, 0, 1), at(330, 2, 1), "stone");
     stage.look(110.0, 0.0);
     stage.hold(&[Forward, Sprint], 1.5);
     let stride = 7.5 * 20_f64.to_radians().cos() / 60.0;
@@ -32,9 +33,11 @@ fn speed_is_constant_over_chunk_borders_along_a_wall_and_as_the_origin_moves() {
         assert_near(stage.feet().x - before.x, stride, 1e-3);
         assert_near(stage.feet().y, 0.01, 0.005);
     }
-    stage.app.insert_resource(Gait::Flying);
+    assert_ne!(*stage.get::<FloatingOrigin>(), FloatingOrigin::default());
+    stage.set_gait(Gait::Flying);
     stage.wait(3.0);
-    assert_eq!(stage.get::<Physics>().ground_colliders(), 0);
+    assert_eq!(stage.all::<Collider>().len(), 0);
+    assert_eq!(stage.all::<RapierContextColliders>()[0].colliders.len(), 0);
 }
 
 #[test]
@@ -49,7 +52,9 @@ fn a_run_and_a_jump_are_the_same_at_any_frame_rate_and_far_from_the_origin() {
     };
     let usual = run(0, 60);
     assert!(usual.x > 10.0 && usual.y > 2.1, "{usual}");
-    assert!(run(100_000_000_000, 60).distance(usual) < 1e-3);
+    for x in [100_000_000_000, 999_999_999_000] {
+        assert!(run(x, 60).distance(usual) < 1e-3, "{x}");
+    }
     for rate in [10, 240] {
         assert!(run(0, rate).distance(usual) < 0.1, "{rate}");
     }
@@ -113,6 +118,33 @@ fn the_player_waits_for_ground_that_is_not_loaded() {
     drop(stalled);
     stage.wait(1.0);
     assert_near(stage.feet().y, 0.0, 0.02);
+}
+
+#[test]
+fn the_ground_holds_on_coming_straight_back_from_the_edge_of_the_world() {
+    let mut stage = Stage::on(plain(), at(0, 0, 0), 4).walking();
+    stage.teleport(at(999_999_999_999, 0, -999_999_999_999));
+    stage.wait(0.5);
+    assert_near(stage.feet().y, 0.01, 0.005);
+    stage.teleport(at(0, 0, 0));
+    for _ in 0..4 {
+        stage.hold(&[Forward], 0.25);
+        assert_near(stage.feet().y, 0.01, 0.005);
+    }
+    assert!((2.0..5.0).contains(&stage.feet().x), "{}", stage.feet());
+}
+
+#[test]
+fn a_tap_of_the_jump_key_between_two_ticks_is_one_jump() {
+    for wait in 0..4 {
+        let mut stage = Stage::on(plain(), at(0, 0, 0), 240).walking();
+        stage.wait(wait as f32 / 240.0);
+        stage.press(Up);
+        stage.wait(0.3);
+        assert!(stage.feet().y > 1.0, "{}", stage.feet());
+        stage.wait(0.5);
+        assert_near(stage.feet().y, 0.01, 0.005);
+    }
 }
 
 #[test]

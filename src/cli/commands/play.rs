@@ -11,7 +11,7 @@ use crate::core::notice::Notice;
 use crate::core::preferences::Preferences;
 use crate::core::quality::Quality;
 use crate::game;
-use crate::gameplay::player::Gait;
+use crate::gameplay::player::{self, Gait};
 use crate::io::interrupt::{INTERRUPTED, on_termination};
 use crate::io::terminal::note;
 use crate::render::Gpu;
@@ -62,7 +62,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     app.world_mut().write_message_batch(trouble.map(Notice::trouble));
     if args.pose.at.is_some() || world.open.is_some() && world.opened_save().is_none() {
         // A camera that was put somewhere stays there.
-        app.insert_resource(Gait::Flying);
+        player::insert(app.world_mut(), Gait::Flying);
     }
     app.insert_resource(RecipeFile::named(world.recipe.as_deref()));
     on_termination(|_| TerminalCtrlCHandlerPlugin::gracefully_exit())?;

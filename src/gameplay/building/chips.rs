@@ -1,13 +1,13 @@
 //! The chips that fly from a broken block.
 
-use bevy::math::{DVec3, I64Vec3};
+use bevy::math::I64Vec3;
 use bevy::prelude::*;
+use blockpath_terrain::Position;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPos};
 
-use super::BlockChanged;
-use crate::gameplay::physics::GRAVITY;
-use crate::world::land::Nearby;
+use crate::gameplay::physics::{GRAVITY, LooseBlock};
+use crate::world::land::{BlockChanged, Nearby};
 
 const CHIPS_PER_BLOCK: usize = 12;
 /// The most chips at once.
@@ -23,57 +23,62 @@ const DWINDLING: f32 = 0.27;
 /// What a bounce leaves of a chip's velocity.
 const BOUNCE: Vec3 = Vec3::new(0.5, -0.3, 0.5);
 
-#[derive(Resource, Default)]
-pub(super) struct Chips(pub Vec<Chip>);
-
+/// Too small and too many to be worth a rigid body each.
+#[derive(Component)]
 pub(super) struct Chip {
-    pub block: BlockId,
-    pub center: DVec3,
-    pub rotation: Quat,
     velocity: Vec3,
     /// The seconds that it has left.
     life: f32,
 }
 
-impl Chip {
-    fn of(block: BlockId, at: BlockPos) -> Self {
-        let random = |reach: f32| Vec3::from([(); 3].map(|()| rand::random_range(-reach..reach)));
-        let outwards = random(SCATTER);
-        Self {
-            block,
-            center: I64Vec3::from(at).as_dvec3() + 0.5 + outwards.as_dvec3(),
-            rotation: Quat::from_scaled_axis(random(std::f32::consts::PI)),
-            velocity: (outwards + Vec3::Y / 2.0) * SPEED,
-            life: rand::random_range(LIVES),
-        }
-    }
-
-    /// Its side, in blocks.
-    pub fn size(&self) -> f32 {
-        SIZE * (self.life / DWINDLING).min(1.0)
-    }
+fn chip(block: BlockId, at: BlockPos) -> impl Bundle {
+    let random = |reach: f32| Vec3::from([(); 3].map(|()| rand::random_range(-reach..reach)));
+    let outwards = random(SCATTER);
+    (
+        Chip { velocity: (outwards + Vec3::Y / 2.0) * SPEED, life: rand::random_range(LIVES) },
+        LooseBlock::new(block),
+        Position(I64Vec3::from(at).as_dvec3() + 0.5 + outwards.as_dvec3()),
+        Transform::from_rotation(Quat::from_scaled_axis(random(std::f32::consts::PI)))
+            .with_scale(Vec3::splat(SIZE)),
+    )
 }
 
-pub(super) fn fly(time: Res<Time>, nearby: Res<Nearby>, mut chips: ResMut<Chips>) {
+pub(super) fn fly(
+    mut commands: Commands,
+    time: Res<Time>,
+    nearby: Res<Nearby>,
+    mut chips: Query<(Entity, &mut Chip, &mut Position, &mut Transform)>,
+) {
     let seconds = time.delta_secs();
-    chips.0.retain_mut(|Chip { center, velocity, life, .. }| {
-        velocity.y -= GRAVITY * seconds;
-        let next = *center + (*velocity * seconds).as_dvec3();
+    for (entity, mut chip, mut position, mut transform) in &mut chips {
+        chip.velocity.y -= GRAVITY * seconds;
+        let next = position.0 + (chip.velocity * seconds).as_dvec3();
         if nearby.get(BlockPos::containing(next)).is_some_and(BlockId::is_firm) {
-            *velocity *= BOUNCE;
+            chip.velocity *= BOUNCE;
         } else {
-            *center = next;
+            position.0 = next;
         }
-        *life -= seconds;
-        *life > 0.0
-    });
+        chip.life -= seconds;
+        transform.scale = Vec3::splat(SIZE * (chip.life / DWINDLING).min(1.0));
+        if chip.life <= 0.0 {
+            commands.entity(entity).despawn();
+        }
+    }
 }
 
-pub(super) fn chip_off(mut changes: MessageReader<BlockChanged>, mut chips: ResMut<Chips>) {
+pub(super) fn chip_off(
+    mut commands: Commands,
+    mut changes: MessageReader<BlockChanged>,
+    chips: Query<(), With<Chip>>,
+) {
+    let mut count = chips.count();
     for change in changes.read().filter(|it| it.author == Author::Player && it.cause.is_some()) {
         let is_broken = change.after == change.before.when_removed() && !change.before.is_liquid();
-        if is_broken && change.before != BlockId::AIR && chips.0.len() < MOST_CHIPS {
-            chips.0.extend((0..CHIPS_PER_BLOCK).map(|_| Chip::of(change.before, change.at)));
+        if is_broken && change.before != BlockId::AIR && count < MOST_CHIPS {
+            for _ in 0..CHIPS_PER_BLOCK {
+                commands.spawn(chip(change.before, change.at));
+            }
+            count += CHIPS_PER_BLOCK;
         }
     }
 }

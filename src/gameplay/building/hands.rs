@@ -5,10 +5,17 @@ use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockKind, BlockPos};
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Editor, Target};
+use super::{Aim, Target};
 use crate::core::bindings::Action;
-use crate::gameplay::player::{self, Gait, Intent};
+use crate::core::schedule::GameSystems;
+use crate::gameplay::player::{self, Gait, Intent, Player};
+use crate::world::land::Editor;
 use crate::world::view::View;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Player, Hotbar>()
+        .add_systems(Update, (choose_block, build).chain().in_set(GameSystems::Edit));
+}
 
 /// A held button acts again after this many seconds.
 const REPEAT: f32 = 0.25;
@@ -16,7 +23,7 @@ const USUAL_BLOCKS: [&str; Hotbar::SLOTS] =
     ["planks", "cobblestone", "bricks", "oak_log", "dirt", "sand", "torch", "sapling", "water"];
 
 /// The blocks at hand.
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hotbar {
     /// From left to right.
     pub slots: [BlockId; Self::SLOTS],
@@ -49,13 +56,12 @@ impl Hotbar {
     }
 }
 
-pub(super) fn choose_block(
+fn choose_block(
     intent: Res<Intent>,
-    gait: Res<Gait>,
-    target: Res<Target>,
-    mut hotbar: ResMut<Hotbar>,
+    player: Single<(&Gait, &Target, &mut Hotbar)>,
     mut scrolled: Local<f32>,
 ) {
+    let (gait, target, mut hotbar) = player.into_inner();
     // In flight the wheel sets the speed.
     *scrolled = scrolled.fract() + if *gait == Gait::Walking { intent.scroll } else { 0.0 };
     let turned = (hotbar.chosen as i64 - *scrolled as i64).rem_euclid(Hotbar::SLOTS as i64);
@@ -67,7 +73,7 @@ pub(super) fn choose_block(
 
 /// Turns a held key into a series of acts.
 #[derive(Default)]
-pub(super) struct Repeat(Option<(Action, f32)>);
+struct Repeat(Option<(Action, f32)>);
 
 impl Repeat {
     fn next(&mut self, intent: &Intent, seconds: f32) -> Option<Action> {
@@ -82,14 +88,15 @@ impl Repeat {
     }
 }
 
-pub(super) fn build(
-    (time, intent): (Res<Time>, Res<Intent>),
-    (view, gait): (Res<View>, Res<Gait>),
-    target: Res<Target>,
-    hotbar: Res<Hotbar>,
+fn build(
+    time: Res<Time>,
+    intent: Res<Intent>,
+    view: Res<View>,
+    player: Single<(&Gait, &Target, &Hotbar)>,
     mut editor: Editor,
     mut repeat: Local<Repeat>,
 ) {
+    let (gait, target, hotbar) = *player;
     let change = match (repeat.next(&intent, time.delta_secs()), target.0) {
         (Some(Action::Undo), _) => return editor.undo(),
         (Some(Action::Break), Some(aim)) => broken(aim, &editor),

@@ -1,35 +1,29 @@
-//! Breaking, placing and picking blocks.
+//! Breaking, placing, picking and throwing blocks.
 
 mod chips;
-mod editor;
 mod hands;
+mod lighting;
 mod outline;
 mod props;
 mod target;
+mod throwing;
 
 use bevy::prelude::*;
 
-pub use self::editor::{BlockChanged, Cause, Editor, History};
 pub use self::hands::Hotbar;
 pub use self::outline::Aiming;
 pub use self::target::{Aim, Target};
 use crate::core::schedule::GameSystems;
-use crate::world::land::Land;
+use crate::render::Props;
 
 /// Lets the player build.
-pub fn plugin(app: &mut App) {
-    app.add_message::<BlockChanged>()
-        .init_resource::<History>()
-        .init_resource::<Hotbar>()
-        .add_plugins(target::plugin)
-        .add_systems(
-            Update,
-            editor::forget.run_if(resource_changed::<Land>).in_set(GameSystems::Load),
-        )
-        .add_systems(Update, (hands::choose_block, hands::build).chain().in_set(GameSystems::Edit));
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((target::plugin, hands::plugin, throwing::plugin));
 }
 
 /// Shows the outline and whatever flies about.
 pub fn window_plugin(app: &mut App) {
-    app.add_plugins((outline::plugin, props::plugin));
+    let loose = (chips::fly, chips::chip_off, lighting::light_loose_blocks, props::list_props);
+    let steps = (loose.chain(), outline::outline_target).chain();
+    app.init_resource::<Props>().add_systems(Update, steps.in_set(GameSystems::Effects));
 }

@@ -6,13 +6,8 @@ use bevy::window::{CursorOptions, PrimaryWindow};
 
 use super::Target;
 use crate::core::modes::CameraMode;
-use crate::core::schedule::GameSystems;
 use crate::gameplay::player::is_grabbed;
 use crate::render::Props;
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, outline_target.in_set(GameSystems::Stream));
-}
 
 /// Tells when the player is building, rather than using the panel or framing a picture.
 #[derive(SystemParam)]
@@ -28,6 +23,6 @@ impl Aiming<'_, '_> {
     }
 }
 
-fn outline_target(aiming: Aiming, target: Res<Target>, mut props: ResMut<Props>) {
+pub(super) fn outline_target(aiming: Aiming, target: Single<&Target>, mut props: ResMut<Props>) {
     props.outline = target.0.filter(|_| aiming.is_on()).map(|aim| aim.crossing.block);
 }

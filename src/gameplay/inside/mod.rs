@@ -14,24 +14,18 @@ pub use self::zoom::{Resize, Zoom};
 use crate::core::modes::is_photographing;
 use crate::core::schedule::GameSystems;
 
-/// How many times smaller each depth is than the one above.
-pub const SHRINKAGE: f64 = CHUNK_SIDE as f64;
-
 /// Changes the player's size on request.
-pub fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     let zoom = (zoom::glide, zoom::read_keys).chain().run_if(not(is_photographing));
     app.init_resource::<Zoom>()
         .add_message::<Resize>()
         // These change the land, so they run before anything reads blocks.
         .add_systems(PreUpdate, (zoom::end_glide, zoom::plan, zoom::follow_plan).chain())
-        .add_systems(
-            Update,
-            (zoom, zoom::stay_over_bottom)
-                .chain()
-                .after(GameSystems::Move)
-                .before(GameSystems::Aim),
-        );
+        .add_systems(Update, (zoom, zoom::stay_over_bottom).chain().in_set(GameSystems::Zoom));
 }
+
+/// How many times smaller each depth is than the one above.
+pub const SHRINKAGE: f64 = CHUNK_SIDE as f64;
 
 /// Reads the path of a block that can be gone into.
 pub fn block_path(text: &str) -> Result<BlockPath, String> {

@@ -2,46 +2,61 @@
 
 use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
+use blockpath_terrain::Position;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::rules::{self, Footing};
 use blockpath_voxel::{BlockId, BlockPos};
 
-use super::Nature;
 use super::worklist::Pace;
-use crate::gameplay::building::{BlockChanged, Cause, Editor};
-use crate::gameplay::physics::{GRAVITY, TOP_SPEED};
+use super::{Nature, Provenance};
+use crate::gameplay::physics::{GRAVITY, LooseBlock, TOP_SPEED};
+use crate::world::land::{BlockChanged, Editor, Nearby};
 
 const PACE: Pace = Pace { seconds: 0.05, places: 64 };
 /// The fastest fall through water or lava, in blocks a second.
 const SINK_SPEED: f32 = 5.0;
 
-/// The blocks that are on their way straight down.
-#[derive(Resource, Default)]
-pub struct Falling(pub(super) Vec<Fall>);
-
-pub(super) struct Fall {
-    pub block: BlockId,
-    pub author: Author,
-    pub cause: Cause,
+/// A block on its way straight down.
+#[derive(Component)]
+pub struct Falling {
     /// The last place that it has reached, and how far below that it is now, in blocks.
-    pub at: BlockPos,
+    at: BlockPos,
     below: f32,
     speed: f32,
 }
 
 impl Falling {
-    /// The kind and the middle of each block.
-    pub fn blocks(&self) -> impl Iterator<Item = (BlockId, DVec3)> {
-        let middle = |fall: &Fall| DVec3::new(0.5, 0.5 - f64::from(fall.below), 0.5);
-        self.0
-            .iter()
-            .map(move |fall| (fall.block, I64Vec3::from(fall.at).as_dvec3() + middle(fall)))
+    /// The bundle of a block that starts to fall from `at`.
+    pub fn from_rest(block: BlockId, at: BlockPos, provenance: Provenance) -> impl Bundle {
+        let falling = Self { at, below: 0.0, speed: 0.0 };
+        (LooseBlock::new(block), Position(falling.middle()), falling, provenance)
     }
 
-    /// Lets a block of the player's fall from `at`, and disturb the place where it lands.
-    pub fn throw_down(&mut self, block: BlockId, at: BlockPos, mut cause: Cause) {
-        cause.place = at;
-        self.0.push(Fall { block, author: Author::Player, cause, at, below: 0.0, speed: 0.0 });
+    fn middle(&self) -> DVec3 {
+        I64Vec3::from(self.at).as_dvec3() + DVec3::new(0.5, 0.5 - f64::from(self.below), 0.5)
+    }
+
+    /// Falls for `seconds`, or waits for the blocks below, and tells whether it has landed.
+    fn advance(&mut self, seconds: f32, nearby: &mut Nearby) -> bool {
+        let sinks = nearby.get(self.at).is_some_and(BlockId::is_liquid);
+        let top_speed = if sinks { SINK_SPEED } else { TOP_SPEED };
+        self.speed = (self.speed + GRAVITY * seconds).min(top_speed);
+        self.below += self.speed * seconds;
+        while nearby.want(self.at, 1) {
+            let is_firm = |up| nearby.get(self.at.offset(0, up, 0)).is_none_or(BlockId::is_firm);
+            if is_firm(0) {
+                // Another landed here first.
+                self.at.y += 1;
+            } else if is_firm(-1) {
+                return true;
+            } else if self.below >= 1.0 {
+                (self.at.y, self.below) = (self.at.y - 1, self.below - 1.0);
+            } else {
+                return false;
+            }
+        }
+        self.below = 0.0;
+        false
     }
 }
 
@@ -58,9 +73,9 @@ pub(super) fn notice(mut changes: MessageReader<BlockChanged>, mut nature: ResMu
 }
 
 pub(super) fn loosen(
+    mut commands: Commands,
     time: Res<Time>,
     mut nature: ResMut<Nature>,
-    mut falling: ResMut<Falling>,
     mut editor: Editor,
 ) {
     nature.loose.work(time.delta_secs(), PACE, |at, cause| {
@@ -73,40 +88,29 @@ pub(super) fn loosen(
             if editor.set(at, block.when_removed(), Author::Nature, cause)
                 && footing == Footing::Falls
             {
-                falling.0.push(Fall { block, author, cause, at, below: 0.0, speed: 0.0 });
+                commands.spawn(Falling::from_rest(block, at, Provenance { author, cause }));
             }
         }
         true
     });
 }
 
-pub(super) fn fall(time: Res<Time>, mut falling: ResMut<Falling>, mut editor: Editor) {
-    falling.0.retain_mut(|fall| {
-        if editor.history.is_undone(fall.cause) {
-            return false;
+pub(super) fn fall(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut blocks: Query<(Entity, &LooseBlock, &Provenance, &mut Falling, &mut Position)>,
+    mut editor: Editor,
+) {
+    // So that a column lands in the order in which it stood.
+    let lowest_first = blocks.iter_mut().sort_by::<&Position>(|a, b| a.0.y.total_cmp(&b.0.y));
+    for (entity, loose, &Provenance { author, cause }, mut falling, mut position) in lowest_first {
+        if editor.history.is_undone(cause) {
+            commands.entity(entity).despawn();
+        } else if falling.advance(time.delta_secs(), &mut editor.nearby) {
+            editor.set(falling.at, loose.block, author, cause);
+            commands.entity(entity).despawn();
+        } else {
+            position.0 = falling.middle();
         }
-        let sinks = editor.nearby.get(fall.at).is_some_and(BlockId::is_liquid);
-        let top_speed = if sinks { SINK_SPEED } else { TOP_SPEED };
-        fall.speed = (fall.speed + GRAVITY * time.delta_secs()).min(top_speed);
-        fall.below += fall.speed * time.delta_secs();
-        loop {
-            if !editor.nearby.want(fall.at, 1) {
-                fall.below = 0.0;
-                return true;
-            }
-            let is_firm =
-                |up| editor.nearby.get(fall.at.offset(0, up, 0)).is_none_or(BlockId::is_firm);
-            if is_firm(0) {
-                // Another landed here first.
-                fall.at.y += 1;
-            } else if is_firm(-1) {
-                editor.set(fall.at, fall.block, fall.author, fall.cause);
-                return false;
-            } else if fall.below >= 1.0 {
-                (fall.at.y, fall.below) = (fall.at.y - 1, fall.below - 1.0);
-            } else {
-                return true;
-            }
-        }
-    });
+    }
 }

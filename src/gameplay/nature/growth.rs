@@ -8,8 +8,7 @@ use blockpath_voxel::{BlockId, BlockKind, BlockPos};
 
 use super::worklist::Pace;
 use super::{AROUND, Nature};
-use crate::gameplay::building::{BlockChanged, Cause, Editor};
-use crate::world::land::Nearby;
+use crate::world::land::{BlockChanged, Cause, Editor, Nearby};
 
 const PACE: Pace = Pace { seconds: 1.5, places: 400 };
 /// The most trees that grow in one turn. Each is up to a few thousand blocks.

@@ -8,8 +8,7 @@ use blockpath_voxel::{BlockId, BlockPos, rules};
 use super::worklist::Pace;
 use super::{AROUND, Nature};
 use crate::core::preferences::Preferences;
-use crate::gameplay::building::{BlockChanged, Cause, Editor};
-use crate::world::land::Nearby;
+use crate::world::land::{BlockChanged, Cause, Editor, Nearby};
 
 const WATER_PACE: Pace = Pace { seconds: 0.2, places: 300 };
 const LAVA_PACE: Pace = Pace { seconds: 1.0, places: 300 };

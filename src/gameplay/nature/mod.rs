@@ -8,24 +8,23 @@ mod worklist;
 
 use bevy::prelude::*;
 
-pub use self::airborne::Airborne;
+pub use self::airborne::{Airborne, Provenance};
 pub use self::falling::Falling;
 use crate::core::schedule::GameSystems;
 use crate::world::land::Land;
 
-/// The steps to the six blocks that touch a block, and to the block itself.
-pub const AROUND: [[i64; 3]; 7] =
-    [[0, 0, 0], [0, -1, 0], [0, 1, 0], [-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 1]];
-
 /// Lets liquids spread, soil weather, saplings grow and loose blocks fall.
-pub fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     let notice = (liquids::notice, growth::notice, falling::notice);
     let act = (liquids::spread, growth::grow, falling::loosen, falling::fall);
     app.init_resource::<Nature>()
-        .init_resource::<Falling>()
         .add_systems(Update, forget.run_if(resource_changed::<Land>).in_set(GameSystems::Load))
         .add_systems(Update, (notice.chain(), act.chain()).chain().in_set(GameSystems::Live));
 }
+
+/// The steps to the six blocks that touch a block, and to the block itself.
+pub const AROUND: [[i64; 3]; 7] =
+    [[0, 0, 0], [0, -1, 0], [0, 1, 0], [-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 1]];
 
 /// The places where something may happen.
 #[derive(Resource, Default)]
@@ -43,6 +42,6 @@ impl Nature {
     }
 }
 
-fn forget(mut nature: ResMut<Nature>, mut falling: ResMut<Falling>) {
-    (*nature, *falling) = default();
+fn forget(mut nature: ResMut<Nature>) {
+    *nature = default();
 }

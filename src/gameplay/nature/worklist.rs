@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use blockpath_voxel::BlockPos;
 
-use crate::gameplay::building::Cause;
+use crate::world::land::Cause;
 
 /// How often a list is worked through, and how much of it each time.
 #[derive(Clone, Copy)]

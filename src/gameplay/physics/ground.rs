@@ -1,149 +1,159 @@
-//! Colliders for the blocks near bodies, a cell of 16³ at a time.
+//! Colliders for the blocks near bodies: an entity for each cell of 16³.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
-use bevy::math::{I64Vec3, Vec3};
+use bevy::ecs::system::SystemParam;
+use bevy::math::{DVec3, I64Vec3};
+use bevy::prelude::*;
 use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
-use bevy_rapier3d::rapier::prelude::{
-    ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, SharedShape,
-};
-use blockpath_voxel::{BlockPos, Chunk, LocalPos};
+use bevy_rapier3d::prelude::{Collider, Friction};
+use blockpath_terrain::{FloatingOrigin, Position};
+use blockpath_voxel::BlockPos;
 
 use super::FRICTION;
+use super::boxes::{self, SIDE};
 use crate::core::job;
-use crate::world::land::Nearby;
+use crate::core::schedule::GameSystems;
+use crate::world::land::{BlockChanged, Land, LandSystems, Nearby};
 
-/// Blocks along a cell's side: the bits of a `u16`, and half a chunk.
-const SIDE: usize = 16;
-/// A cell that no body has wanted for this many frames is dropped.
-const KEPT_FRAMES: u64 = 120;
-
-/// The cells near bodies, by their lowest blocks.
-#[derive(Default)]
-pub(super) struct Ground {
-    cells: BTreeMap<BlockPos, Cell>,
-    frame: u64,
+pub(super) fn plugin(app: &mut App) {
+    let steps = (despawn_cells, update_colliders).chain();
+    app.init_resource::<CellIndex>()
+        .add_systems(Update, steps.in_set(GameSystems::Load).after(LandSystems));
 }
 
-struct Cell {
-    building: Option<Task<Option<SharedShape>>>,
-    /// An empty cell has none.
-    collider: Option<ColliderHandle>,
-    last_wanted: u64,
+/// A body waits unless the ground this many blocks round it is ready: its size and a tick's fall.
+const NEEDED_RADIUS: i64 = 4;
+/// The ground is asked for this many blocks round a body, so that it seldom waits.
+const WANTED_RADIUS: i64 = 12;
+/// A cell that no body has wanted for this long is despawned.
+const KEPT_TIME: Duration = Duration::from_secs(2);
+/// How far from the origin Rapier's numbers are fine enough, in blocks.
+const RANGE: f32 = 1024.0;
+
+/// A cell near a body. It has a [`Collider`] once that is built, unless it is empty.
+#[derive(Component)]
+#[require(Friction::coefficient(FRICTION))]
+pub struct GroundCell {
+    /// Its lowest block.
+    corner: BlockPos,
+    building: Option<Task<Option<Collider>>>,
+    last_wanted: Duration,
 }
 
-impl Ground {
-    /// Asks for the cells within `radius` of `center`, and tells whether all are ready.
-    pub fn want(&mut self, center: BlockPos, radius: i64, nearby: &mut Nearby) -> bool {
-        let mut ready = nearby.want(center, radius);
+impl GroundCell {
+    /// Whether a worker is building its collider.
+    pub fn is_loading(&self) -> bool {
+        self.building.is_some()
+    }
+}
+
+/// The cells by their lowest blocks.
+#[derive(Resource, Default)]
+struct CellIndex(HashMap<BlockPos, Entity>);
+
+/// What a body moves among.
+#[derive(SystemParam)]
+pub struct Ground<'w, 's> {
+    /// The blocks.
+    pub nearby: ResMut<'w, Nearby>,
+    time: Res<'w, Time<Virtual>>,
+    index: ResMut<'w, CellIndex>,
+    cells: Query<'w, 's, &'static mut GroundCell>,
+    commands: Commands<'w, 's>,
+}
+
+impl Ground<'_, '_> {
+    /// Asks for the colliders round a body, and tells whether it may move in this tick.
+    pub fn prepare(&mut self, body: BlockPos) -> bool {
+        let ready = self.want(body, NEEDED_RADIUS);
+        self.want(body, WANTED_RADIUS);
+        ready
+    }
+
+    fn want(&mut self, center: BlockPos, radius: i64) -> bool {
+        let mut ready = self.nearby.want(center, radius);
         let [first, last] = [-radius, radius].map(|by| cell_of(center.offset(by, by, by)));
         let along = |first: i64, last: i64| (first..=last).step_by(SIDE);
         for x in along(first.x, last.x) {
             for y in along(first.y, last.y) {
-                for corner in along(first.z, last.z).map(|z| BlockPos::new(x, y, z)) {
-                    let Some(chunk) = nearby.chunk(corner.chunk()) else { continue };
-                    let cell = self.cells.entry(corner).or_insert_with(|| {
-                        let chunk = chunk.clone();
-                        let building = Some(job::spawn(move || shape(&chunk, corner.local())));
-                        Cell { building, collider: None, last_wanted: 0 }
-                    });
-                    cell.last_wanted = self.frame;
-                    ready &= cell.building.is_none();
+                for z in along(first.z, last.z) {
+                    ready &= self.want_cell(BlockPos::new(x, y, z));
                 }
             }
         }
         ready
     }
 
-    pub fn is_loading(&self) -> bool {
-        self.cells.values().any(|cell| cell.building.is_some())
-    }
-
-    /// Takes in finished cells, drops unwanted ones, and mends those in which blocks `changed`.
-    pub fn update(
-        &mut self,
-        world: &mut PhysicsWorld,
-        origin: I64Vec3,
-        nearby: &Nearby,
-        changed: impl Iterator<Item = BlockPos>,
-    ) {
-        self.frame += 1;
-        let changed: BTreeSet<_> = changed.map(cell_of).collect();
-        self.cells.retain(|&corner, cell| {
-            let wanted = cell.last_wanted + KEPT_FRAMES > self.frame;
-            let chunk = nearby.chunk(corner.chunk()).filter(|_| wanted);
-            let new_shape = match chunk {
-                None => Some(None),
-                // At once, or a player would fall through the block just placed under them.
-                Some(chunk) if changed.contains(&corner) => Some(shape(chunk, corner.local())),
-                Some(_) => cell.building.as_mut().and_then(check_ready),
-            };
-            if let Some(shape) = new_shape {
-                cell.building = None;
-                cell.replace(world, shape, I64Vec3::from(corner) - origin);
-            }
-            chunk.is_some()
-        });
-    }
-
-    pub fn move_origin(&mut self, world: &mut PhysicsWorld, origin: I64Vec3) {
-        for (&corner, cell) in &mut self.cells {
-            let shape = cell.collider.map(|it| world.colliders[it].shared_shape().clone());
-            cell.replace(world, shape, I64Vec3::from(corner) - origin);
+    fn want_cell(&mut self, corner: BlockPos) -> bool {
+        let last_wanted = self.time.elapsed();
+        if let Some(&entity) = self.index.0.get(&corner) {
+            let Ok(mut cell) = self.cells.get_mut(entity) else { return false };
+            cell.last_wanted = last_wanted;
+            return !cell.is_loading();
         }
+        if let Some(chunk) = self.nearby.chunk(corner.chunk()).cloned() {
+            let building = Some(job::spawn(move || boxes::collider(&chunk, corner.local())));
+            let place = Position(I64Vec3::from(corner).as_dvec3());
+            let cell = self.commands.spawn((GroundCell { corner, building, last_wanted }, place));
+            self.index.0.insert(corner, cell.id());
+        }
+        false
     }
 }
 
-impl Cell {
-    fn replace(&mut self, world: &mut PhysicsWorld, shape: Option<SharedShape>, place: I64Vec3) {
-        self.collider.take().and_then(|old| world.remove_collider(old));
-        let collider =
-            |shape| ColliderBuilder::new(shape).translation(place.as_vec3()).friction(FRICTION);
-        self.collider = shape.map(|shape| world.insert_collider(collider(shape), None));
-        if let Some(handle) = self.collider {
-            // Otherwise the controller would not see it until Rapier's next step.
-            let bounds = world.colliders[handle].compute_aabb();
-            world.broad_phase.set_aabb(&world.integration_parameters, handle, bounds);
-        }
-    }
+/// Whether Rapier can hold something at `position`. After a teleport it cannot, until the origin
+/// has followed.
+pub fn is_in_range(origin: &FloatingOrigin, position: DVec3) -> bool {
+    origin.translation(position).abs().max_element() < RANGE
 }
 
 fn cell_of(block: BlockPos) -> BlockPos {
     (I64Vec3::from(block) & -(SIDE as i64)).into()
 }
 
-/// The firm blocks of the cell whose lowest block is `corner`, merged into a few boxes.
-fn shape(chunk: &Chunk, corner: LocalPos) -> Option<SharedShape> {
-    let firm_bits = |x: usize, z: usize| {
-        let column = chunk.column(usize::from(corner.x) + x, usize::from(corner.z) + z);
-        let blocks = column[corner.y.into()..][..SIDE].iter().rev();
-        blocks.fold(0_u16, |bits, block| bits << 1 | u16::from(block.is_firm()))
-    };
-    let mut left: [[u16; SIDE]; SIDE] =
-        std::array::from_fn(|z| std::array::from_fn(|x| firm_bits(x, z)));
-    let mut boxes = Vec::new();
-    for (x, z) in (0..SIDE * SIDE).map(|column| (column % SIDE, column / SIDE)) {
-        while left[z][x] != 0 {
-            let y = left[z][x].trailing_zeros();
-            let height = (left[z][x] >> y).trailing_ones();
-            let run = u16::MAX >> (u16::BITS - height) << y;
-            let has_run = |bits: &u16| bits & run == run;
-            let width = left[z][x..].iter().take_while(|bits| has_run(bits)).count();
-            let depth =
-                left[z..].iter().take_while(|row| row[x..][..width].iter().all(has_run)).count();
-            left[z..][..depth]
-                .iter_mut()
-                .flat_map(|row| &mut row[x..][..width])
-                .for_each(|bits| *bits &= !run);
-
-            let half = Vec3::new(width as f32, height as f32, depth as f32) / 2.0;
-            let middle = Vec3::new(x as f32, y as f32, z as f32) + half;
-            boxes.push((
-                Pose::from_translation(middle),
-                SharedShape::cuboid(half.x, half.y, half.z),
-            ));
+fn despawn_cells(
+    mut commands: Commands,
+    time: Res<Time<Virtual>>,
+    origin: Res<FloatingOrigin>,
+    land: Res<Land>,
+    nearby: Res<Nearby>,
+    cells: Query<(Entity, &GroundCell, &Position)>,
+    mut index: ResMut<CellIndex>,
+) {
+    for (entity, cell, position) in &cells {
+        let is_stale = land.is_changed() || nearby.chunk(cell.corner.chunk()).is_none();
+        let is_wanted = cell.last_wanted + KEPT_TIME > time.elapsed();
+        if is_stale || !is_wanted || !is_in_range(&origin, position.0) {
+            index.0.remove(&cell.corner);
+            commands.entity(entity).despawn();
         }
     }
-    (!boxes.is_empty()).then(|| SharedShape::compound(boxes))
+}
+
+/// Takes in finished colliders, and rebuilds those in which blocks have changed.
+fn update_colliders(
+    mut commands: Commands,
+    nearby: Res<Nearby>,
+    mut changes: MessageReader<BlockChanged>,
+    mut cells: Query<(Entity, &mut GroundCell)>,
+) {
+    let changes = changes.read().filter(|change| change.before.is_firm() != change.after.is_firm());
+    let changed: HashSet<_> = changes.map(|change| cell_of(change.at)).collect();
+    for (entity, mut cell) in &mut cells {
+        let built = if changed.contains(&cell.corner) {
+            // At once, or a player would fall through the block just placed under them.
+            nearby.chunk(cell.corner.chunk()).map(|it| boxes::collider(it, cell.corner.local()))
+        } else {
+            cell.building.as_mut().and_then(check_ready)
+        };
+        let Some(collider) = built else { continue };
+        cell.building = None;
+        match collider {
+            Some(collider) => commands.entity(entity).insert(collider),
+            None => commands.entity(entity).remove::<Collider>(),
+        };
+    }
 }

@@ -1,11 +1,13 @@
-//! The walking body: a box that Rapier's character controller moves, one tick at a time.
+//! The walking body: a box that slides among Rapier's colliders, one tick at a time.
 
 use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::RapierContext;
+use blockpath_terrain::FloatingOrigin;
 use blockpath_voxel::{BlockId, BlockPos};
 
 use crate::core::camera::EYE_HEIGHT;
-use crate::gameplay::physics::{GRAVITY, Physics, SKIN, Surrounds, TICK, TOP_SPEED};
+use crate::gameplay::physics::{GRAVITY, Ground, SKIN, TICK, TOP_SPEED, slide};
 use crate::world::land::Nearby;
 
 /// Half of the body's size, in blocks.
@@ -18,7 +20,7 @@ const SWIM_SPEED: f32 = 3.0;
 const SINK_SPEED: f32 = 0.8;
 /// Enough to rise a block and a quarter.
 const JUMP_SPEED: f32 = 8.6;
-// How quickly the velocity follows the will, per second.
+// How quickly the velocity follows the steering, per second.
 const GROUND_GRIP: f32 = 16.0;
 const AIR_GRIP: f32 = 4.0;
 const LIQUID_GRIP: f32 = 6.0;
@@ -32,16 +34,19 @@ const CROUCH: f32 = 0.25;
 const SWIM_DEPTH: f32 = 0.9;
 
 /// What the player asks of the body.
-#[derive(Clone, Copy)]
-pub(super) struct Will {
+#[derive(Component, Clone, Copy, Default)]
+pub(super) struct Steering {
     /// A level unit vector, or zero.
     pub heading: Vec3,
     pub jump: bool,
     pub sneak: bool,
     pub sprint: bool,
     pub auto_step: bool,
+    /// Whether a tick has acted on it.
+    pub is_obeyed: bool,
 }
 
+#[derive(Component)]
 pub(super) struct Body {
     /// The block that the feet are in.
     block: BlockPos,
@@ -78,40 +83,47 @@ impl Body {
     }
 
     /// Moves on by one [`TICK`], or waits if the ground round it is not loaded.
-    pub fn tick(&mut self, will: Will, surrounds: &mut Surrounds) {
-        self.climb_out_of_blocks(&surrounds.nearby);
-        if !surrounds.prepare(self.block) {
+    pub fn tick(
+        &mut self,
+        steering: Steering,
+        ground: &mut Ground,
+        rapier: &RapierContext,
+        origin: &FloatingOrigin,
+    ) {
+        self.climb_out_of_blocks(&ground.nearby);
+        if !ground.prepare(self.block) {
             return;
         }
-        let swimming = self.accelerate(will, &surrounds.nearby);
-        self.travel(will, &surrounds.physics);
-        let crouch = if will.sneak && !swimming { CROUCH } else { 0.0 };
+        let swimming = self.accelerate(steering, &ground.nearby);
+        self.travel(steering, rapier, origin);
+        let crouch = if steering.sneak && !swimming { CROUCH } else { 0.0 };
         self.stoop.smooth_nudge(&crouch, EYE_PACE, TICK);
     }
 
     /// Returns whether it swims.
-    fn accelerate(&mut self, will: Will, nearby: &Nearby) -> bool {
+    fn accelerate(&mut self, steering: Steering, nearby: &Nearby) -> bool {
         let is_liquid_at =
             |height| nearby.get(self.block_at(Vec3::Y * height)).is_some_and(BlockId::is_liquid);
         let (wading, swimming, submerged) =
             (is_liquid_at(0.0), is_liquid_at(SWIM_DEPTH), is_liquid_at(2.0 * HALF.y));
-        let (speed, grip) = match will {
-            Will { sprint: true, .. } if swimming => (WALK_SPEED, LIQUID_GRIP),
+        let (speed, grip) = match steering {
+            Steering { sprint: true, .. } if swimming => (WALK_SPEED, LIQUID_GRIP),
             _ if swimming => (SWIM_SPEED, LIQUID_GRIP),
-            Will { sneak: true, .. } => (SNEAK_SPEED, GROUND_GRIP),
-            Will { sprint, .. } => (
+            Steering { sneak: true, .. } => (SNEAK_SPEED, GROUND_GRIP),
+            Steering { sprint, .. } => (
                 if sprint { SPRINT_SPEED } else { WALK_SPEED },
                 if self.grounded { GROUND_GRIP } else { AIR_GRIP },
             ),
         };
         let mut rise = self.velocity.y;
-        let hauls_out = wading && !submerged && self.against_wall && (will.jump || will.auto_step);
-        if hauls_out || self.grounded && will.jump && !swimming {
+        let hauls_out =
+            wading && !submerged && self.against_wall && (steering.jump || steering.auto_step);
+        if hauls_out || self.grounded && steering.jump && !swimming {
             rise = JUMP_SPEED;
         } else if swimming {
-            let stroke = if will.jump {
+            let stroke = if steering.jump {
                 SWIM_SPEED
-            } else if will.sneak {
+            } else if steering.sneak {
                 -SWIM_SPEED
             } else {
                 -SINK_SPEED
@@ -120,16 +132,17 @@ impl Body {
         } else {
             rise = (rise - GRAVITY * TICK).max(-TOP_SPEED);
         }
-        self.velocity.smooth_nudge(&(will.heading * speed), grip, TICK);
+        self.velocity.smooth_nudge(&(steering.heading * speed), grip, TICK);
         self.velocity.y = rise;
         swimming
     }
 
-    /// Moves along one axis at a time. Pressed into the ground while it walks, the controller
+    /// Moves along one axis at a time. Pressed into the ground while it walks, the box
     /// would catch on the joints between colliders and lose speed.
-    fn travel(&mut self, will: Will, physics: &Physics) {
-        let start = physics.local(self.block) + self.within + Vec3::Y * HALF.y;
-        let slide = |from: Vec3, axis, distance| physics.slide(from, HALF, axis, distance);
+    fn travel(&mut self, steering: Steering, rapier: &RapierContext, origin: &FloatingOrigin) {
+        let corner = origin.translation(I64Vec3::from(self.block).as_dvec3());
+        let start = corner + self.within + Vec3::Y * HALF.y;
+        let slide = |from: Vec3, axis, distance| slide(rapier, from, HALF, axis, distance);
 
         let (mut middle, stopped) = slide(start, 1, self.velocity.y * TICK);
         self.grounded = stopped && self.velocity.y < 0.0;
@@ -140,15 +153,15 @@ impl Body {
         for axis in [0, 2] {
             let distance = self.velocity[axis] * TICK;
             let (mut next, mut stopped) = slide(middle, axis, distance);
-            if stopped && self.grounded && will.auto_step && !will.sneak {
+            if stopped && self.grounded && steering.auto_step && !steering.sneak {
                 let (raised, _) = slide(middle, 1, STEP + SKIN);
                 if let (over, false) = slide(raised, axis, distance) {
                     (next, stopped) = (slide(over, 1, -STEP).0, false);
                     self.stoop += next.y - middle.y;
                 }
             }
-            self.against_wall |= stopped && will.heading[axis] * distance > 0.0;
-            if self.grounded && will.sneak && !slide(next, 1, -SNEAK_DROP).1 {
+            self.against_wall |= stopped && steering.heading[axis] * distance > 0.0;
+            if self.grounded && steering.sneak && !slide(next, 1, -SNEAK_DROP).1 {
                 (next, stopped) = (middle, true);
             }
             if stopped {

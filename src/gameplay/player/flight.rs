@@ -15,7 +15,7 @@ const EASING: f32 = 0.12;
 pub const CREEP: f32 = 0.01;
 
 /// How fast the player flies, in blocks a second.
-#[derive(Resource, Clone, Copy, Debug)]
+#[derive(Component, Clone, Copy, Debug)]
 pub struct FlightSpeed(pub f32);
 
 impl FlightSpeed {
@@ -29,6 +29,10 @@ impl Default for FlightSpeed {
     }
 }
 
+/// In blocks a second.
+#[derive(Component, Default)]
+pub(super) struct FlightVelocity(Vec3);
+
 pub(super) fn turn(intent: Res<Intent>, mut view: ResMut<View>) {
     view.pose.turn(intent.turn);
 }
@@ -36,11 +40,11 @@ pub(super) fn turn(intent: Res<Intent>, mut view: ResMut<View>) {
 pub(super) fn fly(
     time: Res<Time>,
     intent: Res<Intent>,
-    gait: Res<Gait>,
-    mut speed: ResMut<FlightSpeed>,
     mut view: ResMut<View>,
-    mut velocity: Local<Vec3>,
+    player: Single<(&Gait, &mut FlightSpeed, &mut FlightVelocity)>,
 ) {
+    let (gait, mut speed, mut velocity) = player.into_inner();
+    let velocity = &mut velocity.0;
     if *gait == Gait::Walking {
         *velocity = Vec3::ZERO;
         return;

@@ -40,11 +40,11 @@ fn catch_drops(
 
 /// What opening a picture changes.
 #[derive(SystemParam)]
-struct Stage<'w> {
+struct Stage<'w, 's> {
     land: ResMut<'w, Land>,
     view: ResMut<'w, View>,
     day: ResMut<'w, DayLength>,
-    gait: ResMut<'w, Gait>,
+    gait: Single<'w, 's, &'static mut Gait>,
     mode: ResMut<'w, PhotoMode>,
     panel: ResMut<'w, PanelHidden>,
 }
@@ -71,7 +71,7 @@ fn open(
     });
 }
 
-impl Stage<'_> {
+impl Stage<'_, '_> {
     /// The quality and the view distance stay, since they suit this machine.
     fn enter(&mut self, caption: &Caption) {
         self.mode.abandon(&mut self.panel);
@@ -86,7 +86,7 @@ impl Stage<'_> {
             Some(shot) => {
                 (self.view.pose, self.view.weather) = (shot.view.pose, shot.view.weather);
                 // The sun stands still and the camera floats, so that the view stays as it was taken.
-                (self.day.0, *self.gait) = (None, Gait::Flying);
+                (self.day.0, **self.gait) = (None, Gait::Flying);
             }
             None => self.view.pose = self.land.spawn(),
         }
@@ -113,12 +113,12 @@ mod tests {
         app.insert_resource(Land::new(WorldSeed(1), default()))
             .insert_resource(here)
             .insert_resource(DayLength(Some(20.0)))
-            .insert_resource(Gait::Walking)
             .init_resource::<PhotoMode>()
             .init_resource::<PanelHidden>()
             .add_message::<Notice>()
             .add_message::<FileDragAndDrop>()
             .add_plugins(plugin);
+        let player = app.world_mut().spawn(Gait::Walking).id();
         let mut drop_file = |bytes: &[u8]| {
             let file = tempfile::NamedTempFile::new().unwrap();
             std::fs::write(&file, bytes).unwrap();
@@ -140,6 +140,6 @@ mod tests {
         caption.write(&RgbImage::new(1, 1), &mut png).unwrap();
         assert!(drop_file(&png) == (caption, false));
         assert_eq!(app.world().resource::<DayLength>().0, None);
-        assert_eq!(*app.world().resource::<Gait>(), Gait::Flying);
+        assert_eq!(app.world().get(player), Some(&Gait::Flying));
     }
 }

@@ -62,7 +62,7 @@ impl From<BlockPath> for Written {
 fn show(
     InMut(ui): InMut<Ui>,
     land: Res<Land>,
-    target: Res<Target>,
+    target: Single<&Target>,
     keys: KeyNames,
     mut form: Local<Form>,
     mut requests: MessageWriter<Resize>,

@@ -25,7 +25,7 @@ fn show(
     InMut(ui): InMut<Ui>,
     mut view: ResMut<View>,
     mut day: ResMut<DayLength>,
-    mut speed: ResMut<FlightSpeed>,
+    mut speed: Single<&mut FlightSpeed>,
     mut preferences: ResMut<Preferences>,
 ) {
     section(ui, "Time of day");

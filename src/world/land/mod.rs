@@ -1,7 +1,8 @@
 //! The world being shown.
 
+mod editor;
 mod generated;
-pub mod nearby;
+mod nearby;
 mod surroundings;
 
 use std::borrow::Cow;
@@ -9,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bevy::math::{DVec3, I64Vec3};
-use bevy::prelude::Resource;
+use bevy::prelude::*;
 use blockpath_voxel::edit::{Author, EditedChunk, Edits};
 use blockpath_voxel::{
     BlockId, BlockPath, BlockPos, Chunk, ChunkPos, ColumnPos, Landscape, MAX_HEIGHT, Patch,
@@ -20,10 +21,26 @@ use blockpath_worldgen::inside::{Nest, NoInside, Probe};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
+pub use self::editor::{BlockChanged, Cause, Editor, History};
 use self::generated::{Edited, Generated, stack_footprint};
 pub use self::nearby::Nearby;
 pub use self::surroundings::Surroundings;
 use crate::core::camera::{CEILING, EYE_HEIGHT, Pose};
+use crate::core::schedule::GameSystems;
+
+/// Keeps [`Nearby`] loaded and [`History`] in step with the [`Land`], which the app must hold.
+pub fn plugin(app: &mut App) {
+    let forget = editor::forget.run_if(resource_changed::<Land>);
+    app.add_message::<BlockChanged>()
+        .init_resource::<History>()
+        .init_resource::<Nearby>()
+        .configure_sets(Update, LandSystems.in_set(GameSystems::Load))
+        .add_systems(Update, (forget, nearby::load_chunks).in_set(LandSystems));
+}
+
+/// The part of [`GameSystems::Load`] in which [`Nearby`] takes in chunks.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LandSystems;
 
 /// The world being shown. Replacing this resource redraws the world in place.
 #[derive(Resource, Clone)]
@@ -191,7 +208,7 @@ impl Land {
     }
 
     /// Changes a block and returns what was there, unless it lies outside the world. Systems use
-    /// [`Editor`](crate::gameplay::building::Editor), which also tells the rest of the game.
+    /// [`Editor`], which also tells the rest of the game.
     pub fn set(
         &mut self,
         at: BlockPos,

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
@@ -10,25 +9,11 @@ use blockpath_voxel::{BlockId, BlockPos, Chunk, ChunkPos, rules};
 
 use super::Land;
 use crate::core::job;
-use crate::core::schedule::GameSystems;
-use crate::world::view::View;
 
-/// Blocks this near to the camera are always wanted. It is beyond the player's reach by enough
-/// that every stack which an edit remeshes is already generated.
-const RADIUS: i64 = 20;
-/// Those this near are asked for first.
-const FIRST_RADIUS: i64 = 2;
-/// A camera that is faster than this, in blocks a second, would outrun the chunks that it asked for.
-const TOP_SPEED: f64 = 100.0;
 /// The most chunks that load at once. More would pile up behind a fast flight.
 const MOST_LOADING: usize = 8;
 /// A chunk that nothing has wanted for this many frames is dropped.
 const KEPT_FRAMES: u64 = 600;
-
-/// Loads [`Nearby`] before each frame's input, and empties it when [`Land`] is replaced.
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Nearby>().add_systems(Update, load_chunks.in_set(GameSystems::Load));
-}
 
 /// The chunks round the camera and wherever else something happens, with their edits.
 ///
@@ -89,7 +74,7 @@ impl Nearby {
     }
 
     /// Follows an edit of [`Land`].
-    pub(crate) fn set(&mut self, position: BlockPos, block: BlockId) {
+    pub(super) fn set(&mut self, position: BlockPos, block: BlockId) {
         if let Some(loaded) = self.chunks.get_mut(&position.chunk()) {
             loaded.chunk.set(position.local(), block);
         }
@@ -106,22 +91,12 @@ impl rules::Blocks for Nearby {
     }
 }
 
-fn load_chunks(
-    time: Res<Time<Real>>,
-    land: Res<Land>,
-    view: Res<View>,
-    mut nearby: ResMut<Nearby>,
-    mut last_eye: Local<Option<DVec3>>,
-) {
+/// Takes in finished chunks and starts on wanted ones. A new [`Land`] empties it all.
+pub(super) fn load_chunks(land: Res<Land>, mut nearby: ResMut<Nearby>) {
     if land.is_changed() {
         *nearby = Nearby::default();
     }
     nearby.frame += 1;
-    let flown = last_eye.replace(view.pose.eye).map_or(0.0, |last| last.distance(view.pose.eye));
-    if flown <= TOP_SPEED * time.delta_secs_f64() {
-        nearby.want(view.pose.block(), FIRST_RADIUS);
-        nearby.want(view.pose.block(), RADIUS);
-    }
 
     let Nearby { chunks, wanted, loading, frame } = &mut *nearby;
     loading.retain(|&position, task| {

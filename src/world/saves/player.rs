@@ -37,10 +37,10 @@ pub struct SavedPlayer {
 
 /// The player in the running game.
 #[derive(SystemParam)]
-pub(super) struct Player<'w> {
+pub(super) struct Player<'w, 's> {
     view: ResMut<'w, View>,
-    gait: ResMut<'w, Gait>,
-    hotbar: ResMut<'w, Hotbar>,
+    gait: Single<'w, 's, &'static mut Gait>,
+    hotbar: Single<'w, 's, &'static mut Hotbar>,
 }
 
 impl SavedPlayer {
@@ -87,10 +87,10 @@ impl FromStr for SavedPlayer {
     }
 }
 
-impl Player<'_> {
+impl Player<'_, '_> {
     pub fn saved(&self, land: &Land) -> SavedPlayer {
         SavedPlayer {
-            gait: *self.gait,
+            gait: **self.gait,
             hotbar: self.hotbar.clone(),
             ..SavedPlayer::at(&self.view, land)
         }
@@ -98,6 +98,6 @@ impl Player<'_> {
 
     pub fn restore(&mut self, saved: &SavedPlayer) {
         saved.place(&mut self.view);
-        (*self.gait, *self.hotbar) = (saved.gait, saved.hotbar.clone());
+        (**self.gait, **self.hotbar) = (saved.gait, saved.hotbar.clone());
     }
 }

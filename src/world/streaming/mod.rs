@@ -14,10 +14,9 @@ use blockpath_worldgen::inside::Nest;
 pub use self::stream::{Progress, Stream};
 use crate::core::quality::Quality;
 use crate::core::schedule::GameSystems;
-use crate::gameplay::building::BlockChanged;
 use crate::gameplay::inside::{Openings, Zoom};
 use crate::render::{Gpu, GpuStack, Store};
-use crate::world::land::{Land, Surroundings};
+use crate::world::land::{BlockChanged, Land, Surroundings};
 use crate::world::view::View;
 
 /// Keeps [`Terrain`] loaded for the window.

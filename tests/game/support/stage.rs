@@ -10,11 +10,11 @@ use blockpath::core::bindings::Action;
 use blockpath::core::camera::{EYE_HEIGHT, Pose};
 use blockpath::core::quality::Quality;
 use blockpath::game;
-use blockpath::gameplay::building::{Editor, Hotbar};
+use blockpath::gameplay::building::Hotbar;
 use blockpath::gameplay::inside::Zoom;
-use blockpath::gameplay::physics::Physics;
-use blockpath::gameplay::player::{Gait, Intent};
-use blockpath::world::land::{Land, Nearby};
+use blockpath::gameplay::physics::GroundCell;
+use blockpath::gameplay::player::{self, Gait, Intent};
+use blockpath::world::land::{Editor, Land, Nearby};
 use blockpath::world::view::View;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{
@@ -65,6 +65,12 @@ pub fn plain() -> Land {
     land(1).with_source(Arc::new(Plain::default()))
 }
 
+/// Every component of one type.
+pub fn all<C: Component>(app: &App) -> Vec<&C> {
+    let query = app.world().try_query::<&C>();
+    query.map_or(Vec::new(), |mut query| query.iter(app.world()).collect())
+}
+
 /// A running game.
 pub struct Stage {
     pub app: App,
@@ -87,13 +93,22 @@ impl Stage {
     }
 
     pub fn walking(mut self) -> Self {
-        self.app.insert_resource(Gait::Walking);
+        self.set_gait(Gait::Walking);
         self.wait(0.5);
         self
     }
 
     pub fn get<R: Resource>(&self) -> &R {
         self.app.world().resource()
+    }
+
+    /// Every component of one type.
+    pub fn all<C: Component>(&self) -> Vec<&C> {
+        all(&self.app)
+    }
+
+    pub fn set_gait(&mut self, gait: Gait) {
+        player::insert(self.app.world_mut(), gait);
     }
 
     pub fn view(&mut self) -> Mut<'_, View> {
@@ -128,7 +143,7 @@ impl Stage {
 
     fn is_waiting(&self) -> bool {
         self.get::<Nearby>().is_loading()
-            || self.get::<Physics>().is_loading()
+            || self.all().into_iter().any(GroundCell::is_loading)
             || self.get::<Zoom>().is_planning()
     }
 
@@ -155,10 +170,11 @@ impl Stage {
     }
 
     pub fn take(&mut self, name: &str) {
-        self.app.world_mut().resource_mut::<Hotbar>().take(block(name));
+        let world = self.app.world_mut();
+        world.query::<&mut Hotbar>().single_mut(world).unwrap().take(block(name));
     }
 
-    /// Fills a box as one deed of the player's.
+    /// Fills a box as one undo step.
     pub fn fill(&mut self, first: BlockPos, last: BlockPos, name: &str) {
         // The first frame after a teleport loads nothing.
         (0..2).for_each(|_| self.step(default()));

@@ -15,7 +15,7 @@ use super::stage::{FRAME, QUALITY, view_of, viewpoint};
 use super::{Bench, Outcome, milliseconds, percentile, timed};
 use crate::core::bindings::Action;
 use crate::game;
-use crate::gameplay::player::{Gait, Intent};
+use crate::gameplay::player::{self, Gait, Intent};
 use crate::io::interrupt::scratch_folder;
 use crate::world::land::Land;
 use crate::world::saves::{SaveFile, SavedPlayer, Snapshot};
@@ -83,7 +83,7 @@ pub fn physics(bench: &Bench) -> anyhow::Result<Outcome> {
     Ok(Outcome::Measured(bench.median(|land| {
         let view = view_of(&land);
         let mut app = game::headless(land, view, FRAME);
-        app.insert_resource(Gait::Walking);
+        player::insert(app.world_mut(), Gait::Walking);
         let frames = (0..SPRINT_FRAMES).map(|frame| {
             let held = if frame % 60 == 0 {
                 vec![Action::Sprint, Action::Up]

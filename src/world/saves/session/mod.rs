@@ -91,7 +91,7 @@ impl Saves {
     /// Lets `app`, whose land must be [`Saves::land`], save.
     pub fn install(self, app: &mut App) {
         if let Some(player) = self.player() {
-            app.insert_resource(player.gait).insert_resource(player.hotbar.clone());
+            crate::gameplay::player::insert(app.world_mut(), (player.gait, player.hotbar.clone()));
         }
         app.insert_resource(self)
             .add_message::<Order>()
@@ -163,10 +163,10 @@ impl Saves {
 
 /// What changes with the world.
 #[derive(SystemParam)]
-struct Game<'w> {
+struct Game<'w, 's> {
     saves: ResMut<'w, Saves>,
     land: ResMut<'w, Land>,
-    falling: Airborne<'w>,
-    player: Player<'w>,
+    falling: Airborne<'w, 's>,
+    player: Player<'w, 's>,
     notices: MessageWriter<'w, Notice>,
 }

@@ -48,7 +48,7 @@ pub(super) fn obey(mut orders: MessageReader<Order>, mut game: Game) {
     }
 }
 
-impl Game<'_> {
+impl Game<'_, '_> {
     fn obey(&mut self, order: &Order) -> anyhow::Result<()> {
         let saves = &mut *self.saves;
         let is_current = |saves: &Saves, path: &Path| saves.path() == Some(path);

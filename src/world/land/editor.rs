@@ -7,10 +7,10 @@ use bevy::prelude::*;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPos};
 
-use crate::world::land::{Land, Nearby};
+use super::{Land, Nearby};
 
-/// How many of the player's deeds can be undone.
-const MOST_DEEDS: usize = 1000;
+/// How many steps can be undone.
+const MOST_UNDO_STEPS: usize = 1000;
 
 /// A block has changed.
 #[derive(Message, Clone, Copy, Debug)]
@@ -27,19 +27,20 @@ pub struct BlockChanged {
     pub cause: Option<Cause>,
 }
 
-/// The deed of the player's that a change follows from, however many steps later.
+/// The edit of the player's that a change follows from, however long after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cause {
-    deed: u64,
+    /// The number of its undo step. A later one has a higher number.
+    pub step: u64,
     /// Where it was done.
     pub place: BlockPos,
 }
 
-/// The player's latest deeds, each with all that followed from it.
+/// The undo steps: the player's latest edits, each with all that followed from it.
 #[derive(Resource, Default)]
 pub struct History {
-    deeds: VecDeque<(u64, Vec<Change>)>,
-    /// The number of the latest deed, and of the latest that is too old to be undone.
+    steps: VecDeque<(u64, Vec<Change>)>,
+    /// The number of the latest step, and of the latest that is too old to be undone.
     count: u64,
     forgotten: u64,
 }
@@ -62,25 +63,25 @@ pub struct Editor<'w> {
 }
 
 impl History {
-    /// Starts a deed.
+    /// Starts an undo step.
     pub fn begin(&mut self, place: BlockPos) -> Cause {
         self.count += 1;
-        self.deeds.push_back((self.count, Vec::new()));
-        if self.deeds.len() > MOST_DEEDS
-            && let Some((oldest, _)) = self.deeds.pop_front()
+        self.steps.push_back((self.count, Vec::new()));
+        if self.steps.len() > MOST_UNDO_STEPS
+            && let Some((oldest, _)) = self.steps.pop_front()
         {
             self.forgotten = oldest;
         }
-        Cause { deed: self.count, place }
+        Cause { step: self.count, place }
     }
 
-    /// Whether the player has taken a deed back, so that nothing more may follow from it.
+    /// Whether the player has undone a step, so that nothing more may follow from it.
     pub fn is_undone(&self, cause: Cause) -> bool {
-        cause.deed > self.forgotten && self.index_of(cause).is_none()
+        cause.step > self.forgotten && self.index_of(cause).is_none()
     }
 
     fn index_of(&self, cause: Cause) -> Option<usize> {
-        self.deeds.binary_search_by_key(&cause.deed, |(deed, _)| *deed).ok()
+        self.steps.binary_search_by_key(&cause.step, |(step, _)| *step).ok()
     }
 }
 
@@ -97,14 +98,14 @@ impl Editor<'_> {
         }
         let Some(before) = self.write(at, (block, author), Some(cause)) else { return false };
         if let Some(index) = self.history.index_of(cause) {
-            self.history.deeds[index].1.push(Change { at, before, after: block });
+            self.history.steps[index].1.push(Change { at, before, after: block });
         }
         true
     }
 
-    /// Takes back the latest deed, with whatever flowed, fell or grew from it.
+    /// Takes back the latest step, with whatever flowed, fell or grew from it.
     pub fn undo(&mut self) {
-        let Some((_, changes)) = self.history.deeds.pop_back() else { return };
+        let Some((_, changes)) = self.history.steps.pop_back() else { return };
         for Change { at, before, after } in changes.into_iter().rev() {
             if self.nearby.get(at).unwrap_or_else(|| self.land.block(at)) == after {
                 self.write(at, before, None);
@@ -126,7 +127,7 @@ impl Editor<'_> {
     }
 }
 
-/// Deeds in one land cannot be undone in another.
+/// Edits in one land cannot be undone in another.
 pub(super) fn forget(mut history: ResMut<History>) {
     *history = History { count: history.count, forgotten: history.count, ..default() };
 }
