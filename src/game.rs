@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bevy::app::PluginGroupBuilder;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
@@ -28,13 +29,18 @@ const QUIET: &str =
 
 /// The whole game, ready to run.
 pub fn app(land: Land, view: View, preferences: Preferences) -> App {
+    app_on(DefaultPlugins.build(), land, view, preferences)
+}
+
+/// The whole game on Bevy's [`DefaultPlugins`], as the caller has set them up.
+pub fn app_on(engine: PluginGroupBuilder, land: Land, view: View, preferences: Preferences) -> App {
     let window = Window {
         title: "Blockpath".to_owned(),
         name: Some("blockpath".to_owned()),
         resolution: WindowResolution::from(WINDOW_SIZE),
         ..default()
     };
-    let engine = DefaultPlugins
+    let engine = engine
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::WARN, filter: QUIET.to_owned(), ..default() });
     // The panel has a handful of textures, and software drivers lack arrays of them.

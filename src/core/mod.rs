@@ -13,9 +13,11 @@ pub mod quality;
 pub mod schedule;
 pub(crate) mod words;
 
-use bevy::prelude::App;
+use bevy::prelude::*;
 
 /// Orders the frame, and adds the state that several layers read.
 pub fn plugin(app: &mut App) {
+    // A notice may as well be shown a frame later, so those who write one need no order.
+    app.allow_ambiguous_resource::<Messages<notice::Notice>>();
     app.add_message::<notice::Notice>().add_plugins((schedule::plugin, modes::plugin));
 }

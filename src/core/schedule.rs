@@ -1,11 +1,27 @@
 //! The order in which a frame's systems run.
 
+use bevy::input::InputSystems;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     use GameSystems::*;
     let frame = (Load, Input, Move, Physics, Zoom, Aim, Edit, Live, Effects, Stream, Compose);
     app.configure_sets(Update, frame.chain());
+
+    let changes = (LandChangeSystems::Zoom, LandChangeSystems::Picture, LandChangeSystems::Panel);
+    app.configure_sets(PreUpdate, changes.chain().before(InputSystems));
+}
+
+/// The sets of systems in [`PreUpdate`] that replace the land, before anything of the frame has
+/// looked at it. Where two do so in one frame, the later wins.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LandChangeSystems {
+    /// The player changes size.
+    Zoom,
+    /// A picture is opened.
+    Picture,
+    /// The panel sets a seed or a recipe, or jumps to a place.
+    Panel,
 }
 
 /// The sets of systems in [`Update`], in order.

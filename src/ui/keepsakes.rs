@@ -15,10 +15,11 @@ use super::lab::Blueprint;
 use crate::core::camera::Pose;
 use crate::core::notice::Notice;
 use crate::core::preferences;
+use crate::core::schedule::GameSystems;
 use crate::io::ron_file;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Keepsakes>().add_systems(Update, report_trouble);
+    app.init_resource::<Keepsakes>().add_systems(Update, report_trouble.before(GameSystems::Load));
 }
 
 /// Favourite worlds and waypoints.

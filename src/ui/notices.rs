@@ -7,6 +7,7 @@ use super::side;
 use super::theme::{self, GAP, INK, TROUBLE};
 use crate::core::modes::PanelHidden;
 use crate::core::notice::Notice;
+use crate::core::schedule::GameSystems;
 
 const MOST_AT_ONCE: usize = 4;
 /// The width at which a notice wraps, in points.
@@ -16,7 +17,7 @@ const STAY: f32 = 4.0;
 const TROUBLE_STAY: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Board>().add_systems(Update, post);
+    app.init_resource::<Board>().add_systems(Update, post.after(GameSystems::Compose));
 }
 
 /// The notices on show, oldest first, each with the seconds that it has left.

@@ -25,7 +25,7 @@ const USUAL_CAP: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Open>()
-        .add_systems(Update, (stop_time, capture_key).before(GameSystems::Input));
+        .add_systems(Update, (stop_time, capture_key).chain().before(GameSystems::Load));
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

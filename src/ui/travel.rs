@@ -17,6 +17,7 @@ use super::widgets::{distance, title};
 use crate::core::camera::Pose;
 use crate::core::job;
 use crate::core::notice::Notice;
+use crate::core::schedule::LandChangeSystems;
 use crate::gameplay::player::Gait;
 use crate::world::land::Land;
 use crate::world::view::View;
@@ -29,7 +30,8 @@ const ARRIVAL_PITCH: f32 = -18.0;
 const MOST_JUMPS: usize = 200;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Journey>().add_systems(PreUpdate, travel.after(follow_lab));
+    app.init_resource::<Journey>()
+        .add_systems(PreUpdate, travel.after(follow_lab).in_set(LandChangeSystems::Panel));
 }
 
 /// Where a jump goes, in the world that the lab has asked for.

@@ -7,6 +7,7 @@ use blockpath_voxel::stream::Viewpoint;
 use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
+use crate::core::modes::is_photographing;
 use crate::core::quality::Quality;
 use crate::core::schedule::GameSystems;
 use crate::render::{Layer, Props, Scene, Stacks, Weather, WindowScene};
@@ -20,7 +21,10 @@ pub const VIEW_RADII: RangeInclusive<u32> = 64..=131_072;
 pub fn plugin(app: &mut App) {
     app.init_resource::<DayLength>().add_systems(
         Update,
-        (run_day.in_set(GameSystems::Move), compose_scene.in_set(GameSystems::Compose)),
+        (
+            run_day.run_if(not(is_photographing)).in_set(GameSystems::Live),
+            compose_scene.in_set(GameSystems::Compose),
+        ),
     );
 }
 

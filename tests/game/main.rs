@@ -10,6 +10,7 @@ mod input;
 mod insides;
 #[cfg(target_os = "linux")]
 mod limits;
+mod ordering;
 mod photographs;
 mod recipes;
 mod save_files;

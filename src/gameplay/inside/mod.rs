@@ -12,15 +12,19 @@ use blockpath_worldgen::inside::Nest;
 pub use self::openings::{Openings, radii};
 pub use self::zoom::{Resize, Zoom};
 use crate::core::modes::is_photographing;
-use crate::core::schedule::GameSystems;
+use crate::core::schedule::{GameSystems, LandChangeSystems};
 
 /// Changes the player's size on request.
 pub(super) fn plugin(app: &mut App) {
     let zoom = (zoom::glide, zoom::read_keys).chain().run_if(not(is_photographing));
     app.init_resource::<Zoom>()
         .add_message::<Resize>()
-        // These change the land, so they run before anything reads blocks.
-        .add_systems(PreUpdate, (zoom::end_glide, zoom::plan, zoom::follow_plan).chain())
+        .add_systems(
+            PreUpdate,
+            (zoom::end_glide, zoom::plan, zoom::follow_plan)
+                .chain()
+                .in_set(LandChangeSystems::Zoom),
+        )
         .add_systems(Update, (zoom, zoom::stay_over_bottom).chain().in_set(GameSystems::Zoom));
 }
 

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::PhotoMode;
 use crate::core::modes::PanelHidden;
 use crate::core::notice::Notice;
+use crate::core::schedule::LandChangeSystems;
 use crate::gameplay::player::Gait;
 use crate::io::ron_file;
 use crate::photo::Caption;
@@ -17,8 +18,7 @@ use crate::world::view::{DayLength, View};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<OpenPicture>()
-        // The land is replaced before anything of the frame has looked at it.
-        .add_systems(PreUpdate, (catch_drops, open).chain());
+        .add_systems(PreUpdate, (catch_drops, open).chain().in_set(LandChangeSystems::Picture));
 }
 
 /// The player asks to stand in the picture at this path.

@@ -22,8 +22,13 @@ use crate::world::view::View;
 const SWEEP_SIZE: UVec2 = UVec2::new(640, 360);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<TakeSweep>()
-        .add_systems(Update, (release_on_key, sweep_on_request).in_set(GameSystems::Compose));
+    app.add_message::<TakeSweep>().add_systems(
+        Update,
+        (release_on_key, sweep_on_request)
+            .chain()
+            .after(GameSystems::Live)
+            .before(GameSystems::Effects),
+    );
 }
 
 /// The player asks for pictures of one setting across its range.

@@ -13,6 +13,7 @@ use egui_file_dialog::{DialogMode, FileDialog};
 
 use super::{Lab, Origin};
 use crate::core::notice::Notice;
+use crate::core::schedule::GameSystems;
 use crate::io::{output, ron_file};
 use crate::ui::input::show_file_dialog;
 
@@ -20,9 +21,12 @@ use crate::ui::input::show_file_dialog;
 const WATCH_PERIOD: Duration = Duration::from_millis(300);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<RecipeFile>()
-        .add_systems(Startup, adopt_first_file)
-        .add_systems(Update, (open_dropped, reload.run_if(on_real_timer(WATCH_PERIOD))));
+    app.init_resource::<RecipeFile>().add_systems(Startup, adopt_first_file).add_systems(
+        Update,
+        (open_dropped, reload.run_if(on_real_timer(WATCH_PERIOD)))
+            .chain()
+            .before(GameSystems::Load),
+    );
 }
 
 /// The recipe file that is open, if any.

@@ -18,14 +18,16 @@ use blockpath_worldgen::seed::WorldSeed;
 
 pub use self::blueprint::Blueprint;
 pub use self::follow::follow_lab;
+use crate::core::schedule::LandChangeSystems;
 use crate::world::land::Land;
 
 const UNDO_STEPS: usize = 200;
 const REMEMBERED_SEEDS: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    // The land is replaced before anything of the frame has looked at it.
-    app.init_resource::<Lab>().add_plugins(files::plugin).add_systems(PreUpdate, follow_lab);
+    app.init_resource::<Lab>()
+        .add_plugins(files::plugin)
+        .add_systems(PreUpdate, follow_lab.in_set(LandChangeSystems::Panel));
 }
 
 /// The world as the player has asked for it. Widgets change `seed` and `draft` freely.
