@@ -11,7 +11,7 @@ use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 use blockpath_terrain::FloatingOriginPlugin;
 
 use crate::core::job;
-use crate::core::preferences::{self, Preferences};
+use crate::core::preferences::Preferences;
 use crate::gameplay::{self, building, player};
 use crate::photo;
 use crate::render;
@@ -41,14 +41,18 @@ pub fn app_on(engine: PluginGroupBuilder, land: Land, view: View, preferences: P
         ..default()
     };
     let engine = engine
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        // Closing is left to the interface, which asks first if edits cannot be saved.
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .set(LogPlugin { level: Level::WARN, filter: QUIET.to_owned(), ..default() });
     // The panel has a handful of textures, and software drivers lack arrays of them.
     let egui = EguiPlugin { bindless_mode_array_size: None };
 
     let mut app = simulation(land, view, preferences);
     app.add_plugins((engine, egui)).init_schedule(EguiPrimaryContextPass).add_plugins((
-        preferences::plugin,
         player::window_plugin,
         building::window_plugin,
         streaming::plugin,

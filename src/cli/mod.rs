@@ -4,8 +4,10 @@ mod box_args;
 pub(crate) mod commands;
 mod ending;
 pub(crate) mod examples;
+mod game_ending;
 mod opened;
 mod shot_args;
+mod start;
 mod values;
 mod view_args;
 mod world_args;
@@ -17,6 +19,7 @@ use blockpath_worldgen::recipe::Change;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 
 pub use self::box_args::BoxArgs;
+pub use self::game_ending::run_game;
 pub use self::shot_args::ShotArgs;
 pub use self::values::picture_size;
 pub use self::view_args::{LightArgs, PoseArgs};

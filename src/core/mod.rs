@@ -11,6 +11,7 @@ pub mod notice;
 pub mod preferences;
 pub mod quality;
 pub mod schedule;
+pub mod settings_file;
 pub(crate) mod words;
 
 use bevy::prelude::*;

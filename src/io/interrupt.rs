@@ -20,7 +20,8 @@ pub fn clean_up_when_interrupted() -> anyhow::Result<()> {
     on_termination(clean_up_and_exit)
 }
 
-fn clean_up_and_exit(status: u8) {
+/// Deletes the unfinished files, and ends the process.
+pub fn clean_up_and_exit(status: u8) {
     // Held to the end, so that no other thread can begin a file.
     let unfinished = UNFINISHED.lock().unwrap();
     for path in unfinished.iter() {
@@ -32,7 +33,6 @@ fn clean_up_and_exit(status: u8) {
 /// Calls `end` with a fitting exit status at `kill`, a shutdown or a closed terminal.
 ///
 /// Only the first signal counts: `timeout` and a closing terminal each send two.
-#[cfg_attr(not(unix), expect(unused_variables))]
 pub fn on_termination(end: fn(u8)) -> anyhow::Result<()> {
     #[cfg(unix)]
     {
@@ -42,6 +42,13 @@ pub fn on_termination(end: fn(u8)) -> anyhow::Result<()> {
         let mut signals =
             signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGTERM]))?;
         std::thread::spawn(move || signals.forever().next().map(|it| end(SIGNALLED + it as u8)));
+    }
+    // Windows asks the newest handler first, so this must be called after ctrlc's is set.
+    #[cfg(windows)]
+    {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+        let mut closes = runtime.block_on(async { tokio::signal::windows::ctrl_close() })?;
+        std::thread::spawn(move || runtime.block_on(closes.recv()).map(|()| end(INTERRUPTED)));
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Whole-or-nothing files, exports and signals.
 
+pub(crate) mod exit_hook;
 pub mod export;
 pub(crate) mod interrupt;
 pub(crate) mod npy;

@@ -18,7 +18,7 @@ pub fn write_whole(
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let attempt = || -> anyhow::Result<()> {
-        replacement(path, write)?.persist(path).map_err(std::io::Error::from)?;
+        synced(replacement(path, write)?)?.persist(path).map_err(std::io::Error::from)?;
         Ok(())
     };
     attempt().with_context(|| cannot_write(path))
@@ -30,12 +30,44 @@ pub fn write_new(
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
 ) -> anyhow::Result<PathBuf> {
     let attempt = || -> anyhow::Result<PathBuf> {
-        let draft = draft(path, write)?;
+        let draft = synced(draft(path, write)?)?;
         let claimed = claim(path, |path| File::create_new(path).map(drop))?;
         draft.persist(&claimed).map_err(std::io::Error::from)?;
         Ok(claimed)
     };
     attempt().with_context(|| cannot_write(path))
+}
+
+/// Without this, a power cut can leave the new name on a file whose bytes never reached the disk.
+fn synced(draft: NamedTempFile) -> std::io::Result<NamedTempFile> {
+    match draft.as_file().sync_all() {
+        // Some network file systems have no such call.
+        Err(error)
+            if ![ErrorKind::Unsupported, ErrorKind::InvalidInput].contains(&error.kind()) =>
+        {
+            Err(error)
+        }
+        _ => Ok(draft),
+    }
+}
+
+/// Gives a [`draft`] whose bytes are on the disk the name `path`, unless that is taken.
+pub fn publish_new(draft: NamedTempFile, path: &Path) -> std::io::Result<()> {
+    // Some drivers for exFAT can neither rename without replacing nor link.
+    if let Err(refusal) = draft.persist_noclobber(path) {
+        File::create_new(path)?;
+        refusal.file.persist(path).inspect_err(|_| _ = std::fs::remove_file(path))?;
+    }
+    // The name then outlasts a power cut, on the systems that can sync a folder.
+    _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Moves a damaged file to `NAME.damaged`, numbered if that is taken. Returns the path used.
+pub fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
+    let kept = claim(&path.with_added_extension("damaged"), |it| File::create_new(it).map(drop))?;
+    std::fs::rename(path, &kept).inspect_err(|_| _ = std::fs::remove_file(&kept))?;
+    Ok(kept)
 }
 
 /// Makes an empty folder at `path`, numbered if that name is taken. Returns the path used.

@@ -1,6 +1,6 @@
 //! Favourite worlds and waypoints, kept from one start to the next.
 //!
-//! Each has a file of its own. A damaged file so costs no other, and it is never written over.
+//! Each has a file of its own. A damaged file so costs no other, and it is set aside, never written over.
 
 use std::path::{Path, PathBuf};
 
@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::lab::Blueprint;
 use crate::core::camera::Pose;
 use crate::core::notice::Notice;
-use crate::core::preferences;
 use crate::core::schedule::GameSystems;
+use crate::core::settings_file::folders;
 use crate::io::ron_file;
 
 pub(super) fn plugin(app: &mut App) {
@@ -63,7 +63,7 @@ impl Keepsakes {
 
 impl Default for Keepsakes {
     fn default() -> Self {
-        Self::open(&preferences::folders().map(|it| it.data_dir().to_owned()).unwrap_or_default())
+        Self::open(&folders().map(|it| it.data_dir().to_owned()).unwrap_or_default())
     }
 }
 
@@ -75,10 +75,8 @@ impl<T: Serialize + DeserializeOwned> Shelf<T> {
         paths.sort();
         let mut shelf = Self { folder, items: Vec::new(), trouble: Vec::new() };
         for path in paths {
-            match ron_file::read(&path)
-                .with_context(|| format!("{} is left as it is", path.display()))
-            {
-                Ok(item) => shelf.items.push((path, item)),
+            match ron_file::read_or_set_aside(&path, |_| Ok(())) {
+                Ok(item) => shelf.items.extend(item.map(|item| (path, item))),
                 Err(error) => shelf.trouble.push(error),
             }
         }

@@ -7,6 +7,7 @@
 //! | `settings` | widgets for any setting, from its declaration |
 //! | `overlays`, `map`, `inspector`, `help`, `notices` | what lies over the land |
 //! | `hud`, `pause` | the crosshair, the hotbar, the palette and the pause menu |
+//! | `quit` | the question before unsaved edits are lost |
 //! | `photo` | the viewfinder, and the progress of pictures |
 //! | `theme`, `widgets`, `plot`, `key_names` | what all of them are made of |
 //! | `input` | which keys and clicks are the interface's |
@@ -28,6 +29,7 @@ mod overlays;
 mod pause;
 mod photo;
 mod plot;
+mod quit;
 mod settings;
 mod side;
 mod tabs;
@@ -43,6 +45,7 @@ use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
 pub use self::keepsakes::Keepsakes;
+pub(crate) use self::lab::RecentSeeds;
 pub use self::lab::files::RecipeFile;
 pub use self::overlays::Overlays;
 use crate::core::modes::{CameraMode, Menu, PanelHidden};
@@ -61,6 +64,7 @@ pub fn plugin(app: &mut App) {
             notices::plugin,
             key_names::plugin,
             pause::plugin,
+            quit::plugin,
             tabs::plugin,
             travel::plugin,
         ))
@@ -126,6 +130,7 @@ pub fn show(world: &mut World, context: &Context) {
     draw(world, ui, photo::progress::show);
     draw(world, ui, photo::chooser::show);
     draw(world, ui, lab::files::show_dialog);
+    draw(world, ui, quit::show);
     notices::show(world, context);
     world.resource_mut::<lab::Lab>().commit(context);
 }

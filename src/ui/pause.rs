@@ -14,6 +14,7 @@ use crate::core::modes::Menu;
 use crate::core::preferences::Preferences;
 use crate::core::schedule::GameSystems;
 use crate::gameplay::player::grab;
+use crate::world::saves::Quit;
 
 /// In points.
 const WIDTH: f32 = 290.0;
@@ -86,7 +87,7 @@ pub(super) fn show(
     mut preferences: ResMut<Preferences>,
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
     caps: Res<KeyCaps>,
-    mut exit: MessageWriter<AppExit>,
+    mut quit: MessageWriter<Quit>,
 ) {
     let context = ui.ctx();
     let height = context.content_rect().height();
@@ -109,7 +110,7 @@ pub(super) fn show(
                 Page::Keys => keys(ui, &mut controls.keys, &mut open, &caps),
             });
             if wide(ui, Button::new("Save and quit")).clicked() {
-                exit.write(AppExit::Success);
+                quit.write(Quit::Saving);
             }
         });
     });

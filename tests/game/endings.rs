@@ -139,3 +139,29 @@ fn a_display_that_does_not_answer_ends_play_with_advice_and_no_new_world() {
     assert!(notes.contains("cannot connect") && !notes.contains("panicked"), "{notes}");
     assert!(!home.path().join(".local/share/blockpath/worlds/ghost.blockpath").exists());
 }
+
+/// A limit on the size of files fails writes as a full disk does.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_disk_error_is_printed_once() {
+    let home = tempfile::tempdir().unwrap();
+    let cube = "--from 0,60,0 --to 63,190,63";
+    for line in [
+        "map -o m.png --size 128",
+        "map -o m.npy --size 128",
+        "shot -o s.png --size 64x64 --quality low --view 64",
+        &format!("export -o e.npy {cube}"),
+        &format!("export -o e.glb {cube}"),
+        &format!("export -o e.vox {cube}"),
+        "recipe --open missing.blockpath",
+        "recipe --open missing.png",
+        "recipe --recipe ./missing.ron",
+    ] {
+        let limited = format!("trap '' XFSZ; exec prlimit --fsize=500 \"$0\" --seed 1 {line}");
+        let mut command = Command::new("sh");
+        command.args(["-c", &limited, env!("CARGO_BIN_EXE_blockpath")]);
+        let output = command.current_dir(home.path()).env("HOME", home.path()).output().unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(notes.matches("(os error").count(), 1, "{line}: {notes}");
+    }
+}

@@ -2,6 +2,8 @@
 
 mod building;
 mod commands;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod drawing;
 #[cfg(unix)]
 mod endings;
@@ -12,7 +14,10 @@ mod insides;
 mod limits;
 mod ordering;
 mod photographs;
+mod quitting;
 mod recipes;
+#[cfg(target_os = "linux")]
+mod restarts;
 mod save_files;
 mod saving;
 mod seed_lab;
@@ -20,6 +25,8 @@ mod seed_lab;
 mod soak;
 mod streaming;
 mod support;
+#[cfg(unix)]
+mod tampering;
 mod walking;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,36 +3,37 @@
 use std::path::Path;
 
 use bevy::prelude::*;
+use blockpath::core::bindings::Action;
 use blockpath::core::notice::Notice;
 use blockpath::core::quality::Quality;
 use blockpath::core::schedule::GameSystems;
 use blockpath::gameplay::player::Gait;
 use blockpath::photo::Caption;
 use blockpath::world::land::Land;
-use blockpath::world::saves::{Library, Order, SavedWorld, Saves, WorldName};
+use blockpath::world::saves::{LastPlayed, Library, Order, SavedWorld, Saves, WorldName};
 use blockpath_voxel::{BlockPos, ColumnPos};
 use blockpath_worldgen::boxes::BlockBox;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 use tempfile::tempdir;
 
-use crate::support::stage::{Stage, block, land};
+use crate::support::stage::{Stage, at, block, land};
 use crate::support::{blockpath, succeed, wait_until};
 
 /// High above any land.
-const SKY: BlockPos = BlockPos::new(-3, 900, 5);
+pub const SKY: BlockPos = BlockPos::new(-3, 900, 5);
 
-fn play(saves: Saves) -> Stage {
+pub fn play(saves: Saves) -> Stage {
     let mut stage = Stage::on(saves.land().clone(), SKY.offset(0, 0, 4), 10);
     saves.install(&mut stage.app);
     stage
 }
 
-fn play_new(folder: &Path) -> Stage {
+pub fn play_new(folder: &Path) -> Stage {
     play(Saves::unnamed(Library(folder.to_owned()), land(1)))
 }
 
-fn names(folder: &Path) -> Vec<String> {
+pub fn names(folder: &Path) -> Vec<String> {
     let files = Library(folder.to_owned()).files();
     let mut names: Vec<_> = files.iter().map(|it| WorldName::of_file(&it.1).to_string()).collect();
     names.sort();
@@ -40,15 +41,15 @@ fn names(folder: &Path) -> Vec<String> {
 }
 
 /// Gives saves their due time, and then waits for the disk alone.
-fn let_save(stage: &mut Stage) {
-    stage.wait(5.0);
+pub fn let_save(stage: &mut Stage) {
+    stage.wait(1.2);
     wait_until("the save is done", || {
         stage.app.update();
         stage.get::<Saves>().are_up_to_date()
     });
 }
 
-fn order(stage: &mut Stage, order: Order) {
+pub fn order(stage: &mut Stage, order: Order) {
     stage.app.world_mut().write_message(order);
     stage.wait(0.2);
 }
@@ -120,21 +121,55 @@ fn edits_that_could_not_be_saved_are_kept_and_saved_once_the_disk_allows() {
 }
 
 #[test]
-fn quitting_while_the_disk_refuses_leaves_the_world_among_the_temporary_files() {
-    let home = tempdir().unwrap();
-    let folder = home.path().join("worlds");
-    std::fs::write(&folder, "in the way").unwrap();
-    // The file is named after it, in a folder that others use too.
-    let seed = std::process::id();
-    let mut stage = play(Saves::unnamed(Library(folder), land(seed.into())));
+fn the_first_edit_is_saved_with_no_time_passing() {
+    let folder = tempdir().unwrap();
+    let mut stage = play_new(folder.path());
     stage.set(SKY, "bricks");
-    stage.app.world_mut().write_message(AppExit::Success);
-    stage.app.update();
-    let spare = std::env::temp_dir().join(format!("Seed {seed}.blockpath"));
-    let saved = SavedWorld::read(&spare).unwrap();
-    std::fs::remove_file(spare).unwrap();
-    assert_eq!(saved.land().block(SKY), block("bricks"));
-    assert_eq!(stage.app.should_exit(), Some(AppExit::error()));
+    wait_until("the world has a file", || names(folder.path()) == ["Seed 1"]);
+}
+
+#[test]
+fn visited_worlds_get_no_file_and_the_last_is_recorded_before_any_ending() {
+    let folder = tempdir().unwrap();
+    let library = Library(folder.path().to_owned());
+    let mut stage = play_new(folder.path());
+    let recipe = Recipe::default().with(&["sea_level=41".parse().unwrap()]).unwrap();
+    let tuned = Land::new(WorldSeed(4), recipe.into());
+    for visited in [land(2), land(3), tuned.clone()] {
+        stage.app.insert_resource(visited);
+        stage.wait(0.5);
+    }
+    stage.teleport(SKY.offset(500, 0, 0));
+    let eye = stage.view().pose.eye.to_array();
+    wait_until("a start would return there", || {
+        stage.wait(0.5);
+        LastPlayed::read(&library).unwrap().is_some_and(|last| {
+            let mut saves = Saves::unnamed(library.clone(), last.land());
+            saves.resume(&last);
+            saves.land().is_like(&tuned) && saves.player().unwrap().at == eye
+        })
+    });
+    drop(stage);
+    assert!(names(folder.path()).is_empty());
+}
+
+#[test]
+fn a_block_that_was_saved_in_flight_leaves_the_file_if_it_never_lands() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("Seed 1.blockpath");
+    let mut stage = Stage::new(at(0, 30, 0));
+    let saves = Saves::unnamed(Library(folder.path().to_owned()), stage.get::<Land>().clone());
+    saves.install(&mut stage.app);
+    stage.take("bricks");
+    stage.wait(0.1);
+    stage.press(Action::Throw);
+    let chunks = || SavedWorld::read(&path).unwrap().edits.len();
+    wait_until("it is saved", || path.exists());
+    assert_eq!((chunks(), stage.changed_to("bricks").len()), (1, 0));
+
+    stage.press(Action::Undo);
+    let_save(&mut stage);
+    assert_eq!(chunks(), 0);
 }
 
 #[test]
@@ -218,6 +253,27 @@ fn worlds_are_copied_renamed_continued_and_deleted_and_none_is_overwritten() {
     let_save(&mut stage);
     assert_eq!(names(folder.path()), ["Île"]);
     assert_eq!(SavedWorld::read(&path("Île")).unwrap().land().block(SKY), block("planks"));
+}
+
+/// On a disk that ignores case, this needs `TMPDIR` to be there.
+#[test]
+fn a_name_can_change_its_case_but_never_take_that_of_another_world() {
+    let folder = tempdir().unwrap();
+    let path = |name: &str| folder.path().join(format!("{name}.blockpath"));
+    let mut stage = play_new(folder.path());
+    order(&mut stage, Order::Keep("home".parse().unwrap()));
+    order(&mut stage, Order::Rename(path("home"), "Home".parse().unwrap()));
+    assert_eq!(names(folder.path()), ["Home"]);
+
+    if !path("home").exists() {
+        std::fs::write(path("home"), "another world").unwrap();
+        std::fs::hard_link(path("Home"), path("HOME")).unwrap();
+        for taken in ["home", "HOME"] {
+            order(&mut stage, Order::Rename(path("Home"), taken.parse().unwrap()));
+            assert_eq!(stage.get::<Saves>().path(), Some(&*path("Home")));
+        }
+        assert_eq!(std::fs::read(path("home")).unwrap(), b"another world");
+    }
 }
 
 #[test]

@@ -2,21 +2,22 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use anyhow::{anyhow, bail, ensure};
-use bevy::app::{App, AppExit, TerminalCtrlCHandlerPlugin};
+use anyhow::{anyhow, ensure};
+use bevy::app::App;
 
-use crate::cli::{LightArgs, PoseArgs, WorldArgs};
+use crate::cli::start::start;
+use crate::cli::{LightArgs, PoseArgs, WorldArgs, run_game};
 use crate::core::job::start_workers;
-use crate::core::notice::Notice;
 use crate::core::preferences::Preferences;
 use crate::core::quality::Quality;
+use crate::core::settings_file::{SettingsFile, folders};
 use crate::game;
 use crate::gameplay::player::{self, Gait};
-use crate::io::interrupt::{INTERRUPTED, on_termination};
 use crate::io::terminal::note;
+use crate::photo::in_game::kit::Kit;
 use crate::render::Gpu;
-use crate::ui::RecipeFile;
-use crate::world::saves::{self, SavedPlayer, WorldName};
+use crate::ui::{RecentSeeds, RecipeFile};
+use crate::world::saves::{SavedPlayer, WorldName};
 use crate::world::view::VIEW_RADII;
 
 const WITHOUT_A_DISPLAY: &str =
@@ -36,11 +37,15 @@ pub struct Args {
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     // A wrong flag is reported before a missing display is.
     args.light.picture_view(world)?;
-    let (mut saves, trouble) = saves::start(world, args.name.as_ref())?;
-    trouble.iter().for_each(note);
+    let mut notices = Vec::new();
+    let started = start(world, args.name.as_ref(), &mut notices);
+    // They are printed too, since the window may never open.
+    notices.iter().for_each(|notice| note(&notice.text));
+    let (mut saves, printed) = (started?, notices.len());
     let land = args.pose.enter(saves.land(), world.caption())?;
     let adapter = prepare_window(world)?;
-    let preferences = Preferences::load()?;
+    let settings = folders()?.config_dir().to_owned();
+    let preferences = Preferences::load(&settings, &mut notices);
     let quality = preferences.quality.unwrap_or(Quality::suiting(adapter.device_type));
     let radius = preferences.view_radius.filter(|radius| VIEW_RADII.contains(radius));
     let opened = world.opened_shot();
@@ -50,27 +55,27 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         player.place(&mut view);
         view.weather.hour = args.light.time.unwrap_or(player.hour);
     }
-    let is_placed = (opened.is_some() || player.is_some()) && args.pose.inside.is_none();
+    let is_at_their_depth = player.is_some_and(|player| player.anchor == land.nest().path());
+    let is_placed = (opened.is_some() || is_at_their_depth) && args.pose.inside.is_none();
     view.pose = args.pose.pose(view.pose, (!is_placed).then_some(&land));
     let newcomer = SavedPlayer::at(&view, &land);
 
-    let mut app = reach_display(|| game::app(land, view, preferences))?;
+    let mut app = reach_display(|| game::app(land, view, preferences.clone()))?;
     if let Some(name) = args.name.filter(|_| saves.path().is_none()) {
         saves.keep_as(name, newcomer)?;
     }
     saves.install(&mut app);
-    app.world_mut().write_message_batch(trouble.map(Notice::trouble));
+    preferences.keep_in(&settings, &mut app);
+    Kit::load(&settings, &mut notices).keep_in(&settings, &mut app);
+    RecentSeeds::load(&settings, &mut notices).keep_in(&settings, &mut app);
+    notices[printed..].iter().for_each(|notice| note(&notice.text));
+    app.world_mut().write_message_batch(notices);
     if args.pose.at.is_some() || world.open.is_some() && world.opened_save().is_none() {
         // A camera that was put somewhere stays there.
         player::insert(app.world_mut(), Gait::Flying);
     }
     app.insert_resource(RecipeFile::named(world.recipe.as_deref()));
-    on_termination(|_| TerminalCtrlCHandlerPlugin::gracefully_exit())?;
-    match app.run() {
-        AppExit::Success => Ok(()),
-        AppExit::Error(code) if code.get() == INTERRUPTED => std::process::exit(INTERRUPTED.into()),
-        AppExit::Error(_) => bail!("the game stopped on an error"),
-    }
+    run_game(app)
 }
 
 /// Builds the app, with an error in place of Bevy's panic at a display that does not answer.

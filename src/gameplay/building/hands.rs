@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockKind, BlockPos};
-use serde::{Deserialize, Serialize};
 
 use super::{Aim, Target};
 use crate::core::bindings::Action;
 use crate::core::schedule::GameSystems;
 use crate::gameplay::player::{self, Gait, Intent, Player};
 use crate::world::land::Editor;
+use crate::world::player::Hotbar;
 use crate::world::view::View;
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,42 +19,6 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A held button acts again after this many seconds.
 const REPEAT: f32 = 0.25;
-const USUAL_BLOCKS: [&str; Hotbar::SLOTS] =
-    ["planks", "cobblestone", "bricks", "oak_log", "dirt", "sand", "torch", "sapling", "water"];
-
-/// The blocks at hand.
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hotbar {
-    /// From left to right.
-    pub slots: [BlockId; Self::SLOTS],
-    /// The slot that is in use.
-    pub chosen: usize,
-}
-
-impl Default for Hotbar {
-    fn default() -> Self {
-        let slots =
-            USUAL_BLOCKS.map(|name| name.parse().expect("the block list has the usual ones"));
-        Self { slots, chosen: 0 }
-    }
-}
-
-impl Hotbar {
-    /// One for each number key.
-    pub const SLOTS: usize = 9;
-
-    /// The block that a click places.
-    pub fn held(&self) -> BlockId {
-        self.slots[self.chosen % Self::SLOTS]
-    }
-
-    /// Takes a block in hand: from its slot if it has one, or else into the slot in use.
-    pub fn take(&mut self, block: BlockId) {
-        let slot = self.slots.iter().position(|&other| other == block);
-        self.chosen = slot.unwrap_or(self.chosen % Self::SLOTS);
-        self.slots[self.chosen] = block;
-    }
-}
 
 fn choose_block(
     intent: Res<Intent>,

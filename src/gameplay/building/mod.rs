@@ -10,11 +10,11 @@ mod throwing;
 
 use bevy::prelude::*;
 
-pub use self::hands::Hotbar;
 pub use self::outline::Aiming;
 pub use self::target::{Aim, Target};
 use crate::core::schedule::GameSystems;
 use crate::render::Props;
+pub use crate::world::player::Hotbar;
 
 /// Lets the player build.
 pub(super) fn plugin(app: &mut App) {

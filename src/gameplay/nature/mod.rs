@@ -8,7 +8,7 @@ mod worklist;
 
 use bevy::prelude::*;
 
-pub use self::airborne::{Airborne, Provenance};
+pub use self::airborne::Provenance;
 pub use self::falling::Falling;
 use crate::core::schedule::GameSystems;
 use crate::world::land::Land;
@@ -18,6 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     let notice = (liquids::notice, growth::notice, falling::notice);
     let act = (liquids::spread, growth::grow, falling::loosen, falling::fall);
     app.init_resource::<Nature>()
+        .add_plugins(airborne::plugin)
         .add_systems(Update, forget.run_if(resource_changed::<Land>).in_set(GameSystems::Load))
         .add_systems(Update, (notice.chain(), act.chain()).chain().in_set(GameSystems::Live));
 }

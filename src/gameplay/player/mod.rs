@@ -16,8 +16,8 @@ pub use self::cursor::{grab, is_grabbed};
 use self::flight::FlightVelocity;
 pub use self::flight::{CREEP, FlightSpeed};
 pub use self::input::{Intent, holds_control};
-pub use self::walk::Gait;
 use crate::core::schedule::GameSystems;
+pub use crate::world::player::Gait;
 
 /// Moves the camera as [`Intent`] says.
 pub(super) fn plugin(app: &mut App) {

@@ -4,7 +4,6 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{PhysicsSet, ReadRapierContext};
 use blockpath_terrain::FloatingOrigin;
-use serde::{Deserialize, Serialize};
 
 use super::Intent;
 use super::body::{Body, Steering};
@@ -13,6 +12,7 @@ use crate::core::modes::is_photographing;
 use crate::core::preferences::Preferences;
 use crate::core::schedule::GameSystems;
 use crate::gameplay::physics::Ground;
+use crate::world::player::Gait;
 use crate::world::view::View;
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,16 +20,6 @@ pub(super) fn plugin(app: &mut App) {
     let tick = tick_body.after(PhysicsSet::Writeback).run_if(not(is_photographing));
     let show = move_camera.after(GameSystems::Physics).before(GameSystems::Zoom);
     app.add_systems(FixedUpdate, tick).add_systems(Update, show.run_if(not(is_photographing)));
-}
-
-/// How the player gets about.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gait {
-    /// Freely, through anything.
-    #[default]
-    Flying,
-    /// In a body that has weight.
-    Walking,
 }
 
 /// Carries the camera smoothly between a body's ticks.

@@ -29,7 +29,7 @@ const QUOTED_CHARS: usize = 300;
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {
     /// It could not be read at all.
-    #[error("cannot read it: {0}")]
+    #[error(transparent)]
     File(#[from] std::io::Error),
     /// It is some other kind of file.
     #[error("it is not a PNG picture")]

@@ -1,8 +1,11 @@
 //! The photographer's choices of lens, shape and size.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use crate::core::bad_input::within;
 use crate::core::quality::Quality;
+use crate::core::settings_file::SettingsFile;
 use crate::photo::{Lens, Shot};
 use crate::world::view::View;
 
@@ -21,7 +24,8 @@ pub const LONG_SIDES: [(u32, &str); 4] =
     [(1920, "2K"), (3840, "4K"), (7680, "8K"), (16_384, "16K")];
 
 /// How photo mode and albums take their pictures.
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Kit {
     pub lens: Lens,
     pub shape: Option<f32>,
@@ -36,6 +40,17 @@ impl Default for Kit {
     fn default() -> Self {
         let (lens, span, quality) = (Lens::Plain, Shot::USUAL_SPAN, Quality::High);
         Self { lens, shape: None, long_side: LONG_SIDES[0].0, supersample: 1, span, quality }
+    }
+}
+
+impl SettingsFile for Kit {
+    const FILE_NAME: &str = "photo-settings.ron";
+
+    fn check(&self) -> Result<(), String> {
+        within("shape", self.shape.unwrap_or(1.0), &(0.1..=10.0))?;
+        within("long_side", self.long_side, &Shot::SIDES)?;
+        within("supersample", self.supersample, &Shot::SUPERSAMPLES)?;
+        within("span", self.span, &Shot::SPANS)
     }
 }
 
@@ -91,5 +106,16 @@ mod tests {
                 assert_eq!(shot.size.max_element(), kit.long_side);
             }
         }
+    }
+
+    #[test]
+    fn a_change_in_the_last_frame_is_there_at_the_next_start() {
+        let (folder, mut app, mut notices) = (tempfile::tempdir().unwrap(), App::new(), Vec::new());
+        app.add_message::<crate::core::notice::Notice>();
+        Kit::load(folder.path(), &mut notices).keep_in(folder.path(), &mut app);
+        let kit = Kit { lens: Lens::Isometric, shape: SHAPES[1].0, span: 100, ..Kit::default() };
+        app.insert_resource(kit).update();
+        drop(app);
+        assert!(Kit::load(folder.path(), &mut notices) == kit && notices.is_empty());
     }
 }

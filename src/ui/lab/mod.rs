@@ -7,6 +7,7 @@
 mod blueprint;
 pub mod files;
 mod follow;
+mod recent;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use blockpath_worldgen::seed::WorldSeed;
 
 pub use self::blueprint::Blueprint;
 pub use self::follow::follow_lab;
+pub use self::recent::RecentSeeds;
 use crate::core::schedule::LandChangeSystems;
 use crate::world::land::Land;
 
@@ -26,7 +28,7 @@ const REMEMBERED_SEEDS: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Lab>()
-        .add_plugins(files::plugin)
+        .add_plugins((files::plugin, recent::plugin))
         .add_systems(PreUpdate, follow_lab.in_set(LandChangeSystems::Panel));
 }
 

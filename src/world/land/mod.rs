@@ -1,5 +1,6 @@
 //! The world being shown.
 
+mod airborne;
 mod editor;
 mod generated;
 mod nearby;
@@ -21,6 +22,7 @@ use blockpath_worldgen::inside::{Nest, NoInside, Probe};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
+pub use self::airborne::{Airborne, AirborneBlock};
 pub use self::editor::{BlockChanged, Cause, Editor, History};
 use self::generated::{Edited, Generated, stack_footprint};
 pub use self::nearby::Nearby;

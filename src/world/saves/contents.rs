@@ -7,7 +7,7 @@ use blockpath_worldgen::GENERATOR_VERSION;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
-use super::SavedPlayer;
+use super::player::SavedPlayer;
 use crate::world::land::Land;
 
 /// All of a saved world but its chunks.
@@ -64,6 +64,13 @@ impl From<Snapshot> for Summary {
             chunks: land.edits.len() as u64,
             thumbnail: thumbnail.unwrap_or_default(),
         }
+    }
+}
+
+impl From<SavedWorld> for Snapshot {
+    fn from(world: SavedWorld) -> Self {
+        let (land, summary) = (world.land(), world.summary);
+        Self { land, player: summary.player, thumbnail: Some(summary.thumbnail) }
     }
 }
 

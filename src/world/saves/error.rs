@@ -11,9 +11,9 @@ pub enum SaveError {
     /// Another process is playing it.
     #[error("it is open in another copy of the game; close that one first")]
     InUse,
-    /// Another process saved to it while this one could not.
-    #[error("another copy of the game has changed it")]
-    Overtaken,
+    /// Its path now holds another world, or a copy that has been played elsewhere.
+    #[error("a different world has taken its place")]
+    Replaced,
     /// It is no world, or not a whole one.
     #[error("it is damaged or is not a saved world, and has been left untouched ({0})")]
     Damaged(String),
@@ -24,7 +24,7 @@ pub enum SaveError {
     #[error("it is too large for the memory that there is, and has been left untouched ({0} MB)")]
     TooLarge(u64),
     /// The disk refused.
-    #[error("{0}")]
+    #[error(transparent)]
     File(#[from] std::io::Error),
 }
 

@@ -4,27 +4,29 @@ use std::path::{Path, PathBuf};
 
 use blockpath_voxel::edit::Edits;
 use redb::backends::InMemoryBackend;
-use redb::{Builder, ConcurrencyMode, Database, ReadTransaction, ReadableDatabase, StorageBackend};
+use redb::{Builder, Database, ReadTransaction, ReadableDatabase, StorageBackend};
 
+use super::connection::{CACHE_BYTES, Connection, builder};
+use super::contents::{SavedWorld, Snapshot, Summary};
+use super::error::SaveError;
+use super::name::WorldName;
 use super::tables::{read_stamp, read_summary, read_world, write_changes, write_origin};
-use super::{SaveError, SavedWorld, Snapshot, Summary};
 use crate::io::output;
 
-/// A world is read once and then kept in memory, so redb need keep little.
-const CACHE_BYTES: usize = 4 << 20;
 /// Reading a file takes at most about this many times its size in memory.
 const MEMORY_FACTOR: u64 = 3;
 
 /// A world's file, open for writing. Other processes can read it meanwhile, but not write.
 pub struct SaveFile {
     path: PathBuf,
-    /// redb must be opened anew after a failed write.
-    database: Option<Database>,
+    /// It is made anew after a failed write, and when another program has changed the file.
+    connection: Option<Connection>,
+    /// What the file holds.
     saved: Edits,
-    /// Written with every save. Another number in the file means that someone else has saved since.
+    /// Written with every save. A file that has it holds nothing that this process has not seen.
     stamp: u64,
-    /// The stamp that the file had when it was opened.
-    found_stamp: u64,
+    /// The stamp and the edits that the file had when it was opened.
+    found: (u64, Edits),
 }
 
 impl Summary {
@@ -44,32 +46,33 @@ impl SavedWorld {
 impl SaveFile {
     /// Makes a file, whole or not at all, and never over another.
     pub fn create(path: &Path, snapshot: &Snapshot) -> Result<Self, SaveError> {
-        let draft = output::draft(path, |_| Ok(()));
+        let (stamp, saved) = (rand::random(), Edits::default());
+        let found = (stamp, Edits::default());
+        let mut file = Self { path: path.to_owned(), connection: None, saved, stamp, found };
+        file.recreate(snapshot).map(|()| file)
+    }
+
+    /// Makes it again where it has gone missing.
+    pub(super) fn recreate(&mut self, snapshot: &Snapshot) -> Result<(), SaveError> {
+        let draft = output::draft(&self.path, |_| Ok(()));
         let draft = draft.map_err(|error| std::io::Error::other(format!("{error:#}")))?;
-        let (database, stamp) = (builder().create(draft.path())?, rand::random());
+        let database = builder().create(draft.path())?;
         write_origin(&database, &snapshot.land.generator)?;
-        write_changes(&database, snapshot, &Edits::default(), stamp)?;
+        write_changes(&database, snapshot, &Edits::default(), self.stamp)?;
         database.close()?;
-        draft.persist_noclobber(path).map_err(|refusal| refusal.error)?;
+        output::publish_new(draft, &self.path)?;
         // If it cannot be opened again now, the next save tries again and says why.
-        let (database, saved) = (builder().open(path).ok(), snapshot.land.edits.clone());
-        Ok(Self { path: path.to_owned(), database, saved, stamp, found_stamp: stamp })
+        self.connection = Connection::open(&self.path).ok();
+        self.saved = snapshot.land.edits.clone();
+        Ok(())
     }
 
     /// Opens a file to play in. Nothing is written to one that is damaged or too new.
     pub fn open(path: &Path) -> Result<(Self, SavedWorld), SaveError> {
-        let (mut world, stamp) = inspect(path, |it| Ok((read_world(it)?, read_stamp(it)?)))?;
-        let database = builder().open(path)?;
-        let locked = database.begin_read()?;
-        let found_stamp = read_stamp(&locked)?;
-        if found_stamp != stamp {
-            world = read_world(&locked)?;
-        }
-        let (path, saved) = (path.to_owned(), world.edits.clone());
-        Ok((
-            Self { path, database: Some(database), saved, stamp: rand::random(), found_stamp },
-            world,
-        ))
+        let (connection, world, found_stamp) = connect(path, |_, _| Ok(()))?;
+        let (saved, found) = (world.edits.clone(), (found_stamp, world.edits.clone()));
+        let (path, connection) = (path.to_owned(), Some(connection));
+        Ok((Self { path, connection, saved, stamp: rand::random(), found }, world))
     }
 
     /// Where it is.
@@ -79,42 +82,100 @@ impl SaveFile {
 
     /// Moves it, unless another file is there.
     pub fn rename(&mut self, path: &Path) -> Result<(), SaveError> {
-        if path.try_exists()? {
+        if path.try_exists()? && !is_respelling(&self.path, path)? {
             return Err(std::io::Error::other("another world has that name").into());
         }
         std::fs::rename(&self.path, path)?;
         path.clone_into(&mut self.path);
+        self.connection.iter_mut().for_each(|it| path.clone_into(&mut it.path));
         Ok(())
     }
 
-    /// Writes what has changed since the last save that succeeded: all of it, or none.
-    pub fn save(&mut self, snapshot: &Snapshot) -> Result<(), SaveError> {
-        // Whatever went into a file that has been deleted would be lost with it.
-        std::fs::metadata(&self.path)?;
-        let database = self.database.take().map_or_else(|| self.reopen(), Ok)?;
-        if let Err(error) = write_changes(&database, snapshot, &self.saved, self.stamp) {
-            drop(database);
-            self.database = self.reopen().ok();
-            return Err(error);
+    /// Whether it is as the last save left it, as far as its size and time show.
+    pub(super) fn is_intact(&self) -> bool {
+        self.connection.as_ref().is_some_and(Connection::is_intact)
+    }
+
+    /// Checks every byte, since size and time miss a change that fell within one of our own writes.
+    pub(super) fn verify(&mut self) {
+        let is_known = |stamp| [self.stamp, self.found.0].contains(&stamp);
+        let is_sound = inspect(&self.path, read_stamp).is_ok_and(is_known);
+        if let Some(connection) = self.connection.take_if(|_| !is_sound) {
+            connection.abandon();
         }
-        (self.database, self.saved) = (Some(database), snapshot.land.edits.clone());
+    }
+
+    /// Makes it the latest of its folder.
+    pub(super) fn touch(&mut self) {
+        self.connection.iter_mut().for_each(Connection::touch);
+    }
+
+    /// Writes what the file lacks: all of it, or none. Nothing is written to a file that now holds
+    /// anything but an earlier state of this world.
+    pub fn save(&mut self, snapshot: &Snapshot) -> Result<(), SaveError> {
+        let intact = self.connection.take().filter(Connection::is_intact);
+        let mut connection = intact.map_or_else(|| self.reconnect(), Ok)?;
+        if let Err(error) = write_changes(&connection.database, snapshot, &self.saved, self.stamp) {
+            connection.abandon();
+            // Only reading it afresh tells whether the file is at fault, and takes the lock again.
+            self.connection = self.reconnect().ok();
+            return Err(match error {
+                SaveError::File(_) => error,
+                other => std::io::Error::other(other.to_string()).into(),
+            });
+        }
+        connection.note_write();
+        (self.connection, self.saved) = (Some(connection), snapshot.land.edits.clone());
         Ok(())
     }
 
-    fn reopen(&self) -> Result<Database, SaveError> {
-        let database = builder().set_check_integrity_on_open(true).open(&self.path)?;
-        let stamp = read_stamp(&database.begin_read()?)?;
-        [self.stamp, self.found_stamp]
-            .contains(&stamp)
-            .then_some(database)
-            .ok_or(SaveError::Overtaken)
+    fn reconnect(&mut self) -> Result<Connection, SaveError> {
+        // The one who wrote the stamp that was found may have gone on playing on another machine.
+        let (connection, world, _) = connect(&self.path, |world, stamp| {
+            let is_as_found = stamp == self.found.0 && are_equal(&world.edits, &self.found.1);
+            (stamp == self.stamp || is_as_found).then_some(()).ok_or(SaveError::Replaced)
+        })?;
+        if !are_equal(&world.edits, &self.saved) {
+            self.saved = world.edits;
+        }
+        Ok(connection)
     }
 }
 
-fn builder() -> Builder {
-    let mut builder = Builder::new();
-    builder.set_concurrency_mode(ConcurrencyMode::SingleWriter).set_cache_size(CACHE_BYTES);
-    builder
+/// Locks a file for writing if its world and stamp pass `accept`, and returns those too.
+fn connect(
+    path: &Path,
+    accept: impl Fn(&SavedWorld, u64) -> Result<(), SaveError>,
+) -> Result<(Connection, SavedWorld, u64), SaveError> {
+    let (mut world, stamp) = inspect(path, |it| Ok((read_world(it)?, read_stamp(it)?)))?;
+    accept(&world, stamp)?;
+    let connection = Connection::open(path)?;
+    let locked = connection.database.begin_read()?;
+    let locked_stamp = read_stamp(&locked)?;
+    if locked_stamp != stamp {
+        world = read_world(&locked)?;
+        accept(&world, locked_stamp)?;
+    }
+    Ok((connection, world, locked_stamp))
+}
+
+fn are_equal(first: &Edits, second: &Edits) -> bool {
+    let mut pairs = first.iter().zip(second.iter());
+    first.len() == second.len() && pairs.all(|(a, b)| a.0 == b.0 && a.1.packed() == b.1.packed())
+}
+
+/// Whether `new` exists only because the disk ignores case and so takes it for `old`.
+fn is_respelling(old: &Path, new: &Path) -> std::io::Result<bool> {
+    // Some such disks number each spelling as a file of its own, so only the names can tell.
+    let folded = |path| WorldName::of_file(path).to_string().to_lowercase();
+    if folded(old) != folded(new) {
+        return Ok(false);
+    }
+    let folder = std::path::absolute(new)?.with_file_name(".");
+    let is_named_so = |it: &Path| {
+        WorldName::of_file(it) == WorldName::of_file(new) && it.extension() == new.extension()
+    };
+    Ok(!folder.read_dir()?.flatten().any(|entry| is_named_so(&entry.path())))
 }
 
 /// Checks every checksum of a file, and then reads from it.

@@ -4,8 +4,11 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{SaveError, SaveFile, Snapshot, Summary, WorldName, is_world_file};
-use crate::core::preferences::folders;
+use super::contents::{Snapshot, Summary};
+use super::error::SaveError;
+use super::file::SaveFile;
+use super::name::{WorldName, is_world_file};
+use crate::core::settings_file::folders;
 use crate::world::land::Land;
 
 /// A folder of saved worlds. It is made with the first of them.

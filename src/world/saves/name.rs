@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use blockpath_worldgen::seed::WorldSeed;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
@@ -30,6 +31,11 @@ impl WorldName {
     pub fn of_file(path: &Path) -> Self {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         Self(percent_decode_str(&stem).decode_utf8_lossy().nfc().collect())
+    }
+
+    /// The name of a world that the player has not named.
+    pub(super) fn after_seed(seed: WorldSeed) -> Self {
+        Self(format!("Seed {seed}"))
     }
 
     /// The name of its file, which is safe on every platform and differs for every world.

@@ -1,63 +1,51 @@
-//! A world that is being played, and its autosaves.
+//! A world that is being played, and when it is saved.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
+use std::sync::{Arc, Weak};
 
 use anyhow::Context;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task, block_on};
-use blockpath_voxel::edit::Edits;
 
-use super::{Entry, Library, SaveError, SaveFile, SavedPlayer, Snapshot, WorldName, thumbnail};
-use crate::world::land::Land;
+use super::error::SaveError;
+use super::file::SaveFile;
+use super::library::{Entry, Library};
+use super::name::WorldName;
+use super::player::SavedPlayer;
+use super::writer::{Occasion, Report, WorldState, Writer};
+use crate::world::land::{AirborneBlock, Land};
 
-/// The seconds from an edit to its save, and how long that waits at most for falling blocks.
-const EDIT_DELAY: f32 = 1.0;
-const LONGEST_DELAY: f32 = 3.0;
-/// The seconds between saves while the player only moves.
-const MOVE_DELAY: f32 = 20.0;
-
-/// How a save ends.
-type Outcome = Result<Entry, SaveError>;
+/// In seconds: the least between two saves of edits, which is also that between looks at the file.
+const EDIT_PERIOD: f32 = 1.0;
+/// In seconds: between tries after a failure, and between saves while the player only moves.
+const RETRY_PERIOD: f32 = 3.0;
+const MOVE_PERIOD: f32 = 20.0;
 
 /// A world in memory, and its file once it has one.
 pub(crate) struct OpenWorld {
     /// As it was at the end of the last frame.
     pub land: Land,
     pub player: SavedPlayer,
+    pub airborne: Vec<AirborneBlock>,
     pub path: Option<PathBuf>,
     /// Why the latest save failed.
     pub trouble: Option<String>,
-    file: Arc<Mutex<Option<SaveFile>>>,
+    /// What the player has yet to be told about its file.
+    pub warning: Option<String>,
+    writer: Arc<Writer>,
     /// What the file holds.
-    saved: Progress,
-    saving: Option<Saving>,
-    /// The seconds for which the edits have differed from the last that were sent to the file.
-    since_edit: f32,
-    /// The seconds since a save last began.
+    saved: WorldState,
+    saving: Option<Task<Result<Report, SaveError>>>,
+    /// The seconds since a save last began, and since the file was last looked at.
     since_save: f32,
-}
-
-/// All that changes as a world is played.
-struct Progress {
-    edits: Edits,
-    player: SavedPlayer,
-}
-
-/// A save that is under way.
-struct Saving {
-    task: Task<Outcome>,
-    sent: Progress,
+    since_look: f32,
 }
 
 impl OpenWorld {
     /// A world that gets a file at its first edit.
     pub fn unnamed(land: Land, player: SavedPlayer) -> Self {
-        let saved = Progress { edits: Edits::default(), player: player.clone() };
-        let (path, trouble, file, saving, since_edit, since_save) = Default::default();
-        Self { land, player, path, trouble, file, saved, saving, since_edit, since_save }
+        let saved = land.unedited();
+        Self { land, ..Self::new(None, saved, player) }
     }
 
     /// The world in a file.
@@ -65,10 +53,25 @@ impl OpenWorld {
         let (file, world) =
             SaveFile::open(path).with_context(|| format!("cannot open {}", path.display()))?;
         let land = world.land().inside(world.summary.player.anchor.as_ref())?;
-        let mut opened = Self::unnamed(land, world.summary.player);
-        (opened.path, opened.saved.edits) = (Some(path.to_owned()), world.edits);
-        opened.file = Arc::new(Mutex::new(Some(file)));
-        Ok(opened)
+        Ok(Self::new(Some(file), land, world.summary.player))
+    }
+
+    /// A world that has nothing to save yet.
+    fn new(file: Option<SaveFile>, land: Land, player: SavedPlayer) -> Self {
+        let saved = WorldState { land: land.clone(), player: player.clone(), airborne: Vec::new() };
+        Self {
+            land,
+            player,
+            airborne: Vec::new(),
+            path: file.as_ref().map(|file| file.path().to_owned()),
+            trouble: None,
+            warning: None,
+            writer: Arc::new(Writer::new(file, saved.clone())),
+            saved,
+            saving: None,
+            since_save: EDIT_PERIOD,
+            since_look: 0.0,
+        }
     }
 
     pub fn name(&self) -> Option<WorldName> {
@@ -78,100 +81,102 @@ impl OpenWorld {
     /// Whether the file lacks nothing. A world that was only looked at needs no file.
     pub fn is_saved(&self) -> bool {
         let has_moved = self.path.is_some() && self.player != self.saved.player;
-        self.saving.is_none() && self.land.edits.is_same(&self.saved.edits) && !has_moved
+        let is_idle = self.saving.is_none() && self.trouble.is_none();
+        is_idle && self.state().has_edits_of(&self.saved) && !has_moved
+    }
+
+    /// Whether ending now would lose any block.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.published().has_unsaved_edits()
+    }
+
+    /// What can save it as it is now, with no help from the game, for as long as it is open.
+    pub(super) fn writer(&self) -> Weak<Writer> {
+        Arc::downgrade(self.published())
     }
 
     /// Lets time pass, starts a save when one is due, and returns the outcome of one that ends.
-    pub fn autosave(
-        &mut self,
-        seconds: f32,
-        at_rest: bool,
-        library: &Library,
-    ) -> Option<anyhow::Result<Entry>> {
-        let sent = self.saving.as_ref().map_or(&self.saved, |saving| &saving.sent);
-        let is_edited = !self.land.edits.is_same(&sent.edits);
-        self.since_edit = if is_edited { self.since_edit + seconds } else { 0.0 };
-        self.since_save += seconds;
-        let delay = if at_rest && self.trouble.is_none() { EDIT_DELAY } else { LONGEST_DELAY };
-        if self.since_edit >= delay || self.since_save >= MOVE_DELAY {
+    pub fn autosave(&mut self, seconds: f32, library: &Library) -> Option<anyhow::Result<Entry>> {
+        (self.since_save, self.since_look) = (self.since_save + seconds, self.since_look + seconds);
+        let period = match self.trouble {
+            Some(_) => RETRY_PERIOD,
+            None if self.state().has_edits_of(&self.saved) => MOVE_PERIOD,
+            None => EDIT_PERIOD,
+        };
+        if self.since_save >= period && !self.is_saved() {
             self.start_saving(library);
+        } else if self.since_look >= EDIT_PERIOD && self.path.is_some() && self.trouble.is_none() {
+            self.start(library, Occasion::Edits);
         }
-        let outcome = check_ready(&mut self.saving.as_mut()?.task)?;
-        let Saving { sent, .. } = self.saving.take()?;
-        Some(self.finish(outcome, sent))
+        let outcome = check_ready(self.saving.as_mut()?)?;
+        self.saving = None;
+        self.finish(outcome).transpose()
     }
 
-    /// Starts a save, unless one is under way or none is needed.
+    /// Starts a save, unless one is under way or there is nothing to keep.
     pub fn start_saving(&mut self, library: &Library) {
-        if self.saving.is_none() && !self.is_saved() {
-            let work = self.save(library, None);
-            let task = IoTaskPool::get().spawn(async { work() });
-            self.saving = Some(Saving { task, sent: self.progress() });
-            (self.since_edit, self.since_save) = (0.0, 0.0);
+        if self.saving.is_none() && (self.path.is_some() || !self.is_saved()) {
+            self.start(library, Occasion::Autosave);
+            self.since_save = 0.0;
         }
     }
 
-    /// Saves at once: under `name` if it has no file yet, and otherwise only if that is needed.
-    pub fn save_now(&mut self, library: &Library, name: Option<WorldName>) -> anyhow::Result<()> {
-        if let Some(Saving { task, sent }) = self.saving.take() {
-            _ = self.finish(block_on(task), sent);
-        }
-        if !self.is_saved() || name.is_some() {
-            self.finish(self.save(library, name)(), self.progress())?;
-        }
-        Ok(())
+    /// Saves at once, if there is need.
+    pub fn save_now(&mut self, library: &Library) -> anyhow::Result<()> {
+        self.wait();
+        self.finish(self.published().save(library, Occasion::Autosave)).map(drop)
     }
 
-    /// Makes it the world that a plain start continues, although others were written after it.
-    pub fn mark_as_latest(&self) {
-        let open = |path| std::fs::File::options().write(true).open(path).ok();
-        if let Some(file) = self.path.as_ref().and_then(open) {
-            _ = file.set_modified(SystemTime::now());
-        }
+    /// Saves at once to a new file in `library`, under `name` or else its own.
+    pub fn save_as(&mut self, library: &Library, name: Option<WorldName>) -> anyhow::Result<()> {
+        self.wait();
+        self.finish(self.published().save_as(library, name, Occasion::Autosave)).map(drop)
     }
 
     /// Moves its file.
     pub fn rename(&mut self, path: &Path) -> Result<(), SaveError> {
-        if let Some(file) = &mut *self.file.lock().unwrap() {
-            file.rename(path)?;
+        if self.writer.with_file(|file| file.rename(path)).transpose()?.is_some() {
             self.path = Some(path.to_owned());
         }
         Ok(())
     }
 
-    fn progress(&self) -> Progress {
-        Progress { edits: self.land.edits.clone(), player: self.player.clone() }
-    }
-
-    /// The work of one save, for any thread.
-    fn save(&self, library: &Library, name: Option<WorldName>) -> impl FnOnce() -> Outcome + use<> {
-        let (land, player) = (self.land.clone(), self.player.clone());
-        let (file, library) = (self.file.clone(), library.clone());
-        let after_seed =
-            || format!("Seed {}", land.generator.seed()).parse().expect("it is a name");
-        let name = name.or(self.name()).unwrap_or_else(after_seed);
-        move || {
-            let picture = thumbnail::draw(&land, player.block());
-            let snapshot = Snapshot { land, player, thumbnail: Some(picture) };
-            let mut file = file.lock().unwrap();
-            let resave = |file: &mut SaveFile| file.save(&snapshot).map(|()| file.path().into());
-            let path = match file.as_mut().map(resave) {
-                Some(Err(SaveError::File(error))) if error.kind() != ErrorKind::NotFound => {
-                    Err(error)?
-                }
-                Some(Ok(path)) => path,
-                // It has no file, or that is gone, damaged or someone else's now.
-                _ => file.insert(library.add(&name, &snapshot)?).path().to_owned(),
-            };
-            Ok(Entry { path, played: SystemTime::now(), summary: Ok(snapshot.into()) })
+    /// Waits for a save that is under way.
+    pub fn wait(&mut self) {
+        if let Some(task) = self.saving.take() {
+            _ = self.finish(block_on(task));
         }
     }
 
-    fn finish(&mut self, outcome: Outcome, sent: Progress) -> anyhow::Result<Entry> {
-        self.trouble = outcome.as_ref().err().map(SaveError::to_string);
-        let name = || self.name().map_or("this world".to_owned(), |name| format!("“{name}”"));
-        let entry = outcome.with_context(|| format!("cannot save {}", name()))?;
-        (self.saved, self.path) = (sent, Some(entry.path.clone()));
-        Ok(entry)
+    fn state(&self) -> WorldState {
+        let (land, player) = (self.land.clone(), self.player.clone());
+        WorldState { land, player, airborne: self.airborne.clone() }
     }
+
+    fn published(&self) -> &Arc<Writer> {
+        self.writer.publish(&self.state());
+        &self.writer
+    }
+
+    fn start(&mut self, library: &Library, occasion: Occasion) {
+        if self.saving.is_none() {
+            let (writer, library) = (self.published().clone(), library.clone());
+            let task = IoTaskPool::get().spawn(async move { writer.save(&library, occasion) });
+            (self.saving, self.since_look) = (Some(task), 0.0);
+        }
+    }
+
+    fn finish(&mut self, outcome: Result<Report, SaveError>) -> anyhow::Result<Option<Entry>> {
+        self.trouble = outcome.as_ref().err().map(SaveError::to_string);
+        let report = outcome.with_context(|| cannot_save(self.path.as_deref()))?;
+        (self.saved, self.path) = (report.saved, report.path);
+        self.warning = report.warning.or(self.warning.take());
+        Ok(report.entry)
+    }
+}
+
+/// How the message of a failed save begins.
+pub(super) fn cannot_save(path: Option<&Path>) -> String {
+    let name = path.map(|path| format!("“{}”", WorldName::of_file(path)));
+    format!("cannot save {}", name.as_deref().unwrap_or("this world"))
 }

@@ -9,10 +9,9 @@ use blockpath_worldgen::inside::Nest;
 use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
-use crate::gameplay::building::Hotbar;
-use crate::gameplay::player::Gait;
 use crate::render::Hour;
 use crate::world::land::Land;
+use crate::world::player::{Gait, Hotbar};
 use crate::world::view::View;
 
 /// The player and the hour. Unknown fields are skipped, and missing ones take their defaults.
@@ -70,10 +69,12 @@ impl SavedPlayer {
         anchor.unwrap_or(BlockPos::containing(self.at.into()))
     }
 
-    fn is_sound(&self) -> bool {
+    pub(super) fn check(&self) -> Result<(), String> {
         let mut numbers = self.at.into_iter().chain([self.yaw, self.pitch].map(f64::from));
         let is_in_a_block = self.anchor.iter().all(|path| Nest::check(path).is_ok());
-        numbers.all(f64::is_finite) && is_in_a_block && self.hotbar.chosen < Hotbar::SLOTS
+        let is_sound =
+            numbers.all(f64::is_finite) && is_in_a_block && self.hotbar.chosen < Hotbar::SLOTS;
+        is_sound.then_some(()).ok_or_else(|| "a number is out of range".to_owned())
     }
 }
 
@@ -83,7 +84,7 @@ impl FromStr for SavedPlayer {
     /// Reads the RON that a save holds.
     fn from_str(text: &str) -> Result<Self, String> {
         let player: Self = ron::from_str(text).map_err(|error| error.to_string())?;
-        player.is_sound().then_some(player).ok_or_else(|| "a number is out of range".to_owned())
+        player.check().map(|()| player)
     }
 }
 
@@ -98,6 +99,10 @@ impl Player<'_, '_> {
 
     pub fn restore(&mut self, saved: &SavedPlayer) {
         saved.place(&mut self.view);
+        self.equip(saved);
+    }
+
+    pub fn equip(&mut self, saved: &SavedPlayer) {
         (**self.gait, **self.hotbar) = (saved.gait, saved.hotbar.clone());
     }
 }

@@ -12,7 +12,9 @@ use redb::{
     Database, ReadOnlyTable, ReadTransaction, ReadableTable, ReadableTableMetadata, TableDefinition,
 };
 
-use super::{SaveError, SavedPlayer, SavedWorld, Snapshot, Summary};
+use super::contents::{SavedWorld, Snapshot, Summary};
+use super::error::SaveError;
+use super::player::SavedPlayer;
 
 /// The version of the format. It rises only when older programs would misread or spoil a world.
 const FORMAT: u32 = 1;
@@ -55,6 +57,10 @@ pub(super) fn write_changes(
         facts.insert("thumbnail", thumbnail.as_slice())?;
     }
     let mut chunks = transaction.open_table(CHUNKS)?;
+    // A chunk can go again: the last save may have landed a block there that flew on.
+    for (path, _) in saved.changed_since(&snapshot.land.edits) {
+        chunks.remove(path.to_string().as_str())?;
+    }
     for (path, chunk) in snapshot.land.edits.changed_since(saved) {
         chunks.insert(path.to_string().as_str(), chunk.packed().bytes())?;
     }

@@ -22,7 +22,7 @@ static TURN: Mutex<()> = Mutex::new(());
 /// A running game.
 pub struct Screen {
     pub game: Child,
-    server: Child,
+    pub server: Child,
     display: String,
     log: PathBuf,
     _turn: MutexGuard<'static, ()>,

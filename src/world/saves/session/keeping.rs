@@ -3,18 +3,19 @@
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 
-use super::{Game, Saves};
+use super::Game;
 use crate::core::modes::CameraMode;
 use crate::core::notice::Notice;
+use crate::world::saves::name::WorldName;
 use crate::world::saves::open_world::OpenWorld;
-use crate::world::saves::{Library, WorldName};
 
 /// Whoever replaces the land need not think of edits: here it gets those that belong to it.
-pub(super) fn follow_land(Game { mut saves, mut land, mut falling, player, mut notices }: Game) {
+pub(super) fn follow_land(Game { mut saves, mut land, mut airborne, player, mut notices }: Game) {
     if !land.is_changed() {
         return;
     }
-    falling.land_at_once(&mut saves.current.land);
+    airborne.land_at_once(&mut saves.current.land);
+    saves.current.airborne.clear();
     if !land.is_like(&saves.current.land) {
         let found = saves.find(&land).unwrap_or_else(|error| {
             notices.write(Notice::trouble(error));
@@ -42,6 +43,7 @@ pub(super) fn autosave(time: Res<Time<Real>>, camera: Res<CameraMode>, mut game:
     // A land that came in during this frame is another world's, and must not reach this one's file.
     if game.land.is_like(&saves.current.land) {
         saves.current.land = game.land.clone();
+        saves.current.airborne.clone_from(&game.airborne.blocks);
         // Photo mode only borrows the camera.
         if *camera == CameraMode::Player {
             saves.current.player = game.player.saved(&game.land);
@@ -51,12 +53,12 @@ pub(super) fn autosave(time: Res<Time<Real>>, camera: Res<CameraMode>, mut game:
         (saves.entries, saves.listing) = (entries, None);
     }
 
-    let mut saved = Vec::new();
+    let (mut saved, mut is_list_stale) = (Vec::new(), false);
     for world in saves.leaving.iter_mut().chain([&mut saves.current]) {
         let (path, was_failing) = (world.path.clone(), world.trouble.is_some());
-        match world.autosave(time.delta_secs(), game.falling.is_empty(), &saves.library) {
+        match world.autosave(time.delta_secs(), &saves.library) {
             Some(Ok(entry)) => {
-                if was_failing || path.as_ref() != Some(&entry.path) {
+                if world.warning.is_none() && (was_failing || path.as_ref() != Some(&entry.path)) {
                     let name = WorldName::of_file(&entry.path);
                     game.notices.write(Notice::info(format!("Saved as “{name}”.")));
                 }
@@ -69,26 +71,14 @@ pub(super) fn autosave(time: Res<Time<Real>>, camera: Res<CameraMode>, mut game:
             }
             None => {}
         }
+        is_list_stale |= world.warning.is_some();
+        game.notices.write_batch(world.warning.take().map(Notice::trouble));
     }
     saves.leaving.retain(|world| !world.is_saved());
     saved.into_iter().for_each(|entry| saves.note(entry));
-}
-
-pub(super) fn save_on_exit(
-    Game { mut saves, mut falling, .. }: Game,
-    mut exit: MessageWriter<AppExit>,
-) {
-    let Saves { library, current, leaving, .. } = &mut *saves;
-    falling.land_at_once(&mut current.land);
-    for world in leaving.iter_mut().chain([&mut *current]) {
-        let Err(error) = world.save_now(library, None) else { continue };
-        // The folder for temporary files is often on another disk.
-        let mut spare = OpenWorld::unnamed(world.land.clone(), world.player.clone());
-        match spare.save_now(&Library(std::env::temp_dir()), world.name()).ok().and(spare.path) {
-            Some(path) => error!("{error:#}. It is in {} instead.", path.display()),
-            None => error!("{error:#}. Its last autosave is unharmed."),
-        }
-        exit.write(AppExit::error());
+    if is_list_stale {
+        saves.list();
     }
-    current.mark_as_latest();
+    saves.publish();
+    saves.record_place(time.delta_secs());
 }

@@ -2,29 +2,39 @@
 
 mod keeping;
 mod orders;
+mod quitting;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
+use bevy::ecs::system::{RunSystemOnce, SystemParam};
 use bevy::prelude::*;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 use bevy::window::ExitSystems;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
-use self::keeping::{autosave, follow_land, save_on_exit};
+use self::keeping::{autosave, follow_land};
 pub use self::orders::Order;
 use self::orders::{Carrying, finish_carrying, obey};
+pub use self::quitting::{Quit, QuitRefused};
+use self::quitting::{quit, save_on_exit};
+use super::contents::Summary;
+use super::final_save::FinalSave;
+use super::last_played::LastPlayed;
+use super::library::{Entry, Library};
+use super::name::WorldName;
 use super::open_world::OpenWorld;
-use super::player::Player;
-use super::{Entry, Library, SavedPlayer, Summary, WorldName};
+use super::player::{Player, SavedPlayer};
+use super::writer::Occasion;
 use crate::core::notice::Notice;
 use crate::core::schedule::GameSystems;
-use crate::gameplay::nature::Airborne;
-use crate::world::land::Land;
+use crate::world::land::{Airborne, Land};
 
-/// The world that is being played, and the others that there are.
+/// The seconds between two records of where the player is.
+const RECORD_PERIOD: f32 = 2.0;
+
+/// The world that is being played, and the others that there are. Dropping it saves them.
 #[derive(Resource)]
 pub struct Saves {
     pub(crate) library: Library,
@@ -39,6 +49,12 @@ pub struct Saves {
     /// The last land with edits that a new seed or recipe replaced.
     pub(crate) left_behind: Option<Land>,
     carrying: Option<Carrying>,
+    /// Whether the first world's player stands where they were before.
+    is_resumed: bool,
+    final_save: Arc<FinalSave>,
+    recording: Option<Task<()>>,
+    /// The seconds until the player's place is next recorded.
+    until_record: f32,
 }
 
 impl Saves {
@@ -54,7 +70,34 @@ impl Saves {
 
     fn new(library: Library, current: OpenWorld) -> Self {
         let (leaving, visited, entries, listing, left_behind, carrying) = default();
-        Self { library, current, leaving, visited, entries, listing, left_behind, carrying }
+        Self {
+            is_resumed: current.path.is_some(),
+            final_save: Arc::new(FinalSave::new(library.clone())),
+            recording: None,
+            until_record: 0.0,
+            library,
+            current,
+            leaving,
+            visited,
+            entries,
+            listing,
+            left_behind,
+            carrying,
+        }
+    }
+
+    /// Puts the player where they last were, if that was in this land.
+    pub fn resume(&mut self, last: &LastPlayed) {
+        let inside = self.current.land.inside(last.player.anchor.as_ref());
+        if let Some(land) = inside.ok().filter(|land| last.is_of(land)) {
+            (self.current.land, self.current.player) = (land, last.player.clone());
+            self.is_resumed = true;
+        }
+    }
+
+    /// What saves when the game can no longer run.
+    pub fn final_save(&self) -> Arc<FinalSave> {
+        self.final_save.clone()
     }
 
     /// The land that is being played.
@@ -62,9 +105,9 @@ impl Saves {
         &self.current.land
     }
 
-    /// The player as they are saved, if this world has a file.
+    /// The player as they are saved, if this world has a file or has been resumed.
     pub fn player(&self) -> Option<&SavedPlayer> {
-        self.current.path.as_ref().map(|_| &self.current.player)
+        (self.is_resumed || self.path().is_some()).then_some(&self.current.player)
     }
 
     /// The file of the world that is being played.
@@ -85,23 +128,24 @@ impl Saves {
     /// Gives an unnamed world its file now.
     pub fn keep_as(&mut self, name: WorldName, player: SavedPlayer) -> anyhow::Result<()> {
         self.current.player = player;
-        self.current.save_now(&self.library, Some(name))
+        self.current.save_as(&self.library, Some(name))
     }
 
     /// Lets `app`, whose land must be [`Saves::land`], save.
     pub fn install(self, app: &mut App) {
-        if let Some(player) = self.player() {
-            crate::gameplay::player::insert(app.world_mut(), (player.gait, player.hotbar.clone()));
+        if let Some(saved) = self.player().cloned() {
+            let equip = move |mut player: Player| player.equip(&saved);
+            app.world_mut().run_system_once(equip).expect("the game has a player");
         }
         app.insert_resource(self)
             .add_message::<Order>()
-            .add_message::<Notice>()
+            .add_message::<Quit>()
             .add_systems(Startup, |mut saves: ResMut<Self>| saves.list())
             .add_systems(
                 Update,
                 (follow_land, obey, finish_carrying).chain().before(GameSystems::Load),
             )
-            .add_systems(Update, autosave.after(GameSystems::Compose))
+            .add_systems(Update, (autosave, quit).chain().after(GameSystems::Compose))
             .add_systems(Last, save_on_exit.after(ExitSystems).run_if(on_message::<AppExit>));
     }
 
@@ -122,6 +166,8 @@ impl Saves {
     /// Plays `world`. The one that is left goes on saving.
     fn switch_to(&mut self, world: OpenWorld) {
         let mut left = std::mem::replace(&mut self.current, world);
+        // They are in its land by now.
+        left.airborne.clear();
         left.start_saving(&self.library);
         let generator = &left.land.generator;
         self.visited.retain(|(seed, recipe, _)| !left.land.is_from(*seed, recipe));
@@ -155,9 +201,36 @@ impl Saves {
 
     /// Finishes every save, so that the files can be handled.
     fn flush(&mut self) -> anyhow::Result<()> {
-        self.leaving.iter_mut().try_for_each(|world| world.save_now(&self.library, None))?;
+        self.leaving.iter_mut().try_for_each(|world| world.save_now(&self.library))?;
         self.leaving.clear();
-        self.current.save_now(&self.library, None)
+        self.current.save_now(&self.library)
+    }
+
+    /// Hands the worlds as they are now to the final save.
+    fn publish(&self) {
+        let worlds = self.leaving.iter().chain([&self.current]);
+        self.final_save.watch(worlds.map(OpenWorld::writer).collect());
+    }
+
+    /// Lets time pass, and records the player's place when that is due.
+    fn record_place(&mut self, seconds: f32) {
+        self.until_record -= seconds;
+        if self.until_record <= 0.0 && self.recording.as_ref().is_none_or(Task::is_finished) {
+            let final_save = self.final_save();
+            let record = async move { final_save.record_place(Occasion::Autosave) };
+            self.recording = Some(IoTaskPool::get().spawn(record));
+            self.until_record = RECORD_PERIOD;
+        }
+    }
+}
+
+/// Bevy ends without an [`AppExit`] at Cmd+Q on macOS, and writes one too late for any system when
+/// the graphics device is lost. Either way it drops its resources.
+impl Drop for Saves {
+    fn drop(&mut self) {
+        self.leaving.iter_mut().chain([&mut self.current]).for_each(OpenWorld::wait);
+        self.recording.take().map(block_on);
+        self.final_save.run();
     }
 }
 
@@ -166,7 +239,7 @@ impl Saves {
 struct Game<'w, 's> {
     saves: ResMut<'w, Saves>,
     land: ResMut<'w, Land>,
-    falling: Airborne<'w, 's>,
+    airborne: ResMut<'w, Airborne>,
     player: Player<'w, 's>,
     notices: MessageWriter<'w, Notice>,
 }

@@ -12,8 +12,12 @@ use super::{Game, Saves};
 use crate::core::notice::Notice;
 use crate::world::land::Land;
 use crate::world::saves::carry::carry;
+use crate::world::saves::contents::SavedWorld;
+use crate::world::saves::error::SaveError;
+use crate::world::saves::file::SaveFile;
+use crate::world::saves::library::Library;
+use crate::world::saves::name::WorldName;
 use crate::world::saves::open_world::OpenWorld;
-use crate::world::saves::{Library, SaveError, SaveFile, SavedWorld, Snapshot, WorldName};
 
 /// Something that the player asks of the saved worlds.
 #[derive(Message, Clone, Debug)]
@@ -59,7 +63,7 @@ impl Game<'_, '_> {
                 let left = saves.leaving.iter().position(|world| world.path.as_ref() == Some(path));
                 let world =
                     left.map_or_else(|| OpenWorld::open(path), |at| Ok(saves.leaving.remove(at)))?;
-                self.falling.land_at_once(&mut saves.current.land);
+                self.airborne.land_at_once(&mut saves.current.land);
                 self.player.restore(&world.player);
                 (*self.land, saves.left_behind) = (world.land.clone(), None);
                 saves.switch_to(world);
@@ -106,10 +110,7 @@ impl Saves {
 }
 
 fn copy(library: &Library, path: &Path) -> Result<(), SaveError> {
-    let world = SavedWorld::read(path)?;
-    let (land, summary) = (world.land(), world.summary);
-    let snapshot = Snapshot { land, player: summary.player, thumbnail: Some(summary.thumbnail) };
-    library.add(&WorldName::of_file(path), &snapshot).map(drop)
+    library.add(&WorldName::of_file(path), &SavedWorld::read(path)?.into()).map(drop)
 }
 
 fn delete(path: &Path) -> Result<(), SaveError> {
