@@ -56,7 +56,10 @@ impl FinalSave {
         for world in &worlds {
             let outcome = self.save(world);
             self.has_failed.fetch_or(outcome.is_err(), Ordering::SeqCst);
-            outcome.unwrap_or_else(Some).filter(|text| printed.insert(text.clone())).map(note);
+            if let Some(text) = outcome.unwrap_or_else(Some).filter(|it| printed.insert(it.clone()))
+            {
+                note(text);
+            }
         }
         if let Some(current) = worlds.last() {
             // `--seed` continues the latest file of that seed, which a copy would otherwise be.

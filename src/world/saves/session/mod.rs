@@ -229,7 +229,9 @@ impl Saves {
 impl Drop for Saves {
     fn drop(&mut self) {
         self.leaving.iter_mut().chain([&mut self.current]).for_each(OpenWorld::wait);
-        self.recording.take().map(block_on);
+        if let Some(task) = self.recording.take() {
+            block_on(task);
+        }
         self.final_save.run();
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn quit(
 /// The save that dropping [`Saves`] makes comes too late to set the exit status.
 pub(super) fn save_on_exit(mut saves: ResMut<Saves>, mut exit: MessageWriter<AppExit>) {
     _ = saves.flush();
-    saves.current.warning.take().map(note);
+    saves.current.warning.take().inspect(|text| note(text));
     saves.publish();
     saves.final_save.run();
     if !saves.final_save.went_well() {
@@ -55,7 +55,10 @@ impl Saves {
                 Quit::Saving => return Err(error),
                 Quit::SavingIn(folder) => {
                     world.save_as(&Library(folder.clone()), None)?;
-                    world.path.as_ref().map(|path| note(format_args!("saved {}", path.display())));
+                    world
+                        .path
+                        .as_ref()
+                        .inspect(|path| note(format_args!("saved {}", path.display())));
                 }
                 Quit::Discarding => self.final_save.discard_unsaved(),
             }
