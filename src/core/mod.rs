@@ -6,6 +6,7 @@ pub mod camera;
 pub mod controls;
 pub(crate) mod coordinates;
 pub(crate) mod job;
+pub mod keyboard;
 pub mod modes;
 pub mod notice;
 pub mod preferences;

@@ -28,7 +28,7 @@ pub fn plugin(app: &mut App) {
     }
 }
 
-/// What the window shows this frame, and how finely.
+/// What the window shows this frame, and how finely. With none, only the interface is drawn anew.
 #[derive(Resource, ExtractResource, Clone, Default)]
 pub struct WindowScene(pub Option<(Scene, Quality)>);
 
@@ -62,8 +62,8 @@ fn draw_scene(
     mut context: RenderContext,
 ) {
     let (target, camera) = view.into_inner();
-    let (Some((scene, quality)), Some(size), Some(format), Some(surface)) = (
-        &scene.0,
+    let (Some(quality), Some(size), Some(format), Some(surface)) = (
+        scene.0.as_ref().map(|it| it.1).or(kept.as_ref().map(|(renderer, _)| renderer.quality())),
         camera.physical_target_size,
         target.out_texture_view_format(),
         target.out_texture_color_attachment(Some(LinearRgba::BLACK)),
@@ -71,14 +71,17 @@ fn draw_scene(
         return;
     };
     let gpu = Gpu::of_window(context.render_device(), &queue);
-    kept.take_if(|(renderer, _)| renderer.quality() != *quality);
+    kept.take_if(|(renderer, _)| renderer.quality() != quality);
     let (renderer, composite) = kept.get_or_insert_with(|| {
-        let renderer = Renderer::new(gpu.clone(), *quality, Renderer::window_format(*quality));
+        let renderer = Renderer::new(gpu.clone(), quality, Renderer::window_format(quality));
         let composite = Composite::new(&gpu, &renderer, format);
         (renderer, composite)
     });
     composite.fit(renderer, size);
-    let (encoder, projection) = (context.command_encoder(), scene.pose.projection(size));
-    renderer.draw(encoder, scene, Target { view: &composite.scene, size, projection });
+    let encoder = context.command_encoder();
+    if let Some((scene, _)) = &scene.0 {
+        let projection = scene.pose.projection(size);
+        renderer.draw(encoder, scene, Target { view: &composite.scene, size, projection });
+    }
     composite.draw(&gpu, encoder, target.main_texture_view(), &area, surface);
 }

@@ -5,7 +5,6 @@ use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{Align, FontId, Layout, RichText, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
-use super::input::presses;
 use super::keepsakes::{Favourite, Keepsakes};
 use super::lab::Lab;
 use super::theme::FAINT;
@@ -60,19 +59,14 @@ pub(super) fn show(
 }
 
 fn undo_and_redo(ui: &mut Ui, lab: &mut Lab, keys: &KeyNames) {
-    // With the pointer on the land, these keys belong to building, and on a menu to nothing.
-    let pointed_at = ui.ctx().pointer_hover_pos().and_then(|at| ui.ctx().layer_id_at(at));
-    let mut presses = presses(ui.ctx(), keys.bindings(), Action::Undo);
-    presses.retain(|held| (held.ctrl || held.command) && pointed_at == Some(ui.layer_id()));
-    let button = |ui: &mut Ui, enabled, glyph, help: String, shift| {
-        let clicked = ui.add_enabled_ui(enabled, |ui| icon(ui, glyph, &help)).inner.clicked();
-        clicked || presses.iter().any(|held| held.shift == shift)
+    let button = |ui: &mut Ui, enabled, glyph, help: String| {
+        ui.add_enabled_ui(enabled, |ui| icon(ui, glyph, &help)).inner.clicked()
     };
     let key = keys.of(Action::Undo);
-    if button(ui, lab.can_redo(), "⮫", format!("Redo (Ctrl+Shift+{key})"), true) {
+    if button(ui, lab.can_redo(), "⮫", format!("Redo (Ctrl+Shift+{key})")) {
         lab.redo();
     }
-    if button(ui, lab.can_undo(), "⮪", format!("Undo (Ctrl+{key})"), false) {
+    if button(ui, lab.can_undo(), "⮪", format!("Undo (Ctrl+{key})")) {
         lab.undo();
     }
 }

@@ -3,59 +3,44 @@
 use bevy::input::InputSystems;
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::egui::{Context, Event, Id, Key, Modifiers};
-use bevy_egui::helpers::bevy_to_egui_physical_key;
-use bevy_egui::input::EguiWantsInput;
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet};
-use egui_file_dialog::{DialogState, FileDialog};
+use bevy_egui::egui::{Context, Event, Key, LayerId, Order};
+use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
+use bevy_egui::input::{EguiWantsInput, ModifierKeysState};
+use bevy_egui::{EguiClipboard, EguiContext, EguiGlobalSettings, EguiInput, EguiPreUpdateSet};
 
-use super::Overlays;
-use crate::core::bindings::{Action, Bindings};
+use super::file_dialog::is_dialog_open;
+use super::lab::Lab;
+use super::{Overlays, pause, side};
+use crate::core::bindings::Action;
+use crate::core::keyboard::{Keystroke, Keystrokes, Modifiers};
 use crate::core::modes::{PanelHidden, UiFocus};
 use crate::core::preferences::Preferences;
-use crate::gameplay::player::{grab, holds_control, is_grabbed};
-
-/// The key in egui's memory of the last pass that showed a file dialog.
-const DIALOG_PASS: &str = "file dialog pass";
+use crate::gameplay::player::{grab, is_grabbed};
 
 pub(super) fn plugin(app: &mut App) {
-    let between = (make_way, sift, publish_focus)
-        .chain()
-        .after(InputSystems)
-        .after(EguiPreUpdateSet::ProcessInput);
-    app.add_systems(PreUpdate, between.before(EguiPreUpdateSet::BeginPass));
-}
-
-/// Draws a file dialog. While it is open, it alone gets the keys.
-pub(super) fn show_file_dialog(context: &Context, dialog: &mut FileDialog) {
-    dialog.update(context);
-    if *dialog.state() == DialogState::Open {
-        let pass = context.cumulative_pass_nr();
-        context.data_mut(|data| data.insert_temp(Id::new(DIALOG_PASS), pass));
-    }
-}
-
-fn is_dialog_open(context: &Context) -> bool {
-    let shown = context.data(|data| data.get_temp::<u64>(Id::new(DIALOG_PASS)));
-    shown.is_some_and(|pass| pass + 1 >= context.cumulative_pass_nr())
+    let mut settings = app.world_mut().get_resource_or_init::<EguiGlobalSettings>();
+    settings.input_system_settings.run_write_keyboard_input_messages_system = false;
+    let sifting = (
+        pause::capture_key,
+        hide_grabbed_pointer,
+        send_keys_to_egui,
+        obey_shortcuts,
+        make_way,
+        publish_focus,
+    );
+    app.add_systems(
+        PreUpdate,
+        sifting
+            .chain()
+            .after(InputSystems)
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    );
 }
 
 /// Whether a text box or a file dialog has the keyboard.
 fn are_keys_taken(context: &Context) -> bool {
     context.egui_wants_keyboard_input() || is_dialog_open(context)
-}
-
-/// The modifiers of each press of an action's key in this frame. Like all keys, it goes by position.
-pub(super) fn presses(context: &Context, keys: &Bindings, action: Action) -> Vec<Modifiers> {
-    let bound = keys.key_of(action).as_ref().and_then(bevy_to_egui_physical_key);
-    let Some(bound) = bound.filter(|_| !are_keys_taken(context)) else { return Vec::new() };
-    let press = |event: &Event| match *event {
-        Event::Key { physical_key, pressed: true, repeat: false, modifiers, .. } => {
-            (physical_key == Some(bound)).then_some(modifiers)
-        }
-        _ => None,
-    };
-    context.input(|input| input.events.iter().filter_map(press).collect())
 }
 
 /// The map needs the mouse, and the help card steps aside once the player sets off.
@@ -72,51 +57,118 @@ fn make_way(
     overlays.help &= std::mem::replace(&mut *was_away, is_away) || !is_away;
 }
 
-fn sift(
+/// While the mouse turns the camera, the interface sees none of it.
+fn hide_grabbed_pointer(
     cursor: Single<&CursorOptions, With<PrimaryWindow>>,
     egui: Single<(&mut EguiContext, &mut EguiInput)>,
-    mut hidden: ResMut<PanelHidden>,
-    mut overlays: ResMut<Overlays>,
-    mut keys: ResMut<ButtonInput<KeyCode>>,
-    preferences: Res<Preferences>,
 ) {
     let (mut context, mut input) = egui.into_inner();
-    let (context, events) = (context.get_mut(), &mut input.0.events);
     if is_grabbed(&cursor) {
         // A release still counts, or the click that took the mouse would never end.
-        events.retain(|event| match event {
+        input.0.events.retain(|event| match event {
             Event::PointerButton { pressed, .. } => !pressed,
             Event::PointerMoved(_) | Event::MouseWheel { .. } | Event::Zoom(_) => false,
             _ => true,
         });
-        events.push(Event::PointerGone);
-        context.memory_mut(|memory| memory.stop_text_input());
-    }
-    if is_dialog_open(context) {
-        keys.reset_all();
-    }
-    if are_keys_taken(context) {
-        return;
-    }
-    // Tab moves on from a text box. Otherwise egui must not see it, or it would take the keyboard.
-    events.retain(|event| !matches!(event, Event::Key { key: Key::Tab, .. }));
-    let switches_windows = keys.any_pressed([KeyCode::AltLeft, KeyCode::SuperLeft]);
-    let key_of = |action| preferences.controls.keys.key_of(action);
-    hidden.0 ^= keys.any_just_pressed(key_of(Action::Panel)) && !switches_windows;
-
-    // These keys are used up here, so that the game does not also pause or take back a block.
-    if (overlays.map || overlays.help) && keys.clear_just_pressed(KeyCode::Escape) {
-        (overlays.map, overlays.help) = (false, false);
-    }
-    let undoes_in_panel = context.is_pointer_over_egui() && holds_control(&keys);
-    if let Some(undo) = key_of(Action::Undo).filter(|_| undoes_in_panel) {
-        keys.clear_just_pressed(undo);
+        input.0.events.push(Event::PointerGone);
+        context.get_mut().memory_mut(|memory| memory.stop_text_input());
     }
 }
 
-fn publish_focus(wants: Res<EguiWantsInput>, overlays: Res<Overlays>, mut focus: ResMut<UiFocus>) {
+/// Takes the place of `bevy_egui`'s own system, which gives every key the modifiers that the frame
+/// ends with: a quick Ctrl+V would type a "v".
+fn send_keys_to_egui(
+    strokes: Res<Keystrokes>,
+    egui: Single<(&mut EguiContext, &mut EguiInput)>,
+    mut clipboard: Option<ResMut<EguiClipboard>>,
+) {
+    let (mut context, mut input) = egui.into_inner();
+    let (is_typing, events) = (are_keys_taken(context.get_mut()), &mut input.0.events);
+    for Keystroke { event, modifiers } in &strokes.all {
+        let mut held = ModifierKeysState::default();
+        (held.ctrl, held.shift) = (modifiers.ctrl, modifiers.shift);
+        (held.alt, held.win) = (modifiers.alt, modifiers.logo);
+        let (modifiers, pressed) = (held.to_egui_modifiers(), event.state.is_pressed());
+        let text = event.text.as_deref().filter(|text| !text.contains(char::is_control));
+        if let Some(text) = text.filter(|_| pressed && held.text_input_is_allowed()) {
+            events.push(Event::Text(text.to_owned()));
+        }
+        let physical_key = bevy_to_egui_physical_key(&event.key_code);
+        let Some(key) = bevy_to_egui_key(&event.logical_key).or(physical_key) else { continue };
+        // Tab moves on from a text box. Otherwise egui must not see it, or it would take the keys.
+        if key == Key::Tab && !is_typing {
+            continue;
+        }
+        events.push(Event::Key { key, physical_key, pressed, repeat: false, modifiers });
+        events.extend(match key {
+            _ if !pressed || !modifiers.command => None,
+            Key::C => Some(Event::Copy),
+            Key::X => Some(Event::Cut),
+            Key::V => clipboard.as_mut().and_then(|it| it.get_text()).map(Event::Paste),
+            _ => None,
+        });
+    }
+}
+
+/// Obeys the interface's keys in the order that they came, and keeps them from the game.
+fn obey_shortcuts(
+    egui: Single<(&mut EguiContext, &EguiInput)>,
+    preferences: Res<Preferences>,
+    mut strokes: ResMut<Keystrokes>,
+    mut hidden: ResMut<PanelHidden>,
+    mut overlays: ResMut<Overlays>,
+    mut lab: ResMut<Lab>,
+) {
+    let (mut context, input) = egui.into_inner();
+    let context = context.get_mut();
+    if are_keys_taken(context) {
+        return;
+    }
+    let pointed_at = layer_under_pointer(context, &input.0.events);
+    strokes.all.retain(|stroke| {
+        let begins = |action| stroke.begins(action, &preferences.controls.keys);
+        let Modifiers { shift, alt, logo, .. } = stroke.modifiers;
+        if begins(Action::Undo) && pointed_at.is_some() {
+            // On the land these keys belong to building, and on a menu to nothing.
+            if pointed_at == Some(side::layer()) {
+                if shift { lab.redo() } else { lab.undo() }
+            }
+        } else if begins(Action::Panel) {
+            // With these, Tab switches windows.
+            hidden.0 ^= !alt && !logo;
+        } else if begins(Action::Map) {
+            (overlays.map, overlays.help) = (!overlays.map, false);
+        } else if begins(Action::Inspect) {
+            overlays.inspector ^= true;
+        } else if begins(Action::Help) {
+            overlays.help ^= true;
+        } else if stroke.pressed() == Some(KeyCode::Escape) && (overlays.map || overlays.help) {
+            (overlays.map, overlays.help) = (false, false);
+        } else {
+            return true;
+        }
+        false
+    });
+}
+
+/// The part of the interface that the pointer is on after `events`, which egui has yet to see.
+fn layer_under_pointer(context: &Context, events: &[Event]) -> Option<LayerId> {
+    let pointer = events.iter().fold(context.pointer_hover_pos(), |pointer, event| match *event {
+        Event::PointerMoved(to) => Some(to),
+        Event::PointerGone => None,
+        _ => pointer,
+    });
+    context.layer_id_at(pointer?).filter(|layer| layer.order != Order::Background)
+}
+
+fn publish_focus(
+    mut context: Single<&mut EguiContext>,
+    wants: Res<EguiWantsInput>,
+    overlays: Res<Overlays>,
+    mut focus: ResMut<UiFocus>,
+) {
     *focus = UiFocus {
-        keyboard: wants.wants_any_keyboard_input(),
+        keyboard: wants.wants_any_keyboard_input() || is_dialog_open(context.get_mut()),
         pointer: wants.wants_any_pointer_input(),
         hides_land: overlays.map,
     };

@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use crate::core::bindings::{Action, Binding, Bindings};
+use crate::core::bindings::{Action, Binding};
 use crate::core::preferences::Preferences;
 use crate::core::schedule::GameSystems;
 
@@ -34,14 +34,9 @@ impl KeyCaps {
 }
 
 impl KeyNames<'_> {
-    /// The keys themselves.
-    pub fn bindings(&self) -> &Bindings {
-        &self.preferences.controls.keys
-    }
-
     /// The name of its key.
     pub fn of(&self, action: Action) -> String {
-        self.caps.title(self.bindings().of(action))
+        self.caps.title(self.preferences.controls.keys.of(action))
     }
 
     /// `words`, and after them the key in brackets.

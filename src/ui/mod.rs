@@ -10,10 +10,11 @@
 //! | `quit` | the question before unsaved edits are lost |
 //! | `photo` | the viewfinder, and the progress of pictures |
 //! | `theme`, `widgets`, `plot`, `key_names` | what all of them are made of |
-//! | `input` | which keys and clicks are the interface's |
+//! | `input`, `file_dialog` | which keys and clicks are the interface's |
 //! | `thumbnails` | small pictures of worlds |
 //! | `keepsakes`, `travel` | favourites, waypoints and jumps |
 
+mod file_dialog;
 mod footer;
 mod header;
 mod help;
@@ -48,6 +49,7 @@ pub use self::keepsakes::Keepsakes;
 pub(crate) use self::lab::RecentSeeds;
 pub use self::lab::files::RecipeFile;
 pub use self::overlays::Overlays;
+pub use self::side::Tabs;
 use crate::core::modes::{CameraMode, Menu, PanelHidden};
 use crate::core::preferences::Preferences;
 use crate::render::WindowScene;
@@ -97,8 +99,6 @@ fn show_in_window(
 /// Runs one frame of the interface.
 pub fn show(world: &mut World, context: &Context) {
     theme::apply(context);
-    let keys = world.resource::<Preferences>().controls.keys.clone();
-    world.resource_mut::<Overlays>().follow_keys(context, &keys);
     let (mut land, hidden) = (context.content_rect(), world.resource::<PanelHidden>().0);
     if !hidden {
         side::show(world, context);

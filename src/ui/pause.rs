@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
-use bevy_egui::EguiInput;
-use bevy_egui::egui::{Align2, Area, Button, Event, Id, Order, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Area, Button, Id, Order, ScrollArea, Ui, vec2};
 
 use super::key_names::KeyCaps;
 use super::theme;
 use super::widgets::{hint, row, segments, slider, wide};
 use crate::core::bindings::{Action, Binding, Bindings};
 use crate::core::controls::Controls;
+use crate::core::keyboard::{Keystroke, Keystrokes};
 use crate::core::modes::Menu;
 use crate::core::preferences::Preferences;
 use crate::core::schedule::GameSystems;
@@ -25,8 +25,7 @@ const PAGE_SHARE: f32 = 0.6;
 const USUAL_CAP: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Open>()
-        .add_systems(Update, (stop_time, capture_key).chain().before(GameSystems::Load));
+    app.init_resource::<Open>().add_systems(Update, stop_time.before(GameSystems::Load));
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,10 +54,10 @@ fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<
     }
 }
 
-fn capture_key(
-    mut keys: ResMut<ButtonInput<KeyCode>>,
+/// Binds the next key or button, while the Keys page waits for one.
+pub(super) fn capture_key(
+    mut strokes: ResMut<Keystrokes>,
     mut buttons: ResMut<ButtonInput<MouseButton>>,
-    mut egui: Single<&mut EguiInput>,
     mut open: ResMut<Open>,
     mut preferences: ResMut<Preferences>,
 ) {
@@ -66,7 +65,7 @@ fn capture_key(
         open.bound_by_click = open.capturing.is_some();
     }
     let Some(action) = open.capturing else { return };
-    let pressed = keys.get_just_pressed().copied().map(Binding::Key);
+    let pressed = strokes.all.iter().filter_map(Keystroke::pressed).map(Binding::Key);
     let pressed = pressed.chain(buttons.get_just_pressed().copied().map(Binding::Mouse));
     // A key that has no name could not be remembered.
     let named = pressed.filter(|&binding| Binding::try_from(String::from(binding)).is_ok());
@@ -75,8 +74,7 @@ fn capture_key(
         preferences.controls.keys.bind(action, binding);
     }
     open.capturing = None;
-    egui.0.events.retain(|event| !matches!(event, Event::Key { .. }));
-    keys.clear();
+    strokes.all.retain(|stroke| stroke.pressed().is_none());
     buttons.clear();
 }
 

@@ -5,7 +5,7 @@ use bevy::window::{CursorOptions, PrimaryWindow, WindowCloseRequested};
 use bevy_egui::egui::{Align2, Button, Id, Key, Modal, RichText, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::input::show_file_dialog;
+use super::file_dialog::show_file_dialog;
 use super::theme::{self, TROUBLE};
 use super::widgets::{hint, wide};
 use crate::core::modes::Menu;

@@ -3,8 +3,8 @@
 use bevy::ecs::system::SystemId;
 use bevy::prelude::{App, InMut, IntoSystem, Resource, World};
 use bevy_egui::egui::{
-    Align2, Area, Context, FontId, Frame, Id, Margin, Panel, Pos2, Rect, ScrollArea, Sense, Ui,
-    UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
+    Align2, Area, Context, FontId, Frame, Id, LayerId, Margin, Order, Panel, Pos2, Rect,
+    ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::theme::{ACCENT, FAINT, INK, PAPER, RAISED};
@@ -55,9 +55,21 @@ impl AddTab for App {
     }
 }
 
+impl Tabs {
+    /// From left to right.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.all.iter().map(|tab| tab.name)
+    }
+}
+
+/// The layer that the panel is drawn on.
+pub fn layer() -> LayerId {
+    LayerId::new(Order::Middle, Id::new("side panel"))
+}
+
 pub fn show(world: &mut World, context: &Context) {
     let whole = Rect::from_min_size(Pos2::ZERO, vec2(WIDTH, context.content_rect().height()));
-    let area = Area::new(Id::new("side panel")).fixed_pos(whole.min).constrain(false);
+    let area = Area::new(layer().id).fixed_pos(whole.min).constrain(false);
     area.fade_in(false).show(context, |ui| {
         ui.painter().rect_filled(whole, 0.0, PAPER);
         ui.expand_to_include_rect(whole);

@@ -27,6 +27,8 @@ mod streaming;
 mod support;
 #[cfg(unix)]
 mod tampering;
+#[cfg(target_os = "linux")]
+mod tour;
 mod walking;
 #[cfg(target_os = "linux")]
 mod window;

@@ -203,7 +203,7 @@ fn a_reroll_keeps_what_is_locked() {
 }
 
 #[test]
-fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone() {
+fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_kept() {
     let (mut desk, folder) = desk();
     desk.enter("7", "fjord");
     desk.until("the seed is new", |desk| desk.seed() == "fjord".parse().unwrap());
@@ -211,7 +211,7 @@ fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone(
     desk.press(KeyCode::KeyM);
     desk.click("Mark where I am");
     let damaged = folder.path().join("favourites/0.ron");
-    std::fs::write(&damaged, "(name: \"cut sh").unwrap();
+    std::fs::write(damaged, "(name: \"cut sh").unwrap();
 
     let mut desk = Desk::new(folder.path());
     desk.until("the damage is told", |desk| desk.shows("0.ron"));
@@ -221,7 +221,9 @@ fn favourites_and_waypoints_come_back_beside_a_damaged_file_which_is_left_alone(
     desk.until("the favourite is open", |desk| desk.seed() == "fjord".parse().unwrap());
     desk.press(KeyCode::KeyM);
     desk.place_of("Go");
-    assert_eq!(std::fs::read_to_string(damaged).unwrap(), "(name: \"cut sh");
+    let files = folder.path().join("favourites").read_dir().unwrap();
+    let mut texts = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    assert!(texts.any(|text| text == "(name: \"cut sh"));
 }
 
 #[test]

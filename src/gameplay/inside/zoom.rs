@@ -72,7 +72,7 @@ pub(super) fn read_keys(
     let asks =
         |action, growing| intent.begins(action) || intent.holds(action) && ended == Some(growing);
     let depth = land.depth() - usize::from(ended == Some(true));
-    if asks(Action::Shrink, false) && !intent.holds(Action::Undo) {
+    if asks(Action::Shrink, false) {
         requests.write(Resize::Shrink);
     } else if asks(Action::Grow, true) && depth > 0 {
         requests.write(Resize::GrowTo(depth - 1));

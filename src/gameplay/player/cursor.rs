@@ -5,6 +5,7 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
 use super::Intent;
 use crate::core::bindings::Action;
+use crate::core::keyboard::Keystrokes;
 use crate::core::modes::{Menu, UiFocus};
 
 /// Whether the mouse turns the camera. This holds even where the system refused the grab.
@@ -22,14 +23,14 @@ pub fn grab(cursor: &mut CursorOptions, grabbed: bool) {
 pub(super) fn grab_or_release(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
     buttons: Res<ButtonInput<MouseButton>>,
-    keys: Res<ButtonInput<KeyCode>>,
+    strokes: Res<Keystrokes>,
     focus: Res<UiFocus>,
     intent: Res<Intent>,
     mut menu: ResMut<Menu>,
     mut was_pressed: Local<bool>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    let escape = keys.just_pressed(KeyCode::Escape) && !focus.keyboard;
+    let escape = strokes.has_press(KeyCode::Escape) && !focus.keyboard;
     let palette = intent.begins(Action::Palette);
     // Only a frame later does egui know whether a quick click was on one of its own.
     let pressed = buttons.just_pressed(MouseButton::Left) && !is_grabbed(&cursor);

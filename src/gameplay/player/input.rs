@@ -7,6 +7,7 @@ use bevy::window::{CursorOptions, PrimaryWindow};
 
 use super::cursor::is_grabbed;
 use crate::core::bindings::{Action, Binding};
+use crate::core::keyboard::{Keystroke, Keystrokes};
 use crate::core::modes::{Menu, UiFocus};
 use crate::core::preferences::Preferences;
 
@@ -16,9 +17,6 @@ const SLOT_KEYS: [KeyCode; 9] = {
     use KeyCode::*;
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
 };
-/// Command counts too, for macOS.
-const CONTROL_KEYS: [KeyCode; 4] =
-    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
 
 /// What the player wants to do this frame.
 #[derive(Resource, Clone, Debug, Default)]
@@ -52,18 +50,14 @@ impl Intent {
 #[derive(SystemParam)]
 pub(super) struct Devices<'w> {
     keys: Res<'w, ButtonInput<KeyCode>>,
+    strokes: Res<'w, Keystrokes>,
     buttons: Res<'w, ButtonInput<MouseButton>>,
     motion: Res<'w, AccumulatedMouseMotion>,
     wheel: Res<'w, AccumulatedMouseScroll>,
 }
 
-/// Whether Ctrl is down, or was at any time in this frame.
-pub fn holds_control(keys: &ButtonInput<KeyCode>) -> bool {
-    CONTROL_KEYS.iter().any(|&key| keys.pressed(key) || keys.just_pressed(key))
-}
-
 pub(super) fn record_intent(
-    Devices { keys, buttons, motion, wheel }: Devices,
+    Devices { keys, strokes, buttons, motion, wheel }: Devices,
     focus: Res<UiFocus>,
     menu: Res<Menu>,
     cursor: Single<&CursorOptions, With<PrimaryWindow>>,
@@ -76,10 +70,17 @@ pub(super) fn record_intent(
     }
     let (controls, grabbed) = (&preferences.controls, is_grabbed(&cursor));
     let typing = focus.keyboard;
-    let control = holds_control(&keys);
-    for &action in Action::ALL.iter().filter(|action| control || !action.needs_control()) {
+    for &action in Action::ALL {
+        // With Shift it is the panel's redo, which must not take back a block.
+        let begins = |stroke: &Keystroke| {
+            stroke.begins(action, &controls.keys)
+                && !(action == Action::Undo && stroke.modifiers.shift)
+        };
+        let can_hold = !action.needs_control() || strokes.modifiers().has_control();
         let (begun, down) = match controls.keys.of(action) {
-            Binding::Key(key) if !typing => (keys.just_pressed(key), keys.pressed(key)),
+            Binding::Key(key) if !typing => {
+                (strokes.all.iter().any(begins), keys.pressed(key) && can_hold)
+            }
             Binding::Mouse(it) if grabbed => (buttons.just_pressed(it), buttons.pressed(it)),
             _ => continue,
         };
@@ -92,7 +93,7 @@ pub(super) fn record_intent(
         axis(Action::Up, Action::Down),
         axis(Action::Back, Action::Forward),
     );
-    let chooses = |&key: &KeyCode| keys.just_pressed(key) && !typing && controls.keys.is_free(key);
+    let chooses = |&key: &KeyCode| strokes.has_press(key) && !typing && controls.keys.is_free(key);
     intent.slot = SLOT_KEYS.iter().position(chooses);
 
     if grabbed {

@@ -15,7 +15,8 @@ pub use self::body::overlaps;
 pub use self::cursor::{grab, is_grabbed};
 use self::flight::FlightVelocity;
 pub use self::flight::{CREEP, FlightSpeed};
-pub use self::input::{Intent, holds_control};
+pub use self::input::Intent;
+use crate::core::keyboard;
 use crate::core::schedule::GameSystems;
 pub use crate::world::player::Gait;
 
@@ -30,7 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 /// Reads [`Intent`] from the window.
 pub fn window_plugin(app: &mut App) {
     let read = (input::record_intent, cursor::grab_or_release).chain();
-    app.add_plugins(display::plugin).add_systems(Update, read.in_set(GameSystems::Input));
+    app.add_plugins((keyboard::plugin, display::plugin))
+        .add_systems(Update, read.in_set(GameSystems::Input));
 }
 
 /// The one player. Its place is that of the eye, and follows [`View`](crate::world::view::View).

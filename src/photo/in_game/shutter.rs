@@ -1,7 +1,6 @@
 //! Turns the picture key and the panel's buttons into orders.
 
 use bevy::ecs::system::SystemParam;
-use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use blockpath_voxel::BlockPos;
@@ -11,6 +10,7 @@ use super::darkroom::Darkroom;
 use super::kit::Kit;
 use super::order::{Order, Work};
 use crate::core::bindings::Action;
+use crate::core::keyboard::Keystrokes;
 use crate::core::modes::UiFocus;
 use crate::core::preferences::Preferences;
 use crate::core::schedule::GameSystems;
@@ -87,16 +87,14 @@ impl Shutter<'_, '_> {
 
 /// Key events are counted one by one, since several may come within a slow frame.
 fn release_on_key(
-    mut keys: MessageReader<KeyboardInput>,
+    strokes: Res<Keystrokes>,
     focus: Res<UiFocus>,
     mode: Res<PhotoMode>,
     preferences: Res<Preferences>,
     mut shutter: Shutter,
 ) {
-    let bound = preferences.controls.keys.key_of(Action::Picture);
-    let is_typed = |key: &KeyboardInput| key.text.is_some() && focus.keyboard;
-    let presses = keys.read().filter(|key| key.state.is_pressed() && !key.repeat && !is_typed(key));
-    for _ in presses.filter(|key| Some(key.key_code) == bound) {
+    let untyped = strokes.all.iter().filter(|it| it.event.text.is_none() || !focus.keyboard);
+    for _ in untyped.filter(|it| it.begins(Action::Picture, &preferences.controls.keys)) {
         if mode.is_on() { shutter.photograph() } else { shutter.snapshot() }
     }
 }

@@ -15,7 +15,7 @@ use super::{Lab, Origin};
 use crate::core::notice::Notice;
 use crate::core::schedule::GameSystems;
 use crate::io::{output, ron_file};
-use crate::ui::input::show_file_dialog;
+use crate::ui::file_dialog::show_file_dialog;
 
 /// How often the open file is looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(300);

@@ -68,6 +68,8 @@ impl Steps {
     fn controls(&mut self, ui: &mut Ui, captions: &[(String, &str)]) {
         let Some(last) = captions.len().checked_sub(1).map(|last| last as f32) else { return };
         if self.playing {
+            // Otherwise egui takes every frame for a sixtieth of a second.
+            ui.ctx().request_repaint();
             self.position += ui.input(|input| input.stable_dt) * STEPS_A_SECOND;
             self.playing = self.position < last;
         }

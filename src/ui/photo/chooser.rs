@@ -8,7 +8,7 @@ use egui_file_dialog::FileDialog;
 
 use crate::photo::OpenPicture;
 use crate::photo::in_game::order;
-use crate::ui::input::show_file_dialog;
+use crate::ui::file_dialog::show_file_dialog;
 
 /// It is made when first needed, and remembers its folder.
 #[derive(Resource, Default)]

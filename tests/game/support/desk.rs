@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bevy::input::keyboard::{self, KeyboardInput, NativeKey};
+use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
 use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
@@ -11,10 +11,10 @@ use bevy::prelude::{
     App, Entity, FileDragAndDrop, KeyCode, Message, MouseButton, Resource, Window,
 };
 use bevy::window::{CursorOptions, PrimaryWindow};
+use bevy_egui::egui::epaint::TextShape;
 use bevy_egui::egui::{
-    Context, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
+    Context, Event, Modifiers, OutputCommand, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
 };
-use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::input::{EguiWantsInput, write_egui_wants_input_system};
 use bevy_egui::{EguiContext, EguiInput};
 use blockpath::core::preferences::Preferences;
@@ -40,6 +40,8 @@ pub struct Desk {
     pub window: Entity,
     /// Every piece of text that the last frame showed, and where.
     pub texts: Vec<(String, Rect)>,
+    /// The glyphs of each of those.
+    pub glyphs: Vec<TextShape>,
     /// The middle of every dot and handle that it showed.
     pub dots: Vec<Pos2>,
     pub clipboard: String,
@@ -68,8 +70,8 @@ impl Desk {
         let context = egui.get_mut().clone();
         let parts = (Window::default(), PrimaryWindow, egui, EguiInput::default());
         let window = app.world_mut().spawn(parts).id();
-        let (texts, dots, clipboard) = Default::default();
-        let mut desk = Self { app, context, window, texts, dots, clipboard };
+        let (texts, glyphs, dots, clipboard) = Default::default();
+        let mut desk = Self { app, context, window, texts, glyphs, dots, clipboard };
         desk.rest();
         desk
     }
@@ -111,7 +113,7 @@ impl Desk {
         let mut output = self.context.run_ui(input, |ui| ui::show(self.app.world_mut(), ui.ctx()));
         self.app.world_mut().run_system_cached(write_egui_wants_input_system).unwrap();
         output.textures_delta.clear();
-        (self.texts, self.dots) = Default::default();
+        (self.texts, self.glyphs, self.dots) = Default::default();
         for clipped in output.shapes {
             self.read(clipped.shape, clipped.clip_rect);
         }
@@ -132,6 +134,7 @@ impl Desk {
             Shape::Circle(circle) => self.dots.push(circle.center),
             Shape::Text(text) if clip.contains(text.visual_bounding_rect().center()) => {
                 self.texts.push((text.galley.text().to_owned(), text.visual_bounding_rect()));
+                self.glyphs.push(text);
             }
             _ => {}
         }
@@ -206,25 +209,37 @@ impl Desk {
         self.drag(&path);
     }
 
-    /// Presses a key of a US keyboard.
+    /// Holds a key down for a frame. It types nothing.
     pub fn press(&mut self, key: KeyCode) {
-        self.stroke(Modifiers::NONE, key, bevy_to_egui_physical_key(&key).unwrap());
-    }
-
-    /// Presses the key at the position `code` that has `printed` on it, perhaps with Ctrl.
-    pub fn stroke(&mut self, modifiers: Modifiers, code: KeyCode, printed: Key) {
         for state in [ButtonState::Pressed, ButtonState::Released] {
-            for key_code in modifiers.ctrl.then_some(KeyCode::ControlLeft).into_iter().chain([code])
-            {
-                let logical_key = keyboard::Key::Unidentified(NativeKey::Unidentified);
-                let (text, repeat, window) = (None, false, self.window);
-                self.send(KeyboardInput { key_code, logical_key, state, text, repeat, window });
-            }
-            let (physical_key, pressed) = (bevy_to_egui_physical_key(&code), state.is_pressed());
-            let key = printed;
-            self.frame(vec![Event::Key { key, physical_key, pressed, repeat: false, modifiers }]);
+            self.send_key(key, None, state);
+            self.frame(Vec::new());
         }
         self.rest();
+    }
+
+    /// Presses keys in turn and lets them go, each with the letter on it, before the next frame.
+    pub fn send_chord(&mut self, keys: &[(KeyCode, Option<&str>)]) {
+        for &(key, letter) in keys {
+            self.send_key(key, letter, ButtonState::Pressed);
+        }
+        for &(key, letter) in keys.iter().rev() {
+            self.send_key(key, letter, ButtonState::Released);
+        }
+    }
+
+    /// One event of the key at the position `key_code`, for the next frame.
+    pub fn send_key(&mut self, key_code: KeyCode, letter: Option<&str>, state: ButtonState) {
+        let logical_key = match (key_code, letter) {
+            (_, Some(letter)) => Key::Character(letter.into()),
+            (KeyCode::ControlLeft, _) => Key::Control,
+            (KeyCode::SuperLeft, _) => Key::Super,
+            (KeyCode::ShiftLeft, _) => Key::Shift,
+            (KeyCode::AltLeft, _) => Key::Alt,
+            _ => Key::Unidentified(NativeKey::Unidentified),
+        };
+        let (text, repeat, window) = (letter.map(Into::into), false, self.window);
+        self.send(KeyboardInput { key_code, logical_key, state, text, repeat, window });
     }
 
     /// Types into the box that shows `words`, letter by letter, and presses Enter.

@@ -4,6 +4,8 @@ pub mod desk;
 #[cfg(target_os = "linux")]
 pub mod screen;
 pub mod stage;
+#[cfg(target_os = "linux")]
+pub mod tourist;
 
 use std::path::Path;
 use std::process::Command;

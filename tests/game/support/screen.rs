@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use image::{Rgba, RgbaImage, imageops};
+use image::{RgbaImage, imageops};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
@@ -62,14 +62,20 @@ impl Screen {
 
     /// All of the screen.
     pub fn picture(&self) -> RgbaImage {
+        self.part([0, 0], [WIDTH, HEIGHT])
+    }
+
+    /// A rectangle of the screen.
+    pub fn part(&self, [left, top]: [i16; 2], [width, height]: [u16; 2]) -> RgbaImage {
         let (connection, screen) = x11rb::connect(Some(&self.display)).unwrap();
         let root = connection.setup().roots[screen].root;
-        let request = connection.get_image(ImageFormat::Z_PIXMAP, root, 0, 0, WIDTH, HEIGHT, !0);
-        let bytes = request.unwrap().reply().unwrap().data;
-        RgbaImage::from_fn(WIDTH.into(), HEIGHT.into(), |x, y| {
-            let bgrx = &bytes[(y as usize * usize::from(WIDTH) + x as usize) * 4..];
-            Rgba([bgrx[2], bgrx[1], bgrx[0], 255])
-        })
+        let request =
+            connection.get_image(ImageFormat::Z_PIXMAP, root, left, top, width, height, !0);
+        let mut bytes = request.unwrap().reply().unwrap().data;
+        for pixel in bytes.as_chunks_mut::<4>().0 {
+            *pixel = [pixel[2], pixel[1], pixel[0], 255];
+        }
+        RgbaImage::from_raw(width.into(), height.into(), bytes).unwrap()
     }
 
     /// A part of the screen below the horizon that no panel covers, shrunk until swaying grass
