@@ -10,29 +10,28 @@ use bevy::window::WindowResolution;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 use blockpath_terrain::FloatingOriginPlugin;
 
+use crate::core::gpu::{self, Gpu};
 use crate::core::job;
 use crate::core::preferences::Preferences;
 use crate::gameplay::{self, building, player};
 use crate::photo;
-use crate::render;
 use crate::ui;
 use crate::world::land::{self, Land};
-use crate::world::streaming;
+use crate::world::scene;
 use crate::world::view::{self, View};
 
 /// The window's size at start, in points.
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// These warn about software drivers and bare display servers, on which the game runs well.
-const QUIET: &str =
-    "wgpu=error,bevy_render::renderer=error,winit::platform_impl=error,sctk_adwaita=off";
+const QUIET: &str = "wgpu=error,bevy_pbr::ssao=error,bevy_pbr::atmosphere=error,bevy_render::renderer=error,winit::platform_impl=error,sctk_adwaita=off";
 
 /// The whole game, ready to run.
 pub fn app(land: Land, view: View, preferences: Preferences) -> App {
-    app_on(DefaultPlugins.build(), land, view, preferences)
+    app_on(gpu::engine(Gpu::settings()), land, view, preferences)
 }
 
-/// The whole game on Bevy's [`DefaultPlugins`], as the caller has set them up.
+/// The whole game on a [`gpu::engine`], as the caller has set it up.
 pub fn app_on(engine: PluginGroupBuilder, land: Land, view: View, preferences: Preferences) -> App {
     let window = Window {
         title: "Blockpath".to_owned(),
@@ -55,9 +54,9 @@ pub fn app_on(engine: PluginGroupBuilder, land: Land, view: View, preferences: P
     app.add_plugins((engine, egui)).init_schedule(EguiPrimaryContextPass).add_plugins((
         player::window_plugin,
         building::window_plugin,
-        streaming::plugin,
+        scene::plugin,
         view::plugin,
-        render::plugin,
+        gpu::share_with_photographs,
         photo::plugin,
         ui::plugin,
     ));

@@ -6,7 +6,6 @@
 //! | --- | --- |
 //! | [`io`] | whole-or-nothing files, exports and signals |
 //! | [`core`] | the order of systems, jobs, notices, preferences and modes |
-//! | [`render`] | draws a scene |
 //! | [`world`] | the land shown, its edits and saves, and how it is looked at |
 //! | [`gameplay`] | the player, building, physics, nature and shrinking |
 //! | [`photo`] | takes finished pictures |
@@ -20,6 +19,5 @@ pub mod game;
 pub mod gameplay;
 pub mod io;
 pub mod photo;
-pub mod render;
 pub mod ui;
 pub mod world;

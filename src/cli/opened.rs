@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use blockpath_terrain::Quality;
 use blockpath_voxel::edit::Edits;
 
 use super::shot_args::USUAL_SIZE;
-use crate::core::quality::Quality;
 use crate::photo::{Caption, Shot};
 use crate::world::saves::{SavedWorld, is_world_file};
 use crate::world::view::View;

@@ -1,16 +1,15 @@
 //! The flags that place the camera and choose the light.
 
 use bevy::math::{DVec3, UVec2, Vec2};
+use blockpath_terrain::{Hour, Quality, Weather};
 use blockpath_voxel::BlockPath;
 
 use super::WorldArgs;
 use super::values::{eye_position, look_angles};
 use crate::core::bad_input::BadInput;
 use crate::core::camera::{CEILING, Pose};
-use crate::core::quality::Quality;
 use crate::gameplay::inside::block_path;
 use crate::photo::{Caption, Shot};
-use crate::render::{Hour, Weather};
 use crate::world::land::Land;
 use crate::world::view::{VIEW_RADII, View};
 

@@ -1,6 +1,7 @@
 //! Where a camera is and how it is held.
 
-use bevy::math::{DVec3, EulerRot, Mat4, Quat, UVec2, Vec2, Vec3};
+use bevy::camera::PerspectiveProjection;
+use bevy::math::{DVec3, EulerRot, Quat, UVec2, Vec2, Vec3, Vec4};
 use blockpath_voxel::{BlockPos, WORLD_LIMIT};
 use serde::{Deserialize, Serialize};
 
@@ -73,10 +74,13 @@ impl Pose {
         (self.eye, self.yaw, self.pitch) = (other.eye, other.yaw, other.pitch);
     }
 
-    /// The lens for a picture of this size. Depth runs from 1 at the eye to 0 at infinity.
-    pub fn projection(self, size: UVec2) -> Mat4 {
-        let aspect = size.x as f32 / size.y as f32;
-        Mat4::perspective_infinite_reverse_rh(self.field_of_view.to_radians(), aspect, NEAR_PLANE)
+    /// Its lens, for Bevy's camera.
+    pub fn lens(self) -> PerspectiveProjection {
+        // The lens itself sees for ever. This only culls meshes.
+        let far = 2.0 * CEILING as f32;
+        let near_clip_plane = Vec4::new(0.0, 0.0, -1.0, -NEAR_PLANE);
+        let fov = self.field_of_view.to_radians();
+        PerspectiveProjection { fov, near: NEAR_PLANE, far, near_clip_plane, ..Default::default() }
     }
 
     /// The focal length for a picture of this size, in pixels.

@@ -1,10 +1,10 @@
 //! The player's choices that are remembered from one start to the next.
 
 use bevy::prelude::*;
+use blockpath_terrain::Quality;
 use serde::{Deserialize, Serialize};
 
 use crate::core::controls::Controls;
-use crate::core::quality::Quality;
 use crate::core::settings_file::SettingsFile;
 
 /// The player's choices that are remembered from one start to the next.

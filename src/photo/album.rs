@@ -16,9 +16,9 @@ use rayon::prelude::*;
 
 use super::sheet::Sheet;
 use super::{Cancelled, Caption, Shot, Studio, Watch};
+use crate::core::gpu::Gpu;
 use crate::core::words::title;
 use crate::io::output;
-use crate::render::Gpu;
 use crate::world::land::Land;
 
 /// The name of the contact sheet, less its extension.

@@ -5,7 +5,8 @@
 
 use std::f64::consts::PI;
 
-use bevy::math::{I64Vec2, Mat4, Vec2, Vec3, Vec3Swizzles};
+use bevy::camera::{OrthographicProjection, ScalingMode};
+use bevy::math::{I64Vec2, Rect, Vec2, Vec3, Vec3Swizzles};
 use blockpath_voxel::stream::Viewpoint;
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 use blockpath_worldgen::ground::Column;
@@ -31,9 +32,9 @@ const SURVEY_SAMPLES: f32 = 48.0;
 pub(super) struct Isometric {
     pub view: View,
     pub viewpoint: Viewpoint,
-    pub projection: Mat4,
-    /// See `Scene::parallel_sight`.
-    pub sight: Vec3,
+    pub lens: OrthographicProjection,
+    /// See `TerrainCamera::apparent_distance`.
+    pub apparent_distance: f32,
 }
 
 impl Isometric {
@@ -59,14 +60,20 @@ impl Isometric {
             // So few levels are needed all round that it can afford what a plain picture can.
             detail: shot.detail((reach * pixels_per_block).into(), 1.0),
             fixed: true,
-            ..shot.view.viewpoint(shot.size, Default::default())
+            ..shot.view.viewpoint(shot.size, false)
         };
         Self {
             // Nothing here is far off, so the haze need hide no rim.
             view: View { pose, radius: *VIEW_RADII.end(), ..shot.view },
             viewpoint,
-            projection: Mat4::orthographic_rh(-half.x, half.x, -half.y, half.y, depth, -depth),
-            sight: pose.forward() * (LIKE_FOCAL_LENGTH / pixels_per_block).min(FURTHEST),
+            lens: OrthographicProjection {
+                scaling_mode: ScalingMode::Fixed { width: 2.0 * half.x, height: 2.0 * half.y },
+                area: Rect::from_center_half_size(Vec2::ZERO, half),
+                near: -depth,
+                far: depth,
+                ..OrthographicProjection::default_3d()
+            },
+            apparent_distance: (LIKE_FOCAL_LENGTH / pixels_per_block).min(FURTHEST),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
 use bevy::math::UVec2;
+use blockpath_terrain::{Quality, sun_direction};
 use blockpath_voxel::stream::Viewpoint;
 use blockpath_voxel::{CHUNK_SIDE, ColumnPos, WORLD_LIMIT};
 use blockpath_worldgen::find::NotFound;
@@ -13,9 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::bad_input::within;
 use crate::core::camera::{CEILING, Pose};
-use crate::core::quality::Quality;
-use crate::render::sun_direction;
-use crate::world::land::{Land, Surroundings};
+use crate::world::land::Land;
 use crate::world::view::{VIEW_RADII, View};
 
 /// The width on the picture, in pixels, up to which a coarse voxel is fine enough at high quality.
@@ -112,8 +111,8 @@ impl Shot {
     }
 
     /// What to load for a plain picture or a panorama.
-    pub(super) fn viewpoint(&self, surroundings: Surroundings) -> Viewpoint {
-        let plain = Viewpoint { fixed: true, ..self.view.viewpoint(self.size, surroundings) };
+    pub(super) fn viewpoint(&self, underground: bool) -> Viewpoint {
+        let plain = Viewpoint { fixed: true, ..self.view.viewpoint(self.size, underground) };
         let (focal_length, half_angle) = match self.lens {
             Lens::Panorama => (self.size.x as f32 / TAU, PI.into()),
             _ => (self.view.pose.focal_length(self.size), plain.half_angle),
@@ -133,7 +132,7 @@ impl Shot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::Weather;
+    use blockpath_terrain::Weather;
 
     #[test]
     fn detail_follows_the_focal_length_from_the_qualitys_own_up_to_the_cap() {
@@ -141,7 +140,7 @@ mod tests {
             let pose = Pose { field_of_view, ..Pose::default() };
             let view = View { pose, weather: Weather::default(), quality, radius: 4096 };
             let shot = Shot::new(view, UVec2::new(width, width * 9 / 16));
-            let detail = shot.viewpoint(Surroundings::default()).detail;
+            let detail = shot.viewpoint(false).detail;
             (detail, f64::from(pose.focal_length(shot.size)) / (32.0 * detail))
         };
         assert_eq!(detail(160, 68.0, Quality::High).0, Quality::High.detail());

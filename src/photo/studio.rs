@@ -1,50 +1,67 @@
 //! Loads all that a camera sees, and then draws it.
 
 use std::io::Write;
-use std::ops::ControlFlow;
-use std::sync::Arc;
 
+use bevy::camera::SubCameraView;
+use bevy::prelude::*;
+use blockpath_terrain::{FloatingOrigin, Focus, Quality, SkyClock, Terrain, TerrainCamera};
 use blockpath_voxel::stream::Viewpoint;
 use image::{RgbImage, imageops};
 
 use super::isometric::Isometric;
+use super::offscreen::Offscreen;
+use super::props::Props;
 use super::tiles::{self, Tile};
-use super::{Cancelled, Caption, Lens, Shot, Watch};
-use crate::core::quality::Quality;
-use crate::gameplay::inside::Openings;
-use crate::render::{Gpu, GpuStack, Renderer, Scene, Store};
-use crate::world::land::{Land, Surroundings};
-use crate::world::streaming::{Progress, Stream};
+use super::{Caption, Lens, Shot, Watch};
+use crate::core::gpu::Gpu;
+use crate::world::land::Land;
+use crate::world::scene::OpenedBoxes;
 use crate::world::view::View;
 
 /// Roughly the share of a picture's work that goes to loading.
 const LOADING_SHARE: f32 = 0.4;
+/// The longest side that is drawn at once, in pixels. Every device can make such a texture.
+const TILE_SIDE: u32 = 2048;
+/// The same where a software driver draws the window too, which waits for each tile.
+const SHARED_SOFTWARE_TILE_SIDE: u32 = 640;
+/// The side of the few pixels that are drawn while shaders compile and shadows are drawn.
+const REHEARSAL_SIDE: u32 = 4;
 
-/// Takes pictures of one land at one quality. It has its own graphics device and its own stacks,
-/// so it works on any thread, with or without a window.
+/// Takes pictures of one land at one quality. It has its own stacks, so it works on any thread,
+/// with or without a window.
 pub struct Studio {
     land: Land,
-    store: Store,
-    stream: Stream<Arc<GpuStack>>,
-    openings: Openings,
-    /// Draws the scenes that [`Studio::load`] gives.
-    pub renderer: Renderer,
+    /// The app that draws them.
+    pub scene: Offscreen,
+    /// The longest side that it draws at once, in pixels.
+    pub tile_side: u32,
 }
 
 impl Studio {
-    /// Opens a graphics device.
+    /// For pictures of the land alone.
     pub fn new(land: Land, quality: Quality) -> anyhow::Result<Self> {
-        let gpu = Gpu::headless()?;
-        let mut stream = Stream::default();
-        stream.show(land.landscape(), quality);
-        let renderer = Renderer::new(gpu.clone(), quality, Renderer::PHOTO_FORMAT);
-        Ok(Self { land, store: Store::new(gpu), stream, openings: Openings::default(), renderer })
+        Self::with_props(land, quality, &Props::default())
+    }
+
+    /// For pictures with these meshes in them.
+    pub fn with_props(land: Land, quality: Quality, props: &Props) -> anyhow::Result<Self> {
+        let gpu = Gpu::for_photographs()?;
+        let stalls_window = gpu.is_shared() && Gpu::is_software() && quality > Quality::Low;
+        let tile_side = if stalls_window { SHARED_SOFTWARE_TILE_SIDE } else { TILE_SIDE };
+        let view = View { pose: default(), weather: default(), quality, radius: 0 };
+        let mut scene = Offscreen::new(gpu, land.clone(), view, !props.is_empty());
+        scene.camera_mut::<TerrainCamera>().exact = true;
+        if !props.is_empty() {
+            props.spawn(scene.app.world_mut());
+        }
+        Ok(Self { land, scene, tile_side })
     }
 
     /// Turns to another land.
     pub fn show(&mut self, land: Land) {
-        (self.stream, self.openings) = Default::default();
-        self.stream.show(land.landscape(), self.renderer.quality());
+        *self.scene.terrain_mut() = Terrain::new(land.landscape());
+        self.scene.terrain_mut::<Terrain>().sea_level = land.generator.recipe().sea_level as f32;
+        self.scene.app.insert_resource(OpenedBoxes::default()).insert_resource(land.clone());
         self.land = land;
     }
 
@@ -75,67 +92,78 @@ impl Studio {
         })
     }
 
-    /// Waits until everything in a plain picture or a panorama is loaded.
-    pub fn load(&mut self, shot: &Shot, watch: Watch) -> Result<Scene, Cancelled> {
-        let (View { pose, quality, .. }, view) = (shot.view, shot.view.in_world(&self.land));
-        let (shot, surroundings) = (&Shot { view, ..*shot }, self.land.surroundings(view.pose.eye));
-        let scene = self.settle(shot, &shot.viewpoint(surroundings), surroundings, watch)?;
-        self.openings.settle(&self.land, pose.eye, quality, |built| self.store.upload(built));
-        Ok(self.openings.compose(scene, &self.land, pose))
-    }
-
     fn expose(
         &mut self,
         shot: &Shot,
         watch: Watch,
         mut deliver: impl FnMut(u32, &RgbImage) -> std::io::Result<()>,
     ) -> anyhow::Result<()> {
-        let (scene, tiles) = self.set_up(shot, watch.between(0.0, LOADING_SHARE))?;
-        let mut drawn_count = 0;
+        let tiles = self.set_up(shot, watch.between(0.0, LOADING_SHARE))?;
+        let (watch, mut drawn_count) = (watch.between(LOADING_SHARE, 1.0), 0);
+        let report = |drawn_count| Ok(watch.reach(drawn_count as f32 / tiles.len() as f32)?);
+        self.rehearse(|| report(0))?;
         for row in tiles.chunk_by(|left, right| left.area.min.y == right.area.min.y) {
             let mut band = RgbImage::new(shot.size.x, row[0].area.height());
             for tile in row {
-                let drawn = self.renderer.photograph(&scene, tile.drawn_size, tile.projection)?;
-                tile.resolve(&drawn, &mut band);
+                self.scene.view_mut().pose = tile.pose;
+                self.aim(tile.crop);
+                self.scene.finished_frame(|| report(drawn_count))?;
+                tile.resolve(&self.scene.picture()?, &mut band);
                 drawn_count += 1;
-                watch.between(LOADING_SHARE, 1.0).reach(drawn_count as f32 / tiles.len() as f32)?;
+                report(drawn_count)?;
             }
             deliver(row[0].area.min.y, &band)?;
         }
         Ok(())
     }
 
-    fn set_up(&mut self, shot: &Shot, watch: Watch) -> Result<(Scene, Vec<Tile>), Cancelled> {
-        Ok(match shot.lens {
-            Lens::Plain => {
-                (self.load(shot, watch)?, tiles::flat(shot, shot.view.pose.projection(shot.size)))
-            }
-            Lens::Panorama => (self.load(shot, watch)?, tiles::panorama(shot)),
-            Lens::Isometric => {
-                // It shows the land from far above, however small the camera is.
-                let shot = &Shot { view: shot.view.in_world(&self.land), ..*shot };
-                let Isometric { view, viewpoint, projection, sight } =
-                    Isometric::new(&self.land, shot);
-                let shot = &Shot { view, ..*shot };
-                let scene = self.settle(shot, &viewpoint, Surroundings::default(), watch)?;
-                (Scene { parallel_sight: Some(sight), ..scene }, tiles::flat(shot, projection))
-            }
-        })
+    /// Fits the lens, and waits until everything that it takes in is loaded.
+    fn set_up(&mut self, shot: &Shot, watch: Watch) -> anyhow::Result<Vec<Tile>> {
+        let in_world = &Shot { view: shot.view.in_world(&self.land), ..*shot };
+        self.scene.app.insert_resource(SkyClock { start: shot.seconds });
+        if shot.lens == Lens::Isometric {
+            // It shows the land from far above, however small the camera is.
+            let Isometric { view, viewpoint, lens, apparent_distance } =
+                Isometric::new(&self.land, in_world);
+            *self.scene.camera_mut() = Projection::Orthographic(lens);
+            self.scene.camera_mut::<TerrainCamera>().apparent_distance = apparent_distance;
+            self.load(self.land.at_full_size(), view, viewpoint, watch)?;
+            return Ok(tiles::flat(&Shot { view, ..*shot }, self.tile_side));
+        }
+        *self.scene.camera_mut() = Projection::default();
+        let underground = self.land.surroundings(in_world.view.pose.eye).underground;
+        self.load(self.land.clone(), shot.view, in_world.viewpoint(underground), watch)?;
+        let cut = if shot.lens == Lens::Panorama { tiles::panorama } else { tiles::flat };
+        Ok(cut(shot, self.tile_side))
     }
 
-    fn settle(
+    fn load(
         &mut self,
-        shot: &Shot,
-        viewpoint: &Viewpoint,
-        surroundings: Surroundings,
+        land: Land,
+        view: View,
+        viewpoint: Viewpoint,
         watch: Watch,
-    ) -> Result<Scene, Cancelled> {
-        let report = |progress: Progress| {
-            watch.reach(progress.share()).map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        };
-        let outcome = self.stream.settle(viewpoint, |built| self.store.upload(built), report);
-        outcome.continue_value().ok_or(Cancelled)?;
-        let scene = shot.view.scene(&self.land, surroundings, self.stream.drawn());
-        Ok(Scene { seconds: shot.seconds, ..scene })
+    ) -> anyhow::Result<()> {
+        if land.depth() != self.scene.app.world().resource::<Land>().depth() {
+            self.scene.app.insert_resource(land);
+        }
+        // Positions then round alike, whatever was photographed before.
+        self.scene.app.insert_resource(FloatingOrigin::default()).insert_resource(view);
+        *self.scene.terrain_mut() = Focus(Some(viewpoint));
+        self.scene.load(|progress| Ok(watch.reach(progress.share())?))
+    }
+
+    /// Gets shaders and shadows ready on a crop too small to cost anything, a slice each frame.
+    fn rehearse(&mut self, go_on: impl Fn() -> anyhow::Result<()>) -> anyhow::Result<()> {
+        let (full_size, size) = (UVec2::splat(TILE_SIDE), UVec2::splat(REHEARSAL_SIDE));
+        self.aim(SubCameraView { full_size, size, offset: Vec2::ZERO });
+        // Bevy asks for a material's shaders a frame after it first sees the material.
+        self.scene.frame()?;
+        self.scene.finished_frame(go_on)
+    }
+
+    fn aim(&mut self, crop: SubCameraView) {
+        self.scene.resize(crop.size);
+        self.scene.camera_mut::<Camera>().sub_camera_view = Some(crop);
     }
 }

@@ -6,14 +6,15 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::bail;
+use blockpath_terrain::Hour;
 use blockpath_worldgen::names::snake_case;
 use blockpath_worldgen::recipe::{Change, Recipe};
 use blockpath_worldgen::settings::{self, Value};
 
+use super::props::Props;
 use super::sheet::Sheet;
 use super::{Caption, Shot, Studio, Watch};
 use crate::core::bad_input::BadInput;
-use crate::render::Hour;
 use crate::world::land::Land;
 
 /// A camera that some value would bury is lifted this many blocks over the ground, past the trees.
@@ -164,11 +165,11 @@ impl Sweep {
 
 impl Strip {
     /// Takes the pictures and writes them as one, which carries the world of the first.
-    pub fn write(&self, file: impl Write, watch: Watch) -> anyhow::Result<()> {
+    pub fn write(&self, props: &Props, file: impl Write, watch: Watch) -> anyhow::Result<()> {
         let (first, count) = (&self.frames[0], self.frames.len());
         let note = format!("Seed {}", first.land.generator.seed());
         let mut sheet = Sheet::new(&self.key, &note, count, count, first.shot.size);
-        let mut studio = Studio::new(first.land.clone(), first.shot.view.quality)?;
+        let mut studio = Studio::with_props(first.land.clone(), first.shot.view.quality, props)?;
         for (index, frame) in self.frames.iter().enumerate() {
             if !Arc::ptr_eq(&frame.land.generator, &first.land.generator) {
                 studio.show(frame.land.clone());

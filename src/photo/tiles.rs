@@ -2,15 +2,14 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::math::{Mat4, Quat, Rect, URect, UVec2, Vec2, Vec3, Vec3Swizzles, uvec2, vec2};
+use bevy::camera::SubCameraView;
+use bevy::math::{Quat, Rect, URect, UVec2, Vec2, Vec3, Vec3Swizzles, uvec2, vec2};
 use image::{RgbImage, RgbaImage};
 use rayon::prelude::*;
 
 use super::Shot;
-use crate::core::camera::{NEAR_PLANE, Pose};
+use crate::core::camera::Pose;
 
-/// The longest side that is drawn at once, in pixels. Every device can make such a texture.
-const TILE_SIDE: u32 = 2048;
 /// Ripples read the mirrored land a little way off, so tiles overlap by this many drawn pixels.
 const OVERLAP: u32 = 48;
 /// A panorama's tiles are at most an eighth of a turn wide, which stretches their corners little.
@@ -22,32 +21,33 @@ const MOST_STRETCH: f32 = 1.25;
 pub(super) struct Tile {
     /// The pixels of the picture that it gives.
     pub area: URect,
-    /// The size to draw it at.
-    pub drawn_size: UVec2,
-    /// The lens to draw it with.
-    pub projection: Mat4,
+    /// The camera to draw it with.
+    pub pose: Pose,
+    /// The part of that camera's picture to draw, at the size to draw it.
+    pub crop: SubCameraView,
     supersample: u32,
     /// From a place in the area to one in what was drawn, each in pixels from its top left corner.
     locate: Box<dyn Fn(Vec2) -> Vec2 + Sync>,
 }
 
-/// The tiles of a picture taken through `projection`, row by row.
-pub(super) fn flat(shot: &Shot, projection: Mat4) -> Vec<Tile> {
+/// The tiles of a picture taken through one lens, row by row. None is drawn longer than `side`.
+pub(super) fn flat(shot: &Shot, side: u32) -> Vec<Tile> {
     let (size, supersample) = (shot.size, shot.supersample);
-    let fits = (size * supersample).cmple(UVec2::splat(TILE_SIDE));
+    let fits = (size * supersample).cmple(UVec2::splat(side));
     let margin = UVec2::select(fits, UVec2::ZERO, UVec2::splat(OVERLAP / supersample));
-    let step = even_step(size, tile_counts(size, TILE_SIDE / supersample - 2 * margin));
+    let step = even_step(size, tile_counts(size, side / supersample - 2 * margin));
     // Tiles at the edges are drawn whole too, because the size of ripples follows a tile's own.
     let padded = step + 2 * margin;
     let tile = |area: URect| {
-        let middle = area.min.as_vec2() + step.as_vec2() / 2.0;
-        let shift = (1.0 - 2.0 * middle / size.as_vec2()) * vec2(1.0, -1.0);
-        let crop = Mat4::from_scale((size.as_vec2() / padded.as_vec2()).extend(1.0))
-            * Mat4::from_translation(shift.extend(0.0));
+        let offset = (area.min.as_vec2() - margin.as_vec2()) * supersample as f32;
         Tile {
             area,
-            drawn_size: padded * supersample,
-            projection: crop * projection,
+            pose: shot.view.pose,
+            crop: SubCameraView {
+                full_size: size * supersample,
+                offset,
+                size: padded * supersample,
+            },
             supersample,
             locate: Box::new(move |place| (place + margin.as_vec2()) * supersample as f32),
         }
@@ -56,19 +56,17 @@ pub(super) fn flat(shot: &Shot, projection: Mat4) -> Vec<Tile> {
 }
 
 /// The tiles of a panorama, row by row. Each is a plain picture, aimed at its own middle.
-pub(super) fn panorama(shot: &Shot) -> Vec<Tile> {
+pub(super) fn panorama(shot: &Shot, side: u32) -> Vec<Tile> {
     let (size, supersample, pose) = (shot.size, shot.supersample, shot.view.pose);
     // Pixels are square, unless that would take the picture past the poles.
     let angles = vec2(TAU, (TAU * size.y as f32 / size.x as f32).min(PI));
     let radians_per_pixel = angles / size.as_vec2();
     let focal_length = supersample as f32 / radians_per_pixel.min_element();
-    let widest = (TILE_SIDE - 2 * OVERLAP) as f32 / MOST_STRETCH / focal_length;
+    let widest = (side - 2 * OVERLAP) as f32 / MOST_STRETCH / focal_length;
     let widest = widest.min(TAU / PANORAMA_TILES as f32);
     let counts = tile_counts(size, (widest / radians_per_pixel).round().as_uvec2().max(UVec2::ONE));
     // Most of the land lies along the horizon, and would be drawn twice if two rows met there.
     let step = even_step(size, counts.with_y(counts.y | 1));
-    // The renderer has already turned the land by the pose, of which a panorama keeps the yaw.
-    let levelled = Pose { pitch: 0.0, roll: 0.0, ..pose }.rotation().inverse() * pose.rotation();
 
     let tile = |area: URect| {
         let corner = area.min.as_vec2() - size.as_vec2() / 2.0;
@@ -86,14 +84,20 @@ pub(super) fn panorama(shot: &Shot) -> Vec<Tile> {
         let film = ninths.map(on_film).fold(Rect::EMPTY, |film, place| film.union_point(place));
         let reach = film.max.max(-film.min);
         let half = (reach + (0.05 * reach + 2.0).min(Vec2::splat(OVERLAP as f32))).ceil();
-        let half = half.min(Vec2::splat(TILE_SIDE as f32 / 2.0));
-        let field_of_view = 2.0 * half.y.atan2(focal_length);
-        let lens =
-            Mat4::perspective_infinite_reverse_rh(field_of_view, half.x / half.y, NEAR_PLANE);
+        let half = half.min(Vec2::splat(side as f32 / 2.0));
+        let field_of_view = 2.0 * half.y.atan2(focal_length).to_degrees();
+        let middle = ((corner + extent / 2.0) * radians_per_pixel).map(f32::to_degrees);
+        let size = 2 * half.as_uvec2();
         Tile {
             area,
-            drawn_size: 2 * half.as_uvec2(),
-            projection: lens * Mat4::from_quat(turn * levelled),
+            pose: Pose {
+                yaw: pose.yaw + middle.x,
+                pitch: -middle.y,
+                roll: 0.0,
+                field_of_view,
+                ..pose
+            },
+            crop: SubCameraView { full_size: size, offset: Vec2::ZERO, size },
             supersample,
             locate: Box::new(move |place| on_film(place) + half),
         }
@@ -152,10 +156,14 @@ fn light_at(picture: &RgbaImage, place: Vec2) -> Vec3 {
 
 #[cfg(test)]
 mod tests {
+    use bevy::camera::CameraProjection;
+
     use super::*;
-    use crate::core::quality::Quality;
-    use crate::render::Weather;
     use crate::world::view::View;
+    use blockpath_terrain::Quality;
+    use blockpath_terrain::Weather;
+
+    const TILE_SIDE: u32 = 2048;
 
     /// Checks that `tiles` cover the picture, and that each pixel is read from where the renderer
     /// draws the direction that `ray` gives it.
@@ -163,14 +171,18 @@ mod tests {
         let covered: u32 = tiles.iter().map(|tile| tile.area.size().element_product()).sum();
         assert_eq!(covered, shot.size.element_product());
         for tile in tiles {
-            assert!(tile.drawn_size.max_element() <= TILE_SIDE);
+            assert!(tile.crop.size.max_element() <= TILE_SIDE);
             for share in [vec2(0.0, 0.0), vec2(1.0, 0.3), vec2(0.5, 1.0), vec2(0.2, 0.0), Vec2::ONE]
             {
                 let place = share * tile.area.size().as_vec2();
-                let seen =
-                    shot.view.pose.rotation().inverse() * ray(tile.area.min.as_vec2() + place);
-                let clip = tile.projection.project_point3(seen).xy();
-                let drawn = (clip * vec2(0.5, -0.5) + 0.5) * tile.drawn_size.as_vec2();
+                let seen = tile.pose.rotation().inverse() * ray(tile.area.min.as_vec2() + place);
+                let clip = tile
+                    .pose
+                    .lens()
+                    .get_clip_from_view_for_sub(&tile.crop)
+                    .project_point3(seen)
+                    .xy();
+                let drawn = (clip * vec2(0.5, -0.5) + 0.5) * tile.crop.size.as_vec2();
                 assert!(clip.abs().max_element() < 1.001, "{shot:?}");
                 assert!(drawn.distance((tile.locate)(place)) < 0.25, "{shot:?}");
             }
@@ -186,11 +198,11 @@ mod tests {
         {
             let shot = Shot { supersample, ..Shot::new(view, size.into()) };
             let size = shot.size.as_vec2();
-            check(&shot, flat(&shot, pose.projection(shot.size)), |place| {
+            check(&shot, flat(&shot, TILE_SIDE), |place| {
                 let film = (place - size / 2.0) * vec2(1.0, -1.0);
                 pose.rotation() * film.extend(-pose.focal_length(shot.size))
             });
-            check(&shot, panorama(&shot), |place| {
+            check(&shot, panorama(&shot, TILE_SIDE), |place| {
                 let angles =
                     (place / size - 0.5) * vec2(360.0, (360.0 * size.y / size.x).min(180.0));
                 Pose { yaw: pose.yaw + angles.x, pitch: -angles.y, ..pose }.forward()

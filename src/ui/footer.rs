@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Frame, Label, Sense, Ui, vec2};
+use blockpath_terrain::Terrain;
 use blockpath_voxel::BlockPos;
 
 use super::Overlays;
@@ -14,7 +15,6 @@ use crate::core::notice::Notice;
 use crate::gameplay::player::FlightSpeed;
 use crate::ui::key_names::KeyNames;
 use crate::world::land::Land;
-use crate::world::streaming::Terrain;
 use crate::world::view::View;
 
 /// The frame time is the mean over this many seconds, so that it can be read.
@@ -26,7 +26,7 @@ pub(super) struct Gauges<'w, 's> {
     land: Res<'w, Land>,
     view: Res<'w, View>,
     speed: Single<'w, 's, &'static FlightSpeed>,
-    terrain: Option<Res<'w, Terrain>>,
+    terrain: Query<'w, 's, &'static Terrain>,
     time: Res<'w, Time<Real>>,
     frames: Local<'s, FrameClock>,
     /// The camera's block and its path, which takes long to write from far down.
@@ -111,7 +111,7 @@ impl Gauges<'_, '_> {
         });
         line(ui, FAINT, "Block path".into(), path.clone());
 
-        let progress = self.terrain.as_ref().map(|it| it.stream.progress()).unwrap_or_default();
+        let progress = self.terrain.single().map(Terrain::progress).unwrap_or_default();
         let loading = match progress.is_complete() {
             true => "All loaded".to_owned(),
             false => format!("Loading {:.0}%", (progress.share() * 100.0).floor()),

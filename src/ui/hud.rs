@@ -5,13 +5,14 @@ use bevy_egui::egui::{
     Align2, Area, Color32, ColorImage, Context, FontId, Id, LayerId, Order, Rect, Response, Sense,
     StrokeKind, TextureHandle, TextureOptions, Ui, pos2, vec2,
 };
+use blockpath_voxel::mesh::Face;
+use blockpath_voxel::paint::{self, BLOCK_TEXELS};
 use blockpath_voxel::{BlockId, BlockKind};
 
 use super::theme::{self, ACCENT, FAINT, GAP, INK, RAISED};
 use super::widgets::{hint, title};
 use crate::core::modes::Menu;
 use crate::gameplay::building::{Aiming, Hotbar};
-use crate::render::block_icon;
 
 /// The side of a slot, the gap between two, and the length of an arm of the crosshair, in points.
 const SLOT: f32 = 40.0;
@@ -108,10 +109,9 @@ fn show_palette(context: &Context, icons: &Icons, hotbar: &mut Hotbar) {
 
 impl Icons {
     fn new(context: &Context) -> Self {
-        let icons: Vec<_> = BlockId::all().map(block_icon).collect();
-        let size = [icons[0].width() as usize, icons[0].height() as usize * icons.len()];
-        let pixels: Vec<u8> = icons.into_iter().flat_map(|icon| icon.into_raw()).collect();
-        let strip = ColorImage::from_rgba_unmultiplied(size, &pixels);
+        let texels: Vec<_> = BlockId::all().flat_map(|id| paint::face(id, Face::South)).collect();
+        let size = [BLOCK_TEXELS as usize, texels.len() / BLOCK_TEXELS as usize];
+        let strip = ColorImage::from_rgba_unmultiplied(size, texels.as_flattened());
         Self(context.load_texture("blocks", strip, TextureOptions::NEAREST))
     }
 

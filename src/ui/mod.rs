@@ -52,7 +52,6 @@ pub use self::overlays::Overlays;
 pub use self::side::Tabs;
 use crate::core::modes::{CameraMode, Menu, PanelHidden};
 use crate::core::preferences::Preferences;
-use crate::render::WindowScene;
 
 /// Adds the interface.
 pub fn plugin(app: &mut App) {
@@ -89,11 +88,7 @@ fn show_in_window(
 ) {
     let Ok(mut context) = contexts.single_mut(world) else { return };
     let context = context.get_mut().clone();
-    let was_covered = world.resource::<Overlays>().map;
     show(world, &context);
-    if was_covered && world.resource::<Overlays>().map {
-        world.resource_mut::<WindowScene>().0 = None;
-    }
 }
 
 /// Runs one frame of the interface.

@@ -7,11 +7,10 @@ use bevy_egui::egui::{
     Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, Sense, Slider,
     SliderClamping, TextEdit, Ui, WidgetText, vec2,
 };
+use blockpath_terrain::{Hour, Quality};
 
 use super::theme::{FAINT, INK, NOTE_SIZE, TROUBLE};
-use crate::core::quality::Quality;
 pub(super) use crate::core::words::{biome_title, distance, percent, shortened, title};
-use crate::render::Hour;
 
 /// The height of a slider's handle, and of the line of text over it, in points.
 const RAIL_HEIGHT: f32 = 14.0;

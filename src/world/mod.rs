@@ -1,7 +1,8 @@
 //! The land shown, its edits and saves, and how it is looked at.
 
 pub mod land;
+pub mod openings;
 pub mod player;
 pub mod saves;
-pub mod streaming;
+pub mod scene;
 pub mod view;

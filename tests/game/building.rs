@@ -252,7 +252,7 @@ fn a_block_in_the_air_is_kept_on_quitting_or_leaving_the_land_unless_it_is_undon
 #[test]
 fn chips_have_the_light_of_the_place_where_their_block_was() {
     let mut stage = Stage::new(at(0, 0, 0));
-    stage.app.add_plugins(building::window_plugin);
+    stage.app.add_plugins(building::effects_plugin);
     stage.fill(at(10, 0, -2), at(24, 4, 2), "stone");
     let mut light_on_breaking = |first, last| {
         stage.wait(1.0);

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use blockpath::core::camera::Pose;
-use blockpath::core::quality::Quality;
 use blockpath::photo::{Caption, Shot};
 use blockpath::world::saves::{SaveFile, SavedPlayer, Snapshot};
 use blockpath::world::view::View;
+use blockpath_terrain::Quality;
 use blockpath_voxel::{BlockPath, BlockPos};
 use blockpath_worldgen::seed::WorldSeed;
 use npyz::NpyFile;

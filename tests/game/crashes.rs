@@ -10,11 +10,11 @@ use bevy::render::renderer::RenderDevice;
 use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitPlugin;
 use blockpath::cli::run_game;
-use blockpath::core::quality::Quality;
 use blockpath::game;
 use blockpath::world::land::Land;
 use blockpath::world::saves::{Library, SavedWorld, Saves};
 use blockpath::world::view::View;
+use blockpath_terrain::Quality;
 use blockpath_voxel::edit::Author;
 use tempfile::tempdir;
 

@@ -3,9 +3,10 @@
 
 use std::fs::File;
 
+use bevy::camera::CameraProjection;
 use blockpath::photo::{Caption, Sweep};
-use blockpath::render::Hour;
 use blockpath::world::saves::{SavedPlayer, WorldName};
+use blockpath_terrain::Hour;
 use blockpath_voxel::edit::{Author, EditedChunk, PackedChunk};
 use blockpath_voxel::{BlockId, BlockPath, Chunk, LocalPos};
 use blockpath_worldgen::generator::Generator;
@@ -135,7 +136,10 @@ fn the_worlds_in_pictures() {
         let Some(shot) = Caption::open(&path).ok().and_then(|caption| caption.shot) else {
             return false;
         };
-        assert!(shot.view.pose.eye.is_finite() && shot.view.pose.projection(shot.size).is_finite());
+        assert!(
+            shot.view.pose.eye.is_finite()
+                && shot.view.pose.lens().get_clip_from_view().is_finite()
+        );
         true
     });
 }

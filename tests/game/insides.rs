@@ -2,22 +2,25 @@
 
 use bevy::app::AppExit;
 use bevy::math::{DVec3, UVec2};
+use bevy::prelude::{Camera, PostUpdate, Single, Without, default};
 use blockpath::core::bindings::Action::{Grow, Shrink};
 use blockpath::core::camera::EYE_HEIGHT;
-use blockpath::core::quality::Quality;
-use blockpath::gameplay::inside::{Openings, Resize, Zoom};
+use blockpath::gameplay::inside::{Resize, Zoom};
 use blockpath::gameplay::player::Gait;
-use blockpath::photo::{Shot, Studio, Watch};
+use blockpath::photo::{Offscreen, Shot, Studio, Watch};
 use blockpath::world::land::Land;
+use blockpath::world::openings::Openings;
 use blockpath::world::saves::{Library, Saves};
 use blockpath::world::view::View;
+use blockpath_terrain::{DrawnStacks, Layer, Quality, Terrain};
 use blockpath_voxel::edit::Author;
-use blockpath_voxel::{BlockId, BlockPath, BlockPos, Rgb};
+use blockpath_voxel::{BlockId, BlockPath, BlockPos};
 use tempfile::tempdir;
 
 use crate::support::desk::desk;
+use crate::support::rig::{MAGENTA, magenta_pixels};
 use crate::support::stage::{Stage, block, land};
-use crate::support::{run, succeed};
+use crate::support::{run, succeed, wait_until};
 
 /// Longer than one zoom, in seconds.
 const ZOOM: f32 = 2.0;
@@ -131,9 +134,12 @@ fn boxes_that_follow_a_moving_camera_and_its_edits_equal_fresh_ones() {
     let (mut followed, mut meshed) = (Openings::default(), 0);
     let mut settle = |openings: &mut Openings<_>, land: &Land, eye| {
         let before = meshed;
-        openings.settle(land, eye, Quality::Low, |built| {
-            meshed += 1;
-            built
+        wait_until("the boxes are built", || {
+            openings.update(land, eye, Quality::Low, |built| {
+                meshed += 1;
+                built
+            });
+            !openings.is_loading()
         });
         meshed - before
     };
@@ -151,26 +157,31 @@ fn boxes_that_follow_a_moving_camera_and_its_edits_equal_fresh_ones() {
 
 #[test]
 fn no_backdrop_shows_between_the_levels() {
-    const MAGENTA: Rgb = Rgb([255, 0, 255]);
     let size = UVec2::new(240, 160);
     let mut studio = Studio::new(land(1), Quality::Low).unwrap();
-    for depth in [1, 2, 40] {
+    for depth in [40, 2, 1] {
         let land = under_spawn(depth);
         let mut pose = land.spawn();
         // From above, with a lens wide enough to see the rim of the box.
         (pose.eye.y, pose.pitch, pose.field_of_view) = (70.0, -90.0, 150.0);
         let view = View { pose, weather: Default::default(), quality: Quality::Low, radius: 256 };
         studio.show(land);
-        let mut scene = studio.load(&Shot::new(view, size), Watch::none()).unwrap();
-        assert_eq!(scene.layers.len(), depth.min(2) + 1);
-        scene.backdrop = Some(MAGENTA);
-        let mut gaps = |scene: &_| {
-            let picture = studio.renderer.photograph(scene, size, pose.projection(size)).unwrap();
-            picture.pixels().filter(|pixel| pixel.0[..3] == MAGENTA.0).count()
+        studio.picture(&Shot::new(view, size), Watch::none()).unwrap();
+        let scene = &mut studio.scene;
+        let world = scene.app.world_mut();
+        assert_eq!(world.query::<&Layer>().iter(world).count(), depth.min(2) + 1);
+        scene.camera_mut::<Camera>().clear_color = MAGENTA.into();
+        let gaps = |scene: &mut Offscreen| {
+            scene.frame().unwrap();
+            magenta_pixels(&scene.picture().unwrap())
         };
-        assert_eq!(gaps(&scene), 0, "at depth {depth}");
-        scene.layers.remove(0);
-        assert!(depth > 1 || gaps(&scene) > 100, "the box is what fills the hole");
+        assert_eq!(gaps(scene), 0, "at depth {depth}");
+        if depth == 1 {
+            let empty =
+                |mut inside: Single<&mut DrawnStacks, Without<Terrain>>| **inside = default();
+            scene.app.add_systems(PostUpdate, empty);
+            assert!(gaps(scene) > 100, "the box is what fills the hole");
+        }
     }
 }
 

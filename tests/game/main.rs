@@ -12,6 +12,7 @@ mod input;
 mod insides;
 #[cfg(target_os = "linux")]
 mod limits;
+mod meshes;
 mod ordering;
 mod photographs;
 mod quitting;

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
 use bevy::winit::WinitPlugin;
 use blockpath::core::schedule::GameSystems;
@@ -55,8 +54,7 @@ fn the_simulation_has_one_order() {
 #[test]
 fn the_window_has_one_order() {
     let no_gpu = WgpuSettings { backends: None, ..default() };
-    let engine = DefaultPlugins
-        .set(RenderPlugin { render_creation: no_gpu.into(), ..default() })
+    let engine = blockpath::core::gpu::engine(no_gpu)
         .disable::<WinitPlugin>()
         .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();

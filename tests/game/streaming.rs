@@ -1,17 +1,21 @@
 //! The streamer with its real workers, and no GPU.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bevy::math::DVec3;
-use blockpath::core::quality::Quality;
+use bevy::prelude::*;
 use blockpath::world::land::Land;
-use blockpath::world::streaming::Stream;
+use blockpath_terrain::{
+    DrawnStacks, FloatingOrigin, Focus, Meshed, Quality, Stack, StreamingPlugin, Terrain,
+    TerrainSettings,
+};
 use blockpath_voxel::stream::{BuiltStack, Viewpoint};
 use blockpath_voxel::{ColumnPos, Footprint, Landscape, Patch, Underground};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
+
+use crate::support::wait_until;
 
 const VIEWPOINT: Viewpoint = Viewpoint {
     eye: DVec3::new(16.0, 100.0, 16.0),
@@ -39,75 +43,137 @@ fn with_sea_level(sea_level: u32) -> Arc<Counted> {
     Arc::new(Counted(land.landscape(), AtomicUsize::new(0)))
 }
 
-fn settle(stream: &mut Stream<Arc<BuiltStack>>) {
-    _ = stream.settle(&VIEWPOINT, Arc::new, |_| ControlFlow::<()>::Continue(()));
-}
+/// An app with one terrain, whose meshes stay on their entities.
+struct Viewer(App, Entity);
 
-fn showing(landscape: Arc<dyn Landscape>) -> Stream<Arc<BuiltStack>> {
-    let mut stream = Stream::default();
-    stream.show(landscape, Quality::Low);
-    settle(&mut stream);
-    stream
+impl Viewer {
+    fn new(landscape: Arc<dyn Landscape>) -> Self {
+        let mut app = App::new();
+        app.insert_resource(TerrainSettings { quality: Quality::Low, ..default() })
+            .add_plugins((TaskPoolPlugin::default(), StreamingPlugin));
+        let terrain = app.world_mut().spawn((Terrain::new(landscape), Focus(Some(VIEWPOINT)))).id();
+        Self(app, terrain)
+    }
+
+    fn settled(mut self) -> Self {
+        self.update_until(|terrain| terrain.progress().is_complete());
+        self
+    }
+
+    fn update_until(&mut self, done: fn(&Terrain) -> bool) {
+        wait_until("the land loads", || {
+            self.0.update();
+            done(&self.terrain())
+        });
+    }
+
+    fn terrain(&mut self) -> Mut<'_, Terrain> {
+        self.0.world_mut().get_mut(self.1).unwrap()
+    }
+
+    fn look_from(&mut self, viewpoint: Viewpoint) {
+        self.0.world_mut().entity_mut(self.1).insert(Focus(Some(viewpoint)));
+    }
+
+    fn drawn(&self) -> Vec<(BuiltStack, [bool; 4])> {
+        let world = self.0.world();
+        let drawn = world.get::<DrawnStacks>(self.1).unwrap().seen.iter();
+        drawn
+            .map(|it| (world.get::<Meshed>(it.content.entity()).unwrap().0.clone(), it.seams))
+            .collect()
+    }
 }
 
 #[test]
 fn dragging_a_slider_mid_load_never_empties_the_screen_and_ends_as_a_fresh_start_does() {
-    let mut stream = showing(with_sea_level(90));
+    let mut viewer = Viewer::new(with_sea_level(90)).settled();
     for sea_level in 91..=120 {
-        stream.show(with_sea_level(sea_level), Quality::Low);
-        stream.update(&VIEWPOINT, Arc::new);
-        assert!(!stream.drawn().is_empty());
+        viewer.terrain().show(with_sea_level(sea_level));
+        viewer.0.update();
+        assert!(!viewer.drawn().is_empty());
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    settle(&mut stream);
-    assert!(stream.drawn() == showing(with_sea_level(120)).drawn());
+    assert!(viewer.settled().drawn() == Viewer::new(with_sea_level(120)).settled().drawn());
 }
 
 #[test]
 fn a_landscape_replaced_while_it_waits_is_never_generated_and_a_still_camera_asks_for_nothing() {
     let (skipped, last) = (with_sea_level(91), with_sea_level(92));
-    let mut stream = Stream::default();
-    stream.show(skipped.clone(), Quality::Low);
-    stream.show(last.clone(), Quality::Low);
-    settle(&mut stream);
+    let mut viewer = Viewer::new(skipped.clone());
+    viewer.terrain().show(last.clone());
+    let mut viewer = viewer.settled();
     assert_eq!(skipped.1.load(Ordering::Relaxed), 0);
 
-    let drawn = stream.drawn();
-    stream.update(&VIEWPOINT, |_| panic!("a stack was built again"));
-    assert!(stream.progress().is_complete() && Arc::ptr_eq(&drawn, &stream.drawn()));
+    let list =
+        |viewer: &Viewer| viewer.0.world().get::<DrawnStacks>(viewer.1).unwrap().seen.clone();
+    let (drawn, asked) = (list(&viewer), last.1.load(Ordering::Relaxed));
+    viewer.0.update();
+    assert!(viewer.terrain().progress().is_complete() && Arc::ptr_eq(&drawn, &list(&viewer)));
+    assert_eq!(last.1.load(Ordering::Relaxed), asked);
 }
 
 #[test]
 fn an_edit_shows_in_the_very_next_update() {
-    let mut stream = showing(with_sea_level(90));
+    let mut viewer = Viewer::new(with_sea_level(90)).settled();
     let (edited, column) = (with_sea_level(130), ColumnPos::new(16, 16));
-    let under_camera = |stream: &Stream<Arc<BuiltStack>>| {
-        let drawn = stream.drawn();
-        drawn
-            .iter()
-            .find(|drawn| drawn.key.footprint().locate(column).is_some())
-            .unwrap()
-            .content
-            .clone()
+    let under_camera = |viewer: &Viewer| {
+        let mut stacks = viewer.drawn().into_iter().map(|(stack, _)| stack);
+        stacks.find(|stack| stack.job.key.footprint().locate(column).is_some()).unwrap()
     };
-    let before = under_camera(&stream);
-    stream.refresh(edited.clone(), &[column]);
-    stream.update(&VIEWPOINT, Arc::new);
-    let after = under_camera(&stream);
-    assert!(after != before);
-    assert!(
-        *after == before.job.run_outlined(&*edited, Quality::Low.mesh_style(before.job.key.level))
-    );
+    let before = under_camera(&viewer);
+    viewer.terrain().edit(edited.clone(), &[column]);
+    viewer.0.update();
+    let after = under_camera(&viewer);
+    assert!(after != before && after == under_camera(&Viewer::new(edited).settled()));
 }
 
 #[test]
 fn a_new_landscape_is_shown_even_to_a_camera_that_outruns_its_finest_levels() {
-    let mut stream = showing(with_sea_level(90));
-    stream.show(with_sea_level(120), Quality::Low);
+    let mut viewer = Viewer::new(with_sea_level(90)).settled();
+    viewer.terrain().show(with_sea_level(120));
     let mut viewpoint = Viewpoint { radius: 32_768.0, fixed: false, ..VIEWPOINT };
-    crate::support::wait_until("it is shown", || {
+    wait_until("it is shown", || {
         viewpoint.eye.x += 200.0;
-        stream.update(&viewpoint, Arc::new);
-        stream.progress().current
+        viewer.look_from(viewpoint);
+        viewer.0.update();
+        viewer.terrain().progress().current
     });
+}
+
+#[test]
+fn each_stack_is_an_entity_in_its_place_until_nothing_needs_it() {
+    let mut viewer = Viewer::new(with_sea_level(90)).settled();
+    viewer.look_from(Viewpoint { eye: VIEWPOINT.eye + DVec3::X * 5000.0, ..VIEWPOINT });
+    viewer.terrain().show(with_sea_level(95));
+    let mut viewer = viewer.settled();
+
+    let wanted = viewer.terrain().progress().wanted;
+    let world = viewer.0.world_mut();
+    let origin = *world.resource::<FloatingOrigin>();
+    let stacks: Vec<_> = world.query::<(&Stack, &Transform)>().iter(world).collect();
+    assert_eq!(stacks.len(), wanted);
+    for (Stack(key), transform) in stacks {
+        assert_eq!(origin.position(transform.translation), key.min_corner().as_dvec3());
+    }
+    world.despawn(viewer.1);
+    viewer.0.update();
+    let world = viewer.0.world_mut();
+    assert_eq!(world.query::<&Stack>().iter(world).count(), 0);
+}
+
+#[test]
+fn the_mirror_gets_far_fewer_stacks_over_the_same_ground() {
+    let mut viewer = Viewer::new(with_sea_level(90));
+    viewer.0.insert_resource(TerrainSettings { quality: Quality::High, ..default() });
+    viewer.look_from(Viewpoint { detail: 4.0, ..VIEWPOINT });
+    let viewer = viewer.settled();
+    let DrawnStacks { seen, mirrored } = viewer.0.world().get(viewer.1).cloned().unwrap();
+    let mirrored = mirrored.unwrap();
+    assert!(mirrored.len() * 2 < seen.len(), "{} of {}", mirrored.len(), seen.len());
+    for stack in seen.iter() {
+        let over = mirrored
+            .iter()
+            .filter(|it| it.key.footprint().locate(stack.key.footprint().min).is_some());
+        assert_eq!(over.count(), 1);
+    }
 }

@@ -4,18 +4,18 @@ use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{anyhow, ensure};
 use bevy::app::App;
+use blockpath_terrain::Quality;
 
 use crate::cli::start::start;
 use crate::cli::{LightArgs, PoseArgs, WorldArgs, run_game};
+use crate::core::gpu::Gpu;
 use crate::core::job::start_workers;
 use crate::core::preferences::Preferences;
-use crate::core::quality::Quality;
 use crate::core::settings_file::{SettingsFile, folders};
 use crate::game;
 use crate::gameplay::player::{self, Gait};
 use crate::io::terminal::note;
 use crate::photo::in_game::kit::Kit;
-use crate::render::Gpu;
 use crate::ui::{RecentSeeds, RecipeFile};
 use crate::world::saves::{SavedPlayer, WorldName};
 use crate::world::view::VIEW_RADII;
@@ -110,5 +110,5 @@ pub(super) fn prepare_window(world: &WorldArgs) -> anyhow::Result<wgpu::AdapterI
     // One core is left for the frames, where there is one to spare.
     let spare_cores = (rayon::current_num_threads() - 1).max(2);
     start_workers(world.threads.unwrap_or(spare_cores));
-    Ok(Gpu::adapter()?.get_info())
+    Ok(Gpu::adapter()?.clone())
 }

@@ -9,7 +9,7 @@ use crate::cli::{LightArgs, PoseArgs, ShotArgs, WorldArgs};
 use crate::core::coordinates::column_position;
 use crate::io::output;
 use crate::io::terminal::note;
-use crate::photo::{Caption, Studio, Sweep};
+use crate::photo::{Caption, Props, Studio, Sweep};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,7 +55,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     let strip = args.sweep.map(|sweep| sweep.strip(&land, shot, args.steps)).transpose()?;
     with_progress("photographing", |watch| {
         output::write_whole(&args.output, |file| match strip {
-            Some(strip) => strip.write(file, watch),
+            Some(strip) => strip.write(&Props::default(), file, watch),
             None => Studio::new(land, shot.view.quality)?.write(&shot, file, watch, |_, _| {}),
         })
     })?;

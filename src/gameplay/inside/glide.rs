@@ -8,9 +8,8 @@ use bevy::prelude::{Curve, EaseFunction, Vec2};
 use blockpath_voxel::{BlockId, BlockPos};
 use blockpath_worldgen::inside::{Nest, Probe};
 
-use super::{SHRINKAGE, outwards};
 use crate::core::camera::{EYE_HEIGHT, Pose};
-use crate::world::land::Land;
+use crate::world::land::{Land, SHRINKAGE, outwards};
 
 /// How long one glide takes, in seconds.
 const GLIDE_TIME: f32 = 1.6;

@@ -8,13 +8,12 @@ use blockpath_voxel::BlockPath;
 use blockpath_worldgen::inside::Nest;
 
 use super::glide::Glide;
-use super::outwards;
 use crate::core::bindings::Action;
 use crate::core::camera::Pose;
 use crate::core::job;
 use crate::core::notice::Notice;
 use crate::gameplay::player::Intent;
-use crate::world::land::Land;
+use crate::world::land::{Land, outwards};
 use crate::world::view::View;
 
 /// Asks for a change of size.

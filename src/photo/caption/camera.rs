@@ -1,11 +1,10 @@
 //! A shot as the text of a picture's `camera` chunk.
 
+use blockpath_terrain::{Hour, Quality, Weather};
 use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
-use crate::core::quality::Quality;
 use crate::photo::shot::{Lens, Shot};
-use crate::render::{Hour, Weather};
 use crate::world::view::View;
 
 /// The `camera` chunk. It is apart from [`Shot`] so that the game can change while the format does

@@ -11,9 +11,8 @@ use blockpath_voxel::edit::{Author, PackedChunk, Run, Stored};
 use blockpath_voxel::{BlockPath, BlockPos, CHUNK_SIDE, ChunkPos, WORLD_LIMIT};
 
 use super::sight::{Obstacles, Sight};
-use crate::gameplay::inside::outwards;
 use crate::photo::shot::Shot;
-use crate::world::land::Land;
+use crate::world::land::{Land, outwards};
 
 /// Changes are gathered in cubes of this side, and cubes that touch are one build.
 const CELL_SIDE: i64 = 4;

@@ -2,14 +2,14 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use bevy::math::{DQuat, DVec2, DVec3, I64Vec3, Vec3Swizzles, dvec2};
+use bevy::math::{DQuat, DVec2, DVec3, I64Vec3, Vec3Swizzles};
 use bevy::platform::collections::HashMap;
 use blockpath_voxel::{BlockPos, CHUNK_SIDE, Chunk, ChunkPos, ColumnPos, MAX_HEIGHT, raycast};
 
-use crate::gameplay::inside::radii;
 use crate::photo::isometric::Isometric;
 use crate::photo::shot::{Lens, Shot};
 use crate::world::land::Land;
+use crate::world::openings::radii;
 
 /// An inside is made from the blocks round its own, this far out.
 const NEIGHBOURHOOD: f64 = 3.0;
@@ -82,8 +82,8 @@ impl Sight {
         Some(Self { eye, rotation: pose.rotation().as_dquat(), field, radius, half_side, opened })
     }
 
-    fn isometric(Isometric { view, viewpoint, projection, .. }: &Isometric) -> Self {
-        let half = dvec2(projection.x_axis.x.into(), projection.y_axis.y.into()).recip();
+    fn isometric(Isometric { view, viewpoint, lens, .. }: &Isometric) -> Self {
+        let half = lens.area.half_size().as_dvec2();
         Self {
             eye: view.pose.eye,
             rotation: view.pose.rotation().as_dquat(),

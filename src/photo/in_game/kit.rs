@@ -1,10 +1,10 @@
 //! The photographer's choices of lens, shape and size.
 
 use bevy::prelude::*;
+use blockpath_terrain::Quality;
 use serde::{Deserialize, Serialize};
 
 use crate::core::bad_input::within;
-use crate::core::quality::Quality;
 use crate::core::settings_file::SettingsFile;
 use crate::photo::{Lens, Shot};
 use crate::world::view::View;
@@ -85,7 +85,7 @@ impl Kit {
 mod tests {
     use super::*;
     use crate::core::camera::Pose;
-    use crate::render::Weather;
+    use blockpath_terrain::Weather;
 
     #[test]
     fn a_picture_holds_just_what_its_frame_does_in_the_window() {

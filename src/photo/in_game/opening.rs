@@ -101,9 +101,9 @@ mod tests {
 
     use super::*;
     use crate::core::camera::Pose;
-    use crate::core::quality::Quality;
     use crate::photo::Shot;
-    use crate::render::Weather;
+    use blockpath_terrain::Quality;
+    use blockpath_terrain::Weather;
 
     #[test]
     fn a_dropped_picture_brings_its_world_and_view_and_any_other_file_only_a_notice() {

@@ -11,6 +11,7 @@ use directories::UserDirs;
 
 use crate::io::export::{Format, Model};
 use crate::io::output;
+use crate::photo::props::Props;
 use crate::photo::{Album, Caption, Shot, Studio, Sweep, Watch};
 use crate::world::land::Land;
 
@@ -30,10 +31,11 @@ pub enum Work {
     Model(BlockPos, usize, Format),
 }
 
-/// Work, with the land and the time at which it was asked for.
+/// Work, with the land, its meshes and the time at which it was asked for.
 pub struct Order {
     work: Work,
     land: Land,
+    props: Props,
     time: jiff::Zoned,
 }
 
@@ -46,8 +48,8 @@ pub fn folder() -> anyhow::Result<PathBuf> {
 }
 
 impl Order {
-    pub fn new(work: Work, land: &Land) -> Self {
-        Self { work, land: land.clone(), time: jiff::Zoned::now() }
+    pub fn new(work: Work, land: &Land, props: Props) -> Self {
+        Self { work, land: land.clone(), props, time: jiff::Zoned::now() }
     }
 
     /// What to call it while it is being made.
@@ -67,7 +69,7 @@ impl Order {
             Work::Picture(shot) => {
                 let biome = Caption::biome_of(land, *shot);
                 let path = output::write_new(&self.path(biome, "png")?, |file| {
-                    Studio::new(land.clone(), shot.view.quality)?.write(
+                    Studio::with_props(land.clone(), shot.view.quality, &self.props)?.write(
                         shot,
                         file,
                         watch,
@@ -87,7 +89,10 @@ impl Order {
             Work::Sweep(shot, sweep) => {
                 let strip = sweep.strip(land, *shot, Sweep::USUAL_STEPS)?;
                 let path = self.path(&format!("sweep_{}", sweep.key.replace('.', "-")), "png")?;
-                (output::write_new(&path, |file| strip.write(file, watch))?, Vec::new())
+                (
+                    output::write_new(&path, |file| strip.write(&self.props, file, watch))?,
+                    Vec::new(),
+                )
             }
             &Work::Model(middle, side, format) => {
                 let model = match land.depth() {

@@ -14,6 +14,7 @@ use crate::core::keyboard::Keystrokes;
 use crate::core::modes::UiFocus;
 use crate::core::preferences::Preferences;
 use crate::core::schedule::GameSystems;
+use crate::photo::props::PropSource;
 use crate::photo::{Shot, Sweep};
 use crate::world::land::Land;
 use crate::world::view::View;
@@ -41,6 +42,8 @@ pub struct Shutter<'w, 's> {
     pub view: ResMut<'w, View>,
     pub kit: ResMut<'w, Kit>,
     land: Res<'w, Land>,
+    /// An app that draws nothing has no meshes.
+    props: Option<PropSource<'w, 's>>,
     time: Res<'w, Time>,
     windows: Query<'w, 's, &'static Window, With<PrimaryWindow>>,
     darkroom: ResMut<'w, Darkroom>,
@@ -73,7 +76,8 @@ impl Shutter<'_, '_> {
     }
 
     pub fn order(&mut self, work: Work) {
-        self.darkroom.accept(Order::new(work, &self.land));
+        let props = self.props.as_ref().map(PropSource::copy).unwrap_or_default();
+        self.darkroom.accept(Order::new(work, &self.land, props));
     }
 
     fn with_kit(&self) -> Shot {

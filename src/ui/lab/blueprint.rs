@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockpath_terrain::Weather;
 use blockpath_voxel::BlockPath;
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::recipe::{Recipe, RecipeError};
@@ -9,7 +10,6 @@ use blockpath_worldgen::seed::WorldSeed;
 use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
-use crate::render::Weather;
 use crate::world::view::View;
 
 /// A seed and a valid recipe.

@@ -8,12 +8,12 @@ use blockpath_worldgen::inside::Nest;
 use crate::core::bindings::Action;
 use crate::core::notice::Notice;
 use crate::gameplay::building::Target;
-use crate::gameplay::inside::{Resize, SHRINKAGE, block_path, outwards};
+use crate::gameplay::inside::{Resize, block_path};
 use crate::ui::key_names::KeyNames;
 use crate::ui::side::AddTab;
 use crate::ui::theme;
 use crate::ui::widgets::{EntryBox, fact, hint, section, shortened, swatch, title, wide, wide_if};
-use crate::world::land::Land;
+use crate::world::land::{Land, SHRINKAGE, outwards};
 
 /// How many of the nearest levels the breadcrumb lists.
 const CRUMBS: usize = 8;

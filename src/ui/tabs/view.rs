@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
+use blockpath_terrain::Hour;
 
 use crate::core::preferences::Preferences;
 use crate::gameplay::player::FlightSpeed;
-use crate::render::Hour;
 use crate::ui::side::AddTab;
 use crate::ui::widgets::{
     distance, hint, hour_slider, quality_segments, section, segments, slider,

@@ -1,6 +1,7 @@
 //! The world being shown.
 
 mod airborne;
+mod depths;
 mod editor;
 mod generated;
 mod nearby;
@@ -23,10 +24,10 @@ use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
 pub use self::airborne::{Airborne, AirborneBlock};
+pub use self::depths::{SHRINKAGE, outwards};
 pub use self::editor::{BlockChanged, Cause, Editor, History};
 use self::generated::{Edited, Generated, stack_footprint};
 pub use self::nearby::Nearby;
-pub use self::surroundings::Surroundings;
 use crate::core::camera::{CEILING, EYE_HEIGHT, Pose};
 use crate::core::schedule::GameSystems;
 

@@ -1,19 +1,10 @@
 //! Whether a camera is in the air, under water or under the ground.
 
 use bevy::math::DVec3;
+use blockpath_terrain::{Dive, Surroundings};
 use blockpath_voxel::{BlockPos, CHUNK_SIDE, Chunk};
 
 use super::Land;
-use crate::render::Dive;
-
-/// What a camera is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Surroundings {
-    /// Whether it is under the ground.
-    pub underground: bool,
-    /// The water over it.
-    pub dive: Option<Dive>,
-}
 
 impl Land {
     /// What a camera at `eye`, in the world's own coordinates, is in.

@@ -4,12 +4,12 @@ use std::str::FromStr;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use blockpath_terrain::Hour;
 use blockpath_voxel::{BlockPath, BlockPos};
 use blockpath_worldgen::inside::Nest;
 use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;
-use crate::render::Hour;
 use crate::world::land::Land;
 use crate::world::player::{Gait, Hotbar};
 use crate::world::view::View;

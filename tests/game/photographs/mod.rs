@@ -11,8 +11,8 @@ mod window;
 use std::path::Path;
 
 use blockpath::core::camera::Pose;
-use blockpath::core::quality::Quality;
 use blockpath::world::view::View;
+use blockpath_terrain::Quality;
 use image::RgbaImage;
 
 /// Flags that make a picture quick to take.

@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 
 use bevy::math::{DVec3, UVec2};
 use blockpath::core::camera::Pose;
-use blockpath::core::quality::Quality;
 use blockpath::photo::{Cancelled, Lens, Shot, Studio, Watch};
-use blockpath::render::Weather;
 use blockpath::world::land::Land;
 use blockpath::world::view::View;
+use blockpath_terrain::{Quality, Weather};
 use blockpath_voxel::BlockId;
 use blockpath_voxel::edit::Author;
 use blockpath_worldgen::find::find;
@@ -59,9 +58,8 @@ fn tiles_join_into_the_picture_that_one_draw_gives() {
     (shot.view.pose.field_of_view, shot.view.pose.roll) = (8.0, 10.0);
     let mut studio = Studio::new(land, Quality::High).unwrap();
     let tiled = take(&mut studio, shot);
-    let scene = studio.load(&shot, Watch::none()).unwrap();
-    let whole = studio.renderer.photograph(&scene, shot.size, shot.view.pose.projection(shot.size));
-    assert!(share_differing(&tiled, &whole.unwrap(), 12) < 0.005);
+    studio.tile_side = 4096;
+    assert!(share_differing(&tiled, &take(&mut studio, shot), 12) < 0.005);
 }
 
 #[test]

@@ -18,12 +18,12 @@ use bevy_egui::egui::{
 use bevy_egui::input::{EguiWantsInput, write_egui_wants_input_system};
 use bevy_egui::{EguiContext, EguiInput};
 use blockpath::core::preferences::Preferences;
-use blockpath::core::quality::Quality;
 use blockpath::gameplay::player;
 use blockpath::ui::{self, Keepsakes};
 use blockpath::world::land::Land;
 use blockpath::world::view::{DayLength, View};
 use blockpath::{game, photo};
+use blockpath_terrain::Quality;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 use tempfile::{TempDir, tempdir};

@@ -8,7 +8,6 @@ use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
 use blockpath::core::bindings::Action;
 use blockpath::core::camera::{EYE_HEIGHT, Pose};
-use blockpath::core::quality::Quality;
 use blockpath::game;
 use blockpath::gameplay::building::Hotbar;
 use blockpath::gameplay::inside::Zoom;
@@ -16,6 +15,7 @@ use blockpath::gameplay::physics::GroundCell;
 use blockpath::gameplay::player::{self, Gait, Intent};
 use blockpath::world::land::{Editor, Land, Nearby};
 use blockpath::world::view::View;
+use blockpath_terrain::Quality;
 use blockpath_voxel::edit::Author;
 use blockpath_voxel::{
     BlockId, BlockPos, ColumnLook, Footprint, Landscape, Patch, Underground, Volume,

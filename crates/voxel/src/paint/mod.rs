@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3, Vec4};
 pub use self::climate::{climate_tint, water_shade};
 use self::noise::Tiling;
 pub use self::patterns::{BLOCK_TEXELS, PICTURE_BLOCKS, PICTURE_SIDE};
+use crate::mesh::Face;
 use crate::{BlockId, BlockKind, Rgb, Texture};
 
 /// Texels along one side of [`noise`].
@@ -53,10 +54,11 @@ impl BlockPictures {
     }
 }
 
-/// One block's worth of its side picture, [`BLOCK_TEXELS`] each way.
-pub fn icon(id: BlockId) -> Vec<[u8; 4]> {
-    let texture = id.block().side.unwrap_or(id.block().texture);
-    patterns::picture(texture, grain_of(id), BLOCK_TEXELS).iter().map(encode).collect()
+/// One face of one block, [`BLOCK_TEXELS`] each way. Its alpha says only what is there.
+pub fn face(id: BlockId, face: Face) -> Vec<[u8; 4]> {
+    let texture = id.block().side.filter(|_| !face.is_level()).unwrap_or(id.block().texture);
+    let texels = patterns::picture(texture, grain_of(id), BLOCK_TEXELS).into_iter();
+    texels.map(|texel| encode(&if id.is_opaque() { texel.with_w(1.0) } else { texel })).collect()
 }
 
 /// The mean linear colour of one block's worth of one of its pictures. Holes count for nothing.
@@ -117,12 +119,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_icon_is_a_corner_of_the_side_picture() {
+    fn a_face_is_a_corner_of_its_texture() {
         let texels = BLOCK_TEXELS as usize;
+        let colors =
+            |row: &[[u8; 4]]| Vec::from_iter(row[..texels].iter().map(|it| it[..3].to_vec()));
         for id in BlockId::all() {
-            let side = BlockPictures::of(id).side;
-            let rows = side.chunks(PICTURE_SIDE as usize).take(texels);
-            assert!(rows.map(|row| &row[..texels]).eq(icon(id).chunks(texels)), "{id:?}");
+            let BlockPictures { top, side, .. } = BlockPictures::of(id);
+            for (whole, way) in [(top, Face::Up), (side, Face::East)] {
+                let rows = whole.chunks(PICTURE_SIDE as usize).take(texels);
+                assert!(rows.map(colors).eq(face(id, way).chunks(texels).map(colors)), "{id:?}");
+            }
         }
     }
 }

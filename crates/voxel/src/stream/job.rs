@@ -32,29 +32,23 @@ pub struct BuiltStack {
     pub heights: [f32; 2],
     /// The height of its largest sheet of water, and the share of the stack that this covers.
     pub water: Option<(u16, f32)>,
-    /// Only [`Job::run_outlined`] makes one.
+    /// Only [`BuiltStack::with_cull_data`] makes one.
     pub outline: Option<Outline>,
 }
 
 impl Job {
     /// Generates and meshes the stack.
     pub fn run(self, landscape: &dyn Landscape, style: MeshStyle) -> BuiltStack {
-        self.build(&self.generate(landscape), style)
+        self.mesh(&self.generate(landscape), style)
     }
 
-    /// Does the same, and outlines it.
-    pub fn run_outlined(self, landscape: &dyn Landscape, style: MeshStyle) -> BuiltStack {
-        let patch = self.generate(landscape);
-        let mut built = self.build(&patch, style);
-        built.outline = Some(Outline::new(&mut built.mesh, &patch.volume));
-        built
-    }
-
-    fn generate(self, landscape: &dyn Landscape) -> Patch {
+    /// The voxels of the stack, and of the columns round it that meshing reads.
+    pub fn generate(self, landscape: &dyn Landscape) -> Patch {
         landscape.generate(Mesher::footprint(self.key), self.underground)
     }
 
-    fn build(self, patch: &Patch, style: MeshStyle) -> BuiltStack {
+    /// Meshes what [`Job::generate`] gave.
+    pub fn mesh(self, patch: &Patch, style: MeshStyle) -> BuiltStack {
         let (heights, scale) = (patch.volume.heights(), self.key.level.voxel_height() as f32);
         BuiltStack {
             job: self,
@@ -68,6 +62,13 @@ impl Job {
 }
 
 impl BuiltStack {
+    /// Adds what it takes to cull parts of its nodes, from the voxels that it was meshed from.
+    #[must_use]
+    pub fn with_cull_data(mut self, patch: &Patch) -> Self {
+        self.outline = Some(Outline::new(&mut self.mesh, &patch.volume));
+        self
+    }
+
     /// The memory that it takes on the GPU.
     pub fn bytes(&self) -> usize {
         size_of_val(self.mesh.quads.as_slice()) + self.map.bytes().len()

@@ -160,6 +160,39 @@ impl<T: Clone> Tree<T> {
         }
     }
 
+    /// Loaded stacks that cover what the last plan drew, at no more than `viewpoint`'s detail.
+    pub fn cover(&self, viewpoint: &Viewpoint) -> Vec<Drawn<T>> {
+        let mut drawn = Vec::new();
+        for root in viewpoint.roots(self.anchor) {
+            self.cover_within(root, viewpoint, &mut drawn);
+        }
+        with_seams(drawn)
+    }
+
+    /// Returns whether what it added covers the stack.
+    fn cover_within(
+        &self,
+        key: NodeKey,
+        viewpoint: &Viewpoint,
+        drawn: &mut Vec<(NodeKey, Underground, T)>,
+    ) -> bool {
+        let Some(Stack { loaded, split, .. }) = self.stacks.get(&key) else { return false };
+        let is_too_coarse = |loaded: &Loaded<T>| {
+            viewpoint.distance(viewpoint.ground_distance(key), loaded.heights)
+                < viewpoint.detail * key.width() as f64
+        };
+        if *split && loaded.as_ref().is_none_or(is_too_coarse) {
+            let drawn_before = drawn.len();
+            let covered = key.quarters().map(|it| self.cover_within(it, viewpoint, drawn));
+            if covered == [true; 4] || loaded.is_none() {
+                return covered == [true; 4];
+            }
+            drawn.truncate(drawn_before);
+        }
+        drawn.extend(loaded.as_ref().map(|it| (key, it.underground, it.content.clone())));
+        loaded.is_some()
+    }
+
     /// Plans one stack and all within it. Returns whether what is drawn there covers it.
     fn visit(&mut self, walk: &mut Walk<T>, key: NodeKey, guess: [f32; 2], urgency: f64) -> bool {
         let viewpoint = walk.viewpoint;
@@ -178,8 +211,7 @@ impl<T: Clone> Tree<T> {
         }
 
         let heights = stack.loaded.as_ref().map_or(guess, |loaded| loaded.heights);
-        let above = (viewpoint.eye.y - f64::from(heights[1])).max(0.0);
-        let distance = (along_ground.powi(2) + above.powi(2)).sqrt();
+        let distance = viewpoint.distance(along_ground, heights);
         let widths_away = distance / key.width() as f64;
         let slack = walk.slack(stack.split);
         let near = key.level > Level::BLOCKS

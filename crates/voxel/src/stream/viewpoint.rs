@@ -49,6 +49,12 @@ impl Viewpoint {
         DVec2::ZERO.clamp(min, min + stack.width() as f64).length()
     }
 
+    /// The distance to a stack between two heights, given its [`Viewpoint::ground_distance`].
+    pub(super) fn distance(&self, along_ground: f64, [_, top]: [f32; 2]) -> f64 {
+        let above = (self.eye.y - f64::from(top)).max(0.0);
+        (along_ground.powi(2) + above.powi(2)).sqrt()
+    }
+
     /// Whether any of a stack, between two heights, can be in the picture.
     pub(super) fn sees(&self, stack: NodeKey, [bottom, top]: [f32; 2]) -> bool {
         let half =

@@ -1,12 +1,12 @@
 //! The row that compares a view a thousand levels down with one just inside the world.
 
+use blockpath_terrain::Quality;
 use blockpath_voxel::{BlockId, BlockPath, BlockPos, Chunk, ChunkPos, Level, LocalPos};
 use blockpath_worldgen::inside::{Nest, Opening};
 
 use super::{Bench, Outcome, milliseconds};
-use crate::core::quality::Quality;
-use crate::gameplay::inside::radii;
 use crate::world::land::Land;
+use crate::world::openings::radii;
 
 const DEEP: usize = 1000;
 /// Each view is timed this often, with cold caches, and the best time counts.

@@ -1,6 +1,5 @@
 //! The rows that count frames: in the real window, or off screen where there is no display.
 
-use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -8,6 +7,7 @@ use anyhow::Context;
 use bevy::math::{DVec3, I64Vec3};
 use bevy::prelude::*;
 use bevy::window::{PresentMode, WindowResolution};
+use blockpath_terrain::{Quality, Terrain, Weather};
 use blockpath_voxel::ColumnPos;
 use blockpath_worldgen::find::find;
 
@@ -15,15 +15,14 @@ use super::peer::{LUANTI_FRAMES, compare};
 use super::{Bench, Outcome, percentile};
 use crate::cli::commands::play::{prepare_window, reach_display};
 use crate::core::camera::Pose;
+use crate::core::gpu::Gpu;
 use crate::core::modes::PanelHidden;
 use crate::core::preferences::Preferences;
-use crate::core::quality::Quality;
 use crate::core::schedule::GameSystems;
 use crate::game;
 use crate::io::terminal::note;
-use crate::render::{Gpu, Renderer, Store, Target, Weather};
+use crate::photo::Offscreen;
 use crate::world::land::Land;
-use crate::world::streaming::{Stream, Terrain};
 use crate::world::view::View;
 
 /// The camera turns once round in this time, in each world.
@@ -61,12 +60,15 @@ fn frames_per_second(bench: &Bench, quality: Quality, size: UVec2) -> anyhow::Re
 
 /// The name of the adapter, if it is of the kind that `quality` is timed on, and what to look at.
 fn prepare(bench: &Bench, quality: Quality) -> anyhow::Result<(String, Vec<(View, Land)>)> {
-    let adapter = Gpu::adapter()?.get_info();
-    let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
-    anyhow::ensure!(is_software == (quality == Quality::Low), "the adapter is {}", adapter.name);
+    let adapter = Gpu::adapter()?;
+    anyhow::ensure!(
+        Gpu::is_software() == (quality == Quality::Low),
+        "the adapter is {}",
+        adapter.name
+    );
     let (weather, radius) = (Weather::default(), quality.view_radius());
     let world = |land| Ok((View { pose: over_forest(&land)?, weather, quality, radius }, land));
-    Ok((adapter.name, bench.lands().map(world).collect::<anyhow::Result<_>>()?))
+    Ok((adapter.name.clone(), bench.lands().map(world).collect::<anyhow::Result<_>>()?))
 }
 
 /// Counts the frames of one turn of the camera.
@@ -92,12 +94,12 @@ fn in_window(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>>
     let (view, land) = worlds.next().context("there are no worlds to measure")?;
     let (sender, rates) = mpsc::channel();
     let count_frames = move |time: Res<Time<Real>>,
-                             terrain: Res<Terrain>,
+                             terrain: Single<&Terrain>,
                              mut turn: Local<Turn>,
                              mut land: ResMut<Land>,
                              mut view: ResMut<View>,
                              mut exit: MessageWriter<AppExit>| {
-        if terrain.stream.progress().is_complete()
+        if terrain.progress().is_complete()
             && let Some(rate) = turn.advance(time.delta(), &mut view)
         {
             _ = sender.send(rate);
@@ -121,25 +123,18 @@ fn in_window(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>>
 
 /// Plans and draws as the window does, but waits for each frame and shows none.
 fn off_screen(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>> {
-    let (gpu, quality) = (Gpu::headless()?, worlds[0].0.quality);
-    let mut renderer = Renderer::new(gpu.clone(), quality, Renderer::window_format(quality));
-    let (canvas, mut store) = (renderer.blank_target(size), Store::new(gpu.clone()));
-    let measure = |(mut view, land): (View, Land)| {
-        let (mut stream, mut turn) = (Stream::default(), Turn::default());
-        stream.show(land.landscape(), quality);
-        let viewpoint = |view: &View| view.viewpoint(size, default());
-        let go_on = |_| ControlFlow::<()>::Continue(());
-        _ = stream.settle(&viewpoint(&view), |built| store.upload(built), go_on);
+    let (view, land) = worlds[0].clone();
+    let mut scene = Offscreen::new(Gpu::for_photographs()?, land, view, true);
+    scene.resize(size);
+    let measure = |(view, land): (View, Land)| {
+        scene.app.insert_resource(view).insert_resource(land);
+        scene.load(|_| Ok(()))?;
+        scene.finished_frame(|| Ok(()))?;
+        let mut turn = Turn::default();
         loop {
             let start = Instant::now();
-            stream.update(&viewpoint(&view), |built| store.upload(built));
-            let scene = view.scene(&land, default(), stream.drawn());
-            let target = Target { view: &canvas, size, projection: view.pose.projection(size) };
-            let mut encoder = gpu.device.create_command_encoder(&default());
-            renderer.draw(&mut encoder, &scene, target);
-            gpu.queue.submit([encoder.finish()]);
-            gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
-            if let Some(rate) = turn.advance(start.elapsed(), &mut view) {
+            scene.frame()?;
+            if let Some(rate) = turn.advance(start.elapsed(), &mut scene.view_mut()) {
                 return Ok(rate);
             }
         }

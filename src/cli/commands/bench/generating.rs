@@ -2,12 +2,12 @@
 
 use std::hint::black_box;
 
+use blockpath_terrain::Quality;
 use blockpath_voxel::mesh::Mesher;
 use blockpath_voxel::{Anchor, ColumnPos, Footprint, Landscape, Level, NodeKey, Underground};
 
 use super::peer::{LUANTI_MAPGEN, compare};
 use super::{Bench, Outcome, milliseconds};
-use crate::core::quality::Quality;
 
 /// Tiles that make up a square around the origin.
 fn tiles(level: Level, per_side: i64, columns: usize) -> impl Iterator<Item = Footprint> {

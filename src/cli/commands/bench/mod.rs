@@ -2,17 +2,21 @@
 
 mod depth;
 mod finding;
+mod frame_work;
 mod frames;
 mod generating;
 mod peer;
 mod photographing;
 mod playing;
 mod stage;
+mod viewer;
 mod viewing;
 
+use std::cell::OnceCell;
 use std::io::Write;
 use std::time::Instant;
 
+use blockpath_terrain::FrameWork;
 use blockpath_worldgen::names::find_name;
 use blockpath_worldgen::seed::WorldSeed;
 use serde::Serialize;
@@ -49,6 +53,9 @@ const ROWS: &[(&str, &str, Measure)] = &[
     ("physics", "ms", playing::physics),
     ("open_world", "ms", playing::open_world),
     ("depth", "ratio", depth::depth),
+    ("draw_calls", "count", frame_work::draw_calls),
+    ("frame_quads", "count", frame_work::frame_quads),
+    ("render_cpu", "ms", frame_work::render_cpu),
     ("software_fps", "fps", frames::software_fps),
     ("gpu_fps", "fps", frames::gpu_fps),
 ];
@@ -68,6 +75,8 @@ struct Bench<'a> {
     world: &'a WorldArgs,
     /// The first of them.
     land: Land,
+    /// The frames of a flight over each, which three rows share.
+    flights: OnceCell<anyhow::Result<Vec<Vec<FrameWork>>>>,
 }
 
 enum Outcome {
@@ -94,7 +103,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
         }
         None => ROWS,
     };
-    let bench = Bench { world, land: world.land()? };
+    let bench = Bench { world, land: world.land()?, flights: OnceCell::new() };
     let bar = progress_bar("measuring", chosen.len() as u64);
     let mut rows = Vec::new();
     for &(name, unit, measure) in bar.wrap_iter(chosen.iter()) {

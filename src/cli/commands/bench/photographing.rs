@@ -5,8 +5,8 @@ use std::process::Command;
 use anyhow::ensure;
 
 use super::{Bench, Outcome, percentile, timed};
+use crate::core::gpu::Gpu;
 use crate::io::interrupt::scratch_folder;
-use crate::render::Gpu;
 use crate::world::land::Land;
 
 pub fn shot(bench: &Bench) -> anyhow::Result<Outcome> {

@@ -1,17 +1,18 @@
 //! The rows that time play: an edit, the body, and opening a large save.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::mpsc::channel;
 use std::time::Instant;
 
 use bevy::math::{DVec3, Vec2, Vec3};
+use bevy::prelude::{Add, On, Query};
+use blockpath_terrain::{Progress, Stack};
 use blockpath_voxel::edit::Author;
-use blockpath_voxel::stream::{BuiltStack, Viewpoint};
 use blockpath_voxel::{
     Anchor, BlockId, BlockPos, CHUNK_SIDE, ChunkPos, ColumnPos, Level, NodeKey, raycast,
 };
 
-use super::stage::{FRAME, QUALITY, view_of, viewpoint};
+use super::stage::{FRAME, view_of};
+use super::viewer::Viewer;
 use super::{Bench, Outcome, milliseconds, percentile, timed};
 use crate::core::bindings::Action;
 use crate::game;
@@ -19,7 +20,6 @@ use crate::gameplay::player::{self, Gait, Intent};
 use crate::io::interrupt::scratch_folder;
 use crate::world::land::Land;
 use crate::world::saves::{SaveFile, SavedPlayer, Snapshot};
-use crate::world::streaming::Stream;
 use crate::world::view::View;
 
 const SPRINT_FRAMES: usize = 300;
@@ -32,19 +32,20 @@ const SAVED_STACKS: i64 = 50;
 /// How often it is opened.
 const OPENINGS: usize = 5;
 
-fn settle(stream: &mut Stream<Arc<BuiltStack>>, viewpoint: &Viewpoint) {
-    let _ = stream.settle(viewpoint, Arc::new, |_| ControlFlow::<()>::Continue(()));
-}
-
 /// From aiming at a block until the stacks round it are meshed again without it.
 pub fn edit(bench: &Bench) -> anyhow::Result<Outcome> {
     let mut times = Vec::new();
     for mut land in bench.lands() {
         let view = View { radius: EDIT_VIEW, ..view_of(&land) };
-        let (viewpoint, mut stream) = (viewpoint(&view), Stream::default());
-        stream.show(land.landscape(), QUALITY);
+        let (mut viewer, (sender, meshed)) = (Viewer::new(&land, &view), channel());
+        viewer.app.add_observer(move |added: On<Add, Stack>, stacks: Query<&Stack>| {
+            if stacks.get(added.entity).is_ok_and(|stack| stack.0.level == Level::BLOCKS) {
+                _ = sender.send(Instant::now());
+            }
+        });
         for step in 0..EDITS_ACROSS * EDITS_ACROSS {
-            settle(&mut stream, &viewpoint);
+            viewer.update_until(Progress::is_complete);
+            meshed.try_iter().for_each(drop);
             let [x, z] =
                 [step % EDITS_ACROSS, step / EDITS_ACROSS].map(|it| 4 * (it - EDITS_ACROSS / 2));
             let column = view.pose.block().column().offset(x, z);
@@ -59,19 +60,15 @@ pub fn edit(bench: &Bench) -> anyhow::Result<Outcome> {
             let block =
                 |at: BlockPos| Some(near.iter().find(|it| it.0 == at.chunk())?.1.get(at.local()));
 
-            let (clicked, mut meshed) = (Instant::now(), None);
+            let clicked = Instant::now();
             let mut ray = raycast(eye, DVec3::NEG_Y, 8.0).map(|crossing| crossing.block);
             let Some(at) = ray.find(|&at| block(at).is_some_and(BlockId::is_firm)) else {
                 continue;
             };
             land.set(at, BlockId::AIR, Author::Player);
-            stream.refresh(land.landscape(), &[column]);
-            stream.update(&viewpoint, |built| {
-                meshed =
-                    (built.job.key.level == Level::BLOCKS).then(|| clicked.elapsed()).or(meshed);
-                Arc::new(built)
-            });
-            times.extend(meshed.map(|time| time.as_secs_f64() * 1e3));
+            viewer.terrain().edit(land.landscape(), &[column]);
+            viewer.update();
+            times.extend(meshed.try_iter().last().map(|at| (at - clicked).as_secs_f64() * 1e3));
         }
     }
     anyhow::ensure!(!times.is_empty(), "these worlds have no ground to dig at their spawn points");
@@ -122,11 +119,10 @@ pub fn open_world(bench: &Bench) -> anyhow::Result<Outcome> {
 
 /// Streams until the blocks of the stack that the camera is in are drawn.
 fn mesh_nearest(land: &Land, view: &View) {
-    let (mut stream, viewpoint) = (Stream::default(), viewpoint(view));
-    stream.show(land.landscape(), QUALITY);
+    let mut viewer = Viewer::new(land, view);
     let own = NodeKey::stack_over(Anchor::WORLD, Level::BLOCKS, view.pose.block().column());
-    while !stream.drawn().iter().any(|drawn| drawn.key == own) && !stream.progress().is_complete() {
-        stream.update(&viewpoint, Arc::new);
+    while !viewer.draws(own) && !viewer.terrain().progress().is_complete() {
+        viewer.update();
         std::thread::sleep(FRAME / 4);
     }
 }
