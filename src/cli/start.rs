@@ -41,7 +41,7 @@ pub fn start(
     let land = (is_new || flags.choose_a_world()).then(|| flags.land()).transpose()?;
     let expected = match &land {
         _ if is_new => None,
-        Some(land) => library.entries().find(|entry| entry.is_of(land)).map(|entry| entry.path),
+        Some(land) => flags.world_to_continue(land, &library),
         None => match &last {
             Some(last) => last.file(&library),
             None => library.files().into_iter().next().map(|(_, path)| path),

@@ -14,6 +14,7 @@ use crate::core::bad_input::BadInput;
 use crate::io::terminal::note;
 use crate::photo::{Caption, Shot};
 use crate::world::land::Land;
+use crate::world::saves::{Library, Summary};
 
 /// More threads than this only search each other for work.
 const MAX_THREADS_PER_CORE: usize = 4;
@@ -82,10 +83,21 @@ impl WorldArgs {
         }
     }
 
-    /// The recipes that these flags chose in older editions. The command that began a world still
-    /// continues it.
-    pub fn older_recipes(&self, presets: &Presets) -> Vec<Recipe> {
-        presets.older().flat_map(|older| self.recipe_or(&older, Presets::default_recipe)).collect()
+    /// The latest saved world that these flags continue. It is of `land`, which they choose, or it
+    /// was built in when they chose an older edition.
+    pub fn world_to_continue(&self, land: &Land, library: &Library) -> Option<PathBuf> {
+        let is_continued = self.continues(land, Presets::built_in());
+        let mut entries = library.entries();
+        entries.find(|entry| entry.summary.as_ref().is_ok_and(&is_continued)).map(|it| it.path)
+    }
+
+    fn continues(&self, land: &Land, presets: &Presets) -> impl Fn(&Summary) -> bool {
+        let older: Vec<_> =
+            presets.older().flat_map(|it| self.recipe_or(&it, Presets::default_recipe)).collect();
+        move |world| {
+            let is_older = world.seed == land.generator.seed() && older.contains(&world.recipe);
+            world.is_of(land) || is_older && world.chunks > 0
+        }
     }
 
     fn given_seed(&self) -> Option<WorldSeed> {
@@ -158,6 +170,7 @@ impl WorldArgs {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::world::saves::Snapshot;
 
     fn later_presets() -> Presets {
         (Presets::built_in().clone())
@@ -185,7 +198,21 @@ mod tests {
         ] {
             let (flags, released) = (flags(named), Recipe::preset(released).unwrap());
             let stored = released.with(&flags.set).unwrap();
-            assert_eq!(flags.older_recipes(&presets).contains(&stored), is_meant, "{named:?}");
+            let newest = flags.recipe_or(&presets, Presets::default_recipe).unwrap();
+            let land = Land::new(WorldSeed(1), newest.clone().into());
+            let continues = |seed, recipe: &Recipe, chunks| {
+                let land_then = Land::new(WorldSeed(seed), recipe.clone().into());
+                let then =
+                    Snapshot { land: land_then, player: Default::default(), thumbnail: None };
+                flags.continues(&land, &presets)(&Summary { chunks, ..then.into() })
+            };
+            assert_eq!(continues(1, &stored, 1), is_meant, "{named:?}");
+            assert!(continues(1, &newest, 0), "{named:?}");
+            assert!(
+                !continues(1, &stored, 0),
+                "a world with no edits gives way to the new edition"
+            );
+            assert!(!continues(2, &stored, 1) && !continues(1, &released, 1), "{named:?}");
             assert_eq!(flags.can_mean(&stored, &presets).unwrap(), is_meant, "{named:?}");
             assert!(!flags.can_mean(&released, &presets).unwrap(), "{named:?}");
         }
