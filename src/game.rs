@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::app::PluginGroupBuilder;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
@@ -13,6 +14,7 @@ use blockpath_terrain::FloatingOriginPlugin;
 use crate::core::gpu::{self, Gpu};
 use crate::core::job;
 use crate::core::preferences::Preferences;
+use crate::core::schedule::run_on_one_thread;
 use crate::gameplay::{self, building, player};
 use crate::photo;
 use crate::ui;
@@ -69,6 +71,10 @@ pub fn headless(land: Land, view: View, frame: Duration) -> App {
     let mut app = simulation(land, view, Preferences::default());
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+    // With no window or renderer, these hold only a few short systems.
+    for label in [First.intern(), PreUpdate.intern(), PostUpdate.intern(), Last.intern()] {
+        run_on_one_thread(&mut app, label);
+    }
     app
 }
 

@@ -1,5 +1,6 @@
 //! The order in which a frame's systems run.
 
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::input::InputSystems;
 use bevy::prelude::*;
 
@@ -7,9 +8,18 @@ pub(super) fn plugin(app: &mut App) {
     use GameSystems::*;
     let frame = (Load, Input, Move, Physics, Zoom, Aim, Edit, Live, Effects, Stream, Compose);
     app.configure_sets(Update, frame.chain());
+    run_on_one_thread(app, Update);
 
     let changes = (LandChangeSystems::Zoom, LandChangeSystems::Picture, LandChangeSystems::Panel);
     app.configure_sets(PreUpdate, changes.chain().before(InputSystems));
+}
+
+/// For a schedule that is a chain of short systems, which take less time to run than to hand to
+/// other threads.
+pub fn run_on_one_thread(app: &mut App, label: impl ScheduleLabel) {
+    app.edit_schedule(label, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    });
 }
 
 /// The sets of systems in [`PreUpdate`] that replace the land, before anything of the frame has

@@ -11,7 +11,7 @@ mod tumbling;
 use std::time::Duration;
 
 use bevy::app::MainScheduleOrder;
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{
     NoUserData, RapierConfiguration, RapierContextInitialization, RapierPhysicsPlugin, TimestepMode,
@@ -21,7 +21,7 @@ pub use self::ground::{Ground, GroundCell, is_in_range};
 pub use self::loose::LooseBlock;
 pub use self::slide::{SKIN, slide};
 pub use self::tumbling::Tumbling;
-use crate::core::schedule::GameSystems;
+use crate::core::schedule::{GameSystems, run_on_one_thread};
 
 /// Runs the fixed ticks in [`GameSystems::Physics`].
 pub(super) fn plugin(app: &mut App) {
@@ -41,11 +41,8 @@ pub(super) fn plugin(app: &mut App) {
     // Bevy would tick before `Update`, and so answer each key a frame late.
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
     order.labels.retain(|&label| label != RunFixedMainLoop.intern());
-    // A tick is a chain of short systems, which take less time to run than to hand to threads.
     for label in [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()] {
-        app.edit_schedule(label, |schedule| {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        });
+        run_on_one_thread(app, label);
     }
 }
 
