@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use blockpath_voxel::{BlockPath, BlockPos, CHUNK_SIDE, Landscape};
 use blockpath_worldgen::boxes::{BlockBox, BoxTooLong};
-use blockpath_worldgen::inside::AnchorLand;
+use blockpath_worldgen::nest::AnchorLand;
 
 use crate::core::coordinates::block_position;
 use crate::gameplay::inside::block_path;

@@ -17,7 +17,7 @@ use blockpath_voxel::edit::Edits;
 use blockpath_voxel::mesh::MeshStyle;
 use blockpath_voxel::stream::{BuiltStack, Drawn};
 use blockpath_voxel::{BlockPos, CHUNK_SIDE, Level, NodeKey};
-use blockpath_worldgen::inside::{Nest, Opening, Probe};
+use blockpath_worldgen::nest::{Nest, Opening, Probe};
 use rayon::prelude::*;
 
 use super::land::{Land, SHRINKAGE, outwards};

@@ -10,7 +10,7 @@ use blockpath_terrain::{
     DrawnStacks, Layer, Position, StackHandle, StackSpawner, Surroundings, Terrain, TerrainCamera,
     TerrainPlugin, TerrainSettings, Weather,
 };
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 
 use super::land::{BlockChanged, Land};
 use super::openings::Openings;

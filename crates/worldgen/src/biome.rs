@@ -3,7 +3,6 @@
 use blockpath_voxel::{BlockId, Rgb};
 
 use crate::ground::BiomeId;
-use crate::recipe::RecipeError;
 use crate::settings::{Curve, Named, choice, settings};
 
 choice! {
@@ -146,12 +145,4 @@ impl BiomeTable {
         }
         best.0
     }
-}
-
-/// Checks what the ranges of single settings cannot.
-pub(crate) fn check(biomes: &Named<Biome>) -> Result<(), RecipeError> {
-    if !biomes.values().any(|biome| biome.zone == Zone::Land) {
-        return Err(RecipeError::new("biomes", "at least one biome must have the zone Land"));
-    }
-    Ok(())
 }

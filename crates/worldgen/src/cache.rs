@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use lru::LruCache;
 
 /// Keeps the results that were used last, up to a budget.
-pub(crate) struct Cache<K, V> {
+pub struct Cache<K, V> {
     budget: usize,
     cost: fn(&K) -> usize,
     held: Mutex<Held<K, V>>,

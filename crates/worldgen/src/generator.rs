@@ -1,17 +1,18 @@
 //! The generator: a pure function from seed, recipe, place and level of detail to blocks.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use blockpath_voxel::{ColumnPos, Footprint, Landscape, Level, Patch, Underground, Volume};
 
-use crate::continents::{CellPos, Continents};
+use crate::context::Context;
+use crate::continents::{CellPos, Continents, StageSettings};
 use crate::geometry::columns;
 use crate::ground::{BiomeId, Column, Ground};
 use crate::grown::Grown;
 use crate::islands::Islands;
 use crate::plants::Plants;
 use crate::recipe::{Kind, Recipe};
-use crate::seed::{Seeds, Stage, WorldSeed};
+use crate::seed::WorldSeed;
 use crate::strata::Strata;
 use crate::underground::Depths;
 
@@ -32,13 +33,14 @@ use crate::underground::Depths;
 /// assert!(patch.columns.iter().any(|column| column.ground > 200.0));
 /// ```
 pub struct Generator {
-    seed: WorldSeed,
     recipe: Arc<Recipe>,
+    context: Context,
     continents: Continents,
     land: Land,
-    strata: Strata,
-    depths: Depths,
-    plants: Plants,
+    // These are made on first use: a search through seeds asks only for biomes.
+    strata: OnceLock<Strata>,
+    depths: OnceLock<Depths>,
+    plants: OnceLock<Plants>,
 }
 
 /// What shapes the land, for each [`Kind`].
@@ -51,25 +53,27 @@ enum Land {
 impl Generator {
     /// The world of `seed` and `recipe`, which must have passed [`Recipe::validate`].
     pub fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
-        let seeds = |stage| Seeds::new(seed, &recipe.seeds, stage);
+        let context = recipe.context(seed);
+        let Recipe { relief, cells, climate, rivers, detail, islands, grown, .. } = &*recipe;
+        let stages = StageSettings { relief, cells, climate, rivers, detail };
         Self {
-            seed,
-            continents: Continents::new(seed, recipe.clone()),
+            continents: Continents::new(&context, stages),
             land: match recipe.kind {
                 Kind::Continents => Land::Continents,
-                Kind::Islands => Land::Islands(Islands::new(seed, recipe.clone()).into()),
-                Kind::Grown => Land::Grown(Grown::new(seed, recipe.clone()).into()),
+                Kind::Islands => Land::Islands(Islands::new(&context, islands).into()),
+                Kind::Grown => Land::Grown(Grown::new(&context, grown).into()),
             },
-            strata: Strata::new(seeds(Stage::Land), recipe.clone()),
-            depths: Depths::new(seeds(Stage::Underground), &recipe),
-            plants: Plants::new(seeds(Stage::Plants), &recipe),
+            strata: OnceLock::new(),
+            depths: OnceLock::new(),
+            plants: OnceLock::new(),
             recipe,
+            context,
         }
     }
 
     /// Its seed.
     pub fn seed(&self) -> WorldSeed {
-        self.seed
+        self.context.seed
     }
 
     /// Its recipe.
@@ -90,7 +94,15 @@ impl Generator {
 
     /// Its plants, which can also grow a sapling into a tree.
     pub fn plants(&self) -> &Plants {
-        &self.plants
+        self.plants.get_or_init(|| Plants::new(&self.context, &self.recipe.plants))
+    }
+
+    fn strata(&self) -> &Strata {
+        self.strata.get_or_init(|| Strata::new(&self.context))
+    }
+
+    fn depths(&self) -> &Depths {
+        self.depths.get_or_init(|| Depths::new(&self.context, &self.recipe.underground))
     }
 
     /// The shape and cover of the land, without plants or caves.
@@ -150,21 +162,36 @@ impl Generator {
     pub fn biome_at(&self, column: ColumnPos) -> BiomeId {
         self.biomes(Footprint::of_blocks(column, 1, 1))[0]
     }
+
+    /// How many columns of ground the later stages need round a volume of `level`.
+    fn margin(&self, level: Level) -> usize {
+        self.plants().margin(level).max(Depths::margin(level))
+    }
+
+    /// An empty volume over `footprint` that is high and deep enough for every stage.
+    fn volume_for(
+        &self,
+        ground: &Ground,
+        footprint: Footprint,
+        underground: Underground,
+    ) -> Volume {
+        let land = Strata::heights(ground, footprint);
+        let floor = Depths::floor(ground, underground).min(land.start);
+        Volume::new(footprint, floor..land.end.max(self.plants().ceiling(ground)))
+    }
 }
 
 impl Landscape for Generator {
+    /// Shapes the ground, lays its strata, digs its caves and grows its plants.
     fn generate(&self, footprint: Footprint, underground: Underground) -> Patch {
         if let Land::Grown(grown) = &self.land {
             return grown.generate(footprint, underground);
         }
-        let margin = self.plants.margin(footprint.level).max(Depths::margin(footprint.level));
-        let ground = self.ground(footprint.grown(margin));
-        let land = Strata::heights(&ground, footprint);
-        let floor = Depths::floor(&ground, underground).min(land.start);
-        let mut volume = Volume::new(footprint, floor..land.end.max(self.plants.ceiling(&ground)));
-        self.strata.lay(&ground, &mut volume);
-        let hollows = self.depths.dig(&ground, &mut volume, underground);
-        self.plants.grow(&ground, &mut volume, |index| hollows.contains(index));
+        let ground = self.ground(footprint.grown(self.margin(footprint.level)));
+        let mut volume = self.volume_for(&ground, footprint, underground);
+        self.strata().lay(&ground, &mut volume);
+        let hollows = self.depths().dig(&ground, &mut volume, underground);
+        self.plants().grow(&ground, &mut volume, |index| hollows.contains(index));
         let columns = ground.within(footprint).map(|(_, _, column)| column.look()).collect();
         Patch { volume, columns }
     }

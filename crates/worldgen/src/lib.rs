@@ -17,20 +17,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | module | job |
+//! Start at [`generator`]. Each row imports only from itself and the rows above it, so a stage
+//! knows its own settings and the stages before it, and never the whole recipe.
+//!
+//! | modules | job |
 //! | --- | --- |
-//! | [`generator`] | one world; start here |
-//! | [`seed`], [`recipe`], [`settings`] | what a world is made from |
-//! | [`continents`], [`islands`], [`grown`] | the three kinds of land, as [`ground`] |
-//! | [`field`], [`biome`], [`plants`], [`underground`] | what the kinds share |
-//! | [`inside`] | the worlds inside blocks |
+//! | [`names`], [`settings`], [`seed`], [`field`] | declaring settings; seeds and noise |
+//! | [`ground`], [`biome`], `context`, `canvas` | what stages share and pass on |
+//! | `strata`, [`underground`], [`plants`], [`inside`] | the stages that make blocks |
+//! | [`continents`], [`islands`], [`grown`] | the three kinds of land |
+//! | [`recipe`] | the settings of every stage: reading, checking and writing them |
+//! | [`generator`] | one world: it makes each stage and runs them in order |
 //! | [`map`], [`find`], [`search`], [`spawn`], [`framing`], [`boxes`] | questions to ask of a world |
+//! | [`nest`] | a world at any depth inside its blocks |
 
 pub mod biome;
 mod blocks;
 pub mod boxes;
-mod cache;
+pub mod cache;
 mod canvas;
+mod context;
 pub mod continents;
 mod curves;
 pub mod field;
@@ -45,6 +51,7 @@ pub mod inside;
 pub mod islands;
 pub mod map;
 pub mod names;
+pub mod nest;
 pub mod plants;
 pub mod recipe;
 pub mod search;

@@ -1,17 +1,16 @@
 //! Turns ground into voxels: rock, soil, the top block, water and ice.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
 
 use blockpath_voxel::{BlockId, Footprint, Level, MAX_HEIGHT, Volume};
 
 use crate::biome::Biome;
 use crate::blocks::FROST;
+use crate::context::Context;
 use crate::curves::lerp;
 use crate::field::Hasher;
 use crate::ground::{Column, Ground};
-use crate::recipe::Recipe;
-use crate::seed::Seeds;
+use crate::seed::Stage;
 
 /// The deepest soil, in blocks.
 const SOIL_DEPTH: f32 = 3.0;
@@ -22,28 +21,20 @@ const BAND_THICKNESS: Range<f32> = 2.0..8.0;
 
 /// The layers of a world's ground.
 pub(crate) struct Strata {
-    recipe: Arc<Recipe>,
-    hasher: Hasher,
-    /// Made on first use: a search through seeds asks only for biomes.
-    bands: OnceLock<Vec<Vec<BlockId>>>,
+    /// The rock of each biome at every height. Empty where that is plain stone.
+    bands: Vec<Vec<BlockId>>,
 }
 
 impl Strata {
-    pub fn new(seeds: Seeds, recipe: Arc<Recipe>) -> Self {
-        Self { recipe, hasher: Hasher::new(seeds.field("bands"), 0), bands: OnceLock::new() }
-    }
-
-    /// The rock of a column's biome at every height. Empty where that is plain stone.
-    #[inline]
-    fn bands(&self, column: &Column) -> &[BlockId] {
-        let all = || self.recipe.biomes.values().map(|biome| bands(biome, self.hasher)).collect();
-        &self.bands.get_or_init(all)[column.biome.index()]
+    pub fn new(context: &Context) -> Self {
+        let hasher = Hasher::new(context.seeds(Stage::Land).field("bands"), 0);
+        Self { bands: context.biomes.values().map(|biome| bands(biome, hasher)).collect() }
     }
 
     /// The rock that shows where `column` has no soil.
     #[inline]
     pub fn outcrop(&self, column: &Column) -> BlockId {
-        let bands = self.bands(column);
+        let bands = &self.bands[column.biome.index()];
         bands.get(column.top_y() as usize).copied().unwrap_or(BlockId::STONE)
     }
 
@@ -67,7 +58,7 @@ impl Strata {
         for (x, z, column) in ground.within(footprint) {
             let top = column.ground_voxels(level) - 1;
             volume.fill(x, z, bottom..top, BlockId::STONE);
-            let bands = self.bands(column);
+            let bands = &self.bands[column.biome.index()];
             if !bands.is_empty() {
                 let voxels = volume.column_mut(x, z);
                 for y in (top - rock_depth(column, level)).max(bottom)..top {

@@ -6,7 +6,7 @@
 use bevy::math::{DVec3, FloatExt, I64Vec3};
 use bevy::prelude::{Curve, EaseFunction, Vec2};
 use blockpath_voxel::{BlockId, BlockPos};
-use blockpath_worldgen::inside::{Nest, Probe};
+use blockpath_worldgen::nest::{Nest, Probe};
 
 use crate::core::camera::{EYE_HEIGHT, Pose};
 use crate::world::land::{Land, SHRINKAGE, outwards};

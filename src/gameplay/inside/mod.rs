@@ -5,7 +5,7 @@ mod zoom;
 
 use bevy::prelude::*;
 use blockpath_voxel::BlockPath;
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 
 pub use self::zoom::{Resize, Zoom};
 use crate::core::modes::is_photographing;

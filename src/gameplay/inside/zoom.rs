@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::tasks::Task;
 use bevy::tasks::futures::check_ready;
 use blockpath_voxel::BlockPath;
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 
 use super::glide::Glide;
 use crate::core::bindings::Action;

@@ -2,7 +2,7 @@
 
 use blockpath_voxel::BlockPath;
 use blockpath_voxel::edit::{Edits, PackedChunk};
-use blockpath_worldgen::inside::MAX_DEPTH;
+use blockpath_worldgen::nest::MAX_DEPTH;
 use data_encoding::BASE64;
 use serde::{Deserialize, Serialize};
 

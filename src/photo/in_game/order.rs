@@ -6,7 +6,7 @@ use anyhow::Context;
 use blockpath_voxel::mesh::{MeshStyle, Occlusion};
 use blockpath_voxel::{BlockPos, CHUNK_SIDE, ColumnPos, Footprint, MAX_HEIGHT};
 use blockpath_worldgen::boxes::BlockBox;
-use blockpath_worldgen::inside::Opening;
+use blockpath_worldgen::nest::Opening;
 use directories::UserDirs;
 
 use crate::io::export::{Format, Model};

@@ -6,7 +6,8 @@ use bevy_egui::egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureOptions, pos2,
 };
 use blockpath_voxel::{ColumnPos, RegionPos};
-use blockpath_worldgen::islands::{Grid, Islands, Stages, Tile};
+use blockpath_worldgen::generator::Generator;
+use blockpath_worldgen::islands::{Grid, Stages, Tile};
 use blockpath_worldgen::recipe::{Kind, Recipe};
 
 use crate::core::job::Latest;
@@ -54,7 +55,8 @@ fn stages(world: &Blueprint, center: ColumnPos) -> Stages {
         Kind::Islands => world.recipe.clone(),
         _ => Arc::new(Recipe::preset("islands").expect("the embedded presets are valid")),
     };
-    let (islands, region) = (Islands::new(world.seed, recipe), center.region());
+    let generator = Generator::new(world.seed, recipe);
+    let (islands, region) = (generator.islands().expect("the kind is Islands"), center.region());
     let around = [(0, 0), (-1, 0), (0, -1), (1, 0), (0, 1)].into_iter();
     let mut all = around.map(|(x, z)| islands.stages(RegionPos::new(region.x + x, region.z + z)));
     all.find(|it| it.repaired.cells.contains(&true)).unwrap_or_else(|| islands.stages(region))

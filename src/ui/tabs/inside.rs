@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, RichText, Ui};
 use blockpath_voxel::{BlockId, BlockPath, ChunkPos};
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 
 use crate::core::bindings::Action;
 use crate::core::notice::Notice;

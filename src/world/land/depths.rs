@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec3, I64Vec3};
 use blockpath_voxel::CHUNK_SIDE;
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 
 /// How many times smaller each depth is than the one above.
 pub const SHRINKAGE: f64 = CHUNK_SIDE as f64;

@@ -19,7 +19,7 @@ use blockpath_voxel::{
 };
 use blockpath_worldgen::framing::Camera;
 use blockpath_worldgen::generator::Generator;
-use blockpath_worldgen::inside::{Nest, NoInside, Probe};
+use blockpath_worldgen::nest::{Nest, NoInside, Probe};
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 

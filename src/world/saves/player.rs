@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use blockpath_terrain::Hour;
 use blockpath_voxel::{BlockPath, BlockPos};
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 use serde::{Deserialize, Serialize};
 
 use crate::core::camera::Pose;

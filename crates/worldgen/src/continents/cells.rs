@@ -9,8 +9,9 @@ use blockpath_voxel::ColumnPos;
 use glam::Vec2;
 use rand::RngExt;
 
+use crate::context::Context;
 use crate::field::NoiseField;
-use crate::seed::{Layer, Seeds};
+use crate::seed::{Layer, Seeds, Stage};
 use crate::settings::settings;
 use crate::simd::vectorised;
 
@@ -203,7 +204,8 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub fn new(seeds: Seeds, settings: &CellSettings) -> Self {
+    pub fn new(context: &Context, settings: &CellSettings) -> Self {
+        let seeds = context.seeds(Stage::Land);
         Self { seeds, size: settings.size.into(), rounds: settings.relaxation }
     }
 

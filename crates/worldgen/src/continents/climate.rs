@@ -1,17 +1,19 @@
 //! The temperature and rainfall of each cell, and the biomes that they choose.
 
+use std::sync::Arc;
+
 use blockpath_voxel::Rgb;
 use glam::{Vec2, Vec4};
 
-use super::Continents;
-use super::cells::{CellArea, CellMap};
-use super::relief::Place;
-use crate::biome::{Climate, Zone};
+use super::cells::{CellArea, CellMap, Cells};
+use super::relief::{Place, Relief};
+use crate::biome::{Biome, BiomeTable, Climate, Zone};
+use crate::context::Context;
 use crate::curves::{lerp, ramp};
 use crate::field::{Field, NoiseField, Points, equalise};
 use crate::ground::BiomeId;
-use crate::seed::Seeds;
-use crate::settings::settings;
+use crate::seed::Stage;
+use crate::settings::{Named, settings};
 
 /// Cells colder than this are frozen.
 pub const FROZEN: f32 = 0.15;
@@ -51,24 +53,6 @@ settings! {
         temperature: NoiseField,
         /// The pattern of wet and dry lands.
         rainfall: NoiseField,
-    }
-}
-
-/// The fields that climate is read from.
-pub(super) struct Weather {
-    temperature: Field,
-    rainfall: Field,
-}
-
-impl Weather {
-    pub fn new(seeds: Seeds, settings: &ClimateSettings) -> Self {
-        let field = |field: &NoiseField, name| {
-            Field::new(&field.scaled(settings.biome_size), seeds.field(name))
-        };
-        Self {
-            temperature: field(&settings.temperature, "temperature"),
-            rainfall: field(&settings.rainfall, "rainfall"),
-        }
     }
 }
 
@@ -141,10 +125,45 @@ fn color(vector: Vec4) -> Rgb {
     Rgb(vector.truncate().to_array().map(|channel| (channel + 0.5) as u8))
 }
 
-impl Continents {
+/// The climates of one world.
+pub(super) struct ClimateModel {
+    settings: ClimateSettings,
+    relief: Arc<Relief>,
+    cells: Cells,
+    temperature: Field,
+    rainfall: Field,
+    biomes: Arc<Named<Biome>>,
+    table: BiomeTable,
+    /// The height from the sea to the top of the world, in blocks.
+    room: f32,
+}
+
+impl ClimateModel {
+    pub fn new(
+        context: &Context,
+        settings: &ClimateSettings,
+        relief: &Arc<Relief>,
+        cells: Cells,
+    ) -> Self {
+        let seeds = context.seeds(Stage::Climate);
+        let field = |field: &NoiseField, name| {
+            Field::new(&field.scaled(settings.biome_size), seeds.field(name))
+        };
+        Self {
+            settings: settings.clone(),
+            relief: Arc::clone(relief),
+            cells,
+            temperature: field(&settings.temperature, "temperature"),
+            rainfall: field(&settings.rainfall, "rainfall"),
+            biomes: Arc::clone(&context.biomes),
+            table: BiomeTable::new(&context.biomes),
+            room: context.elevations.room(),
+        }
+    }
+
     /// Climate is read at the middle of a cell's square, so it needs no relaxation.
-    pub(super) fn countries(&self, area: CellArea) -> CellMap<Country> {
-        let settings = &self.recipe.climate;
+    pub fn countries(&self, area: CellArea) -> CellMap<Country> {
+        let settings = &self.settings;
         let middles = |area: CellArea, upwind: i64| -> Points {
             let middle = |cell| self.cells.column(cell, Vec2::splat(0.5)).offset(-upwind, 0);
             area.cells().map(middle).collect()
@@ -152,14 +171,14 @@ impl Continents {
         let spread = |value| lerp(0.5, equalise(value), settings.contrast);
         let (wider, here) = (area.grown(FROST_REACH), middles(area, 0));
         let around = middles(wider, 0);
-        let heat = self.weather.temperature.roughly_over(&around, usize::MAX).into_iter();
+        let heat = self.temperature.roughly_over(&around, usize::MAX).into_iter();
         let warmth = heat.zip(self.relief.ranges_over(&around)).map(|(heat, range)| {
             (spread(heat) + settings.warmth).clamp(0.0, 1.0) - self.chill(MEAN_HEIGHT * range)
         });
         let warmth = CellMap { area: wider, values: warmth.collect() };
         let places = self.relief.estimate(&here);
         let barriers = self.relief.ranges_over(&middles(area, SHADOW_REACH));
-        let rain = self.weather.rainfall.roughly_over(&here, usize::MAX);
+        let rain = self.rainfall.roughly_over(&here, usize::MAX);
 
         area.map(|cell| {
             let (index, mut temperature) = (area.index(cell), warmth[cell]);
@@ -168,8 +187,7 @@ impl Continents {
                 temperature = HOT - 0.01;
             }
             let place = places.get(index);
-            let shadow =
-                settings.rain_shadow * (barriers[index] - place.range) / self.recipe.room();
+            let shadow = settings.rain_shadow * (barriers[index] - place.range) / self.room;
             let rainfall = (spread(rain[index]) + settings.wetness - shadow).clamp(0.0, 1.0);
             let sea_temperature = temperature + self.chill(MEAN_HEIGHT * place.range);
             self.country(
@@ -189,7 +207,7 @@ impl Continents {
         let [peaks, sea] = [Zone::Peaks, Zone::Sea].map(|zone| fit(zone).unwrap_or(land));
         let shore = wetland.or_else(|| fit(Zone::Shore)).unwrap_or(land);
 
-        let [low, high, wet] = [land, peaks, sea].map(|it| &self.recipe.biomes[it.index()]);
+        let [low, high, wet] = [land, peaks, sea].map(|it| &self.biomes[it.index()]);
         let pack = |Rgb([red, green, blue]): Rgb, extra| {
             Vec4::new(red.into(), green.into(), blue.into(), extra)
         };
@@ -205,9 +223,9 @@ impl Continents {
 
     /// How much colder it is at `height` blocks above the sea than at the sea.
     #[inline]
-    pub(super) fn chill(&self, height: f32) -> f32 {
+    pub fn chill(&self, height: f32) -> f32 {
         // It grows ever faster, so that cold lands keep green valleys and hot ones get snowy peaks.
-        let share = ramp(0.1 * self.recipe.room(), 0.85 * self.recipe.room(), height);
-        self.recipe.climate.cooling * share * lerp(0.35, 1.0, share)
+        let share = ramp(0.1 * self.room, 0.85 * self.room, height);
+        self.settings.cooling * share * lerp(0.35, 1.0, share)
     }
 }

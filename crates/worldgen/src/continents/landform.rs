@@ -1,20 +1,22 @@
 //! Biome detail: the hills, mesas, dunes and ledges that each biome adds to the base relief.
 
+use std::sync::Arc;
+
 use blockpath_voxel::{Footprint, Level};
 
-use super::Continents;
 use super::climate::Traits;
+use super::draft::Draft;
 use super::erosion::Erosion;
 use super::mosaic::Surroundings;
-use super::relief::Place;
-use super::surface::Draft;
+use super::network::Rivers;
+use super::relief::{Place, Relief};
 use crate::biome::Shape;
+use crate::context::Context;
 use crate::curves::{ease, lerp, nearest, ramp, saturate};
 use crate::field::{Field, NoiseField, equalise};
 use crate::grid::Grid;
 use crate::ground::BiomeId;
-use crate::recipe::Recipe;
-use crate::seed::Seeds;
+use crate::seed::Stage;
 use crate::settings::settings;
 
 /// The level on which hills are laid out. Erosion supplies everything finer.
@@ -29,8 +31,6 @@ const CURVE_STEPS: usize = 255;
 const TERRACE_HEIGHT: f32 = 22.0;
 /// How far under the sea's surface a wetland's lowest ground lies, in blocks.
 const POOL_DEPTH: f32 = 2.4;
-/// Room for trees above the highest ground, in blocks.
-const SKY_ROOM: f32 = 6.0;
 
 settings! {
     /// The patterns from which each biome makes its own landforms.
@@ -72,16 +72,22 @@ impl HeightTerms {
     }
 }
 
-/// The fields behind biome detail.
-pub(super) struct Detail {
+/// The landforms of one world.
+pub(super) struct Landform {
+    relief: Arc<Relief>,
+    rivers: Arc<Rivers>,
     hills: Field,
     bumps: Field,
-    pub patches: Field,
+    patches: Field,
     drifts: Field,
     erosion: Erosion,
+    /// For each biome.
+    profiles: Vec<Profile>,
+    dune_spacing: f32,
+    sea_level: f32,
 }
 
-/// Those fields over a footprint.
+/// Its fields over a footprint.
 pub(super) struct Patterns {
     footprint: Footprint,
     ranges: Vec<f32>,
@@ -93,7 +99,7 @@ pub(super) struct Patterns {
 }
 
 /// A biome's height curve as a table.
-pub(super) struct Profile {
+struct Profile {
     hills: [f32; CURVE_STEPS + 2],
     roughness: f32,
 }
@@ -113,9 +119,14 @@ impl Profile {
     }
 }
 
-impl Detail {
-    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
-        let settings = &recipe.detail;
+impl Landform {
+    pub fn new(
+        context: &Context,
+        settings: &DetailSettings,
+        relief: &Arc<Relief>,
+        rivers: &Arc<Rivers>,
+    ) -> Self {
+        let seeds = context.seeds(Stage::Land);
         let drifts = NoiseField {
             scale: 2.2 * settings.dune_spacing,
             octaves: 2,
@@ -123,13 +134,18 @@ impl Detail {
             ..settings.hills.clone()
         };
         Self {
+            relief: Arc::clone(relief),
+            rivers: Arc::clone(rivers),
+            profiles: context.biomes.values().map(|biome| Profile::new(&biome.shape)).collect(),
+            dune_spacing: settings.dune_spacing,
+            sea_level: context.elevations.sea_level as f32,
             hills: Field::new(&settings.hills, seeds.field("hills")),
             bumps: Field::new(&settings.bumps, seeds.field("bumps")),
             patches: Field::new(&settings.patches, seeds.field("patches")),
             drifts: Field::new(&drifts, seeds.field("drifts")),
             erosion: Erosion::new(
                 seeds.field("rills"),
-                HILL_EROSION * recipe.relief.erosion,
+                HILL_EROSION * relief.erosion_strength,
                 HILL_LEVEL,
                 Level(2),
             ),
@@ -144,34 +160,58 @@ impl Detail {
         let heights = self.erosion.apply(footprint, &source).values;
         heights.into_iter().map(|height| equalise(height / HILL_UNIT)).collect()
     }
-}
 
-impl Continents {
-    pub(super) fn patterns(&self, footprint: Footprint) -> Patterns {
+    pub fn patterns(&self, footprint: Footprint) -> Patterns {
         Patterns {
             footprint,
-            ranges: self.relief.eroded_ranges(footprint, |heights| self.open_valleys(heights)),
-            hills: self.detail.eroded_hills(footprint),
-            drifts: self.detail.drifts.sample(footprint),
-            bumps: self.detail.bumps.sample(footprint),
-            patches: self.detail.patches.sample(footprint),
+            ranges: self
+                .relief
+                .eroded_ranges(footprint, |heights| self.rivers.open_valleys(heights)),
+            hills: self.eroded_hills(footprint),
+            drifts: self.drifts.sample(footprint),
+            bumps: self.bumps.sample(footprint),
+            patches: self.patches.sample(footprint),
+        }
+    }
+
+    /// The column at `index` of `patterns`, before rivers cut it.
+    #[inline]
+    pub fn draft(
+        &self,
+        place: Place,
+        around: &Surroundings,
+        patterns: &Patterns,
+        index: usize,
+    ) -> Draft {
+        let (terms, traits) = self.height_terms(place, around, patterns, index);
+        let peaks = self.relief.peak_share(place);
+        Draft {
+            height: terms.total(),
+            water: self.sea_level as u16,
+            riverside: 0.0,
+            terraces: traits.terraces(peaks),
+            is_sea: place.is_sea(),
+            biome: around.biome(place),
+            sea_temperature: traits.sea_temperature(),
+            rainfall: traits.rainfall(),
+            ice_share: traits.ice_share(),
+            grass_color: traits.grass_color(peaks),
+            water_color: traits.water_color(ease(-0.02, 0.05, place.inland)),
         }
     }
 
     /// The height of a column before rivers cut it, and the blend of the cells around it.
     #[inline]
-    pub(super) fn landform(
+    pub fn height_terms(
         &self,
         place: Place,
         around: &Surroundings,
         patterns: &Patterns,
         index: usize,
     ) -> (HeightTerms, Traits) {
-        let all = || self.recipe.biomes.values().map(|biome| Profile::new(&biome.shape)).collect();
-        let profiles = self.profiles.get_or_init(all);
         let (hill, bump) = (patterns.hills[index], patterns.bumps[index]);
-        let height_of = |biome: BiomeId| profiles[biome.index()].at(hill, bump);
-        let peaks = self.peak_share(place);
+        let height_of = |biome: BiomeId| self.profiles[biome.index()].at(hill, bump);
+        let peaks = self.relief.peak_share(place);
         let (mut hills, mut traits) = (0.0, Traits::default());
         around.blend(|country, weight| {
             traits.add(&country.traits, weight);
@@ -179,7 +219,7 @@ impl Continents {
             hills += weight * lerp(low, height_of(country.peaks), peaks);
         });
 
-        let sea_level = self.recipe.sea_level as f32;
+        let sea_level = self.sea_level;
         let floor = self.relief.floor(place);
         if place.is_sea() {
             // Sea hills shrink in the shallows and never break the surface.
@@ -209,7 +249,7 @@ impl Continents {
             let sunk = ease(0.0, 0.9, wetland) * (1.0 - ease(0.0, 24.0, plateau + mountains));
             height = lerp(height, marsh * ramp(0.0, 0.01, place.inland), sunk);
         }
-        let biome = self.under_ceiling(height) - base;
+        let biome = self.relief.under_ceiling(height) - base;
         (
             HeightTerms { sea_level, continent: floor, plateau, mountains, biome, rivers: 0.0 },
             traits,
@@ -217,11 +257,11 @@ impl Continents {
     }
 
     /// Gathers slopes into cliffs and ledges. It comes after the rivers, to step their canyons.
-    pub(super) fn cut_terraces(&self, drafts: &mut [Draft]) {
-        let sea_level = self.recipe.sea_level as f32;
+    pub fn cut_terraces(&self, drafts: &mut [Draft]) {
+        let sea_level = self.sea_level;
         for draft in drafts.iter_mut().filter(|draft| draft.terraces > 0.0) {
             let height = draft.height - sea_level;
-            let stepped = terraced(height).min(self.recipe.room() - SKY_ROOM);
+            let stepped = terraced(height).min(self.relief.ceiling);
             draft.height += (stepped - height) * draft.terraces * ramp(3.0, 12.0, height);
         }
     }
@@ -231,7 +271,7 @@ impl Continents {
         const CREST: f32 = 0.7;
         let footprint = patterns.footprint;
         let column = footprint.column(index % footprint.width, index / footprint.width);
-        let spacing = self.recipe.detail.dune_spacing;
+        let spacing = self.dune_spacing;
         let downwind = (4 * column.x + 3 * column.z).rem_euclid(5 * spacing as i64);
         let drift = patterns.drifts[index];
         let turns = downwind as f32 / (5 * spacing as i64) as f32 + 0.8 * drift;
@@ -240,16 +280,6 @@ impl Continents {
         let dune = up * lerp(up, 1.0, 0.3) * lerp(0.55, 1.0, patterns.hills[index]);
         // Far off, dunes are narrower than the columns and would only flicker.
         lerp(dune, 0.3, ramp(0.2, 0.5, footprint.level.stride() as f32 / spacing))
-    }
-
-    /// Bends heights above the sea so that the highest stay under the top of the world.
-    #[inline]
-    pub(super) fn under_ceiling(&self, height: f32) -> f32 {
-        let ceiling = self.recipe.room() - SKY_ROOM;
-        let (knee, give) = (0.84 * ceiling, 0.16 * ceiling);
-        let excess = (height - knee).max(0.0);
-        // A slow bend, so that even the highest peaks keep their points.
-        height - excess + give * excess / (give + excess)
     }
 }
 

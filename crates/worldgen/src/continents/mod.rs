@@ -1,10 +1,11 @@
 //! The land of the `continents` kind of world.
 //!
 //! ```text
-//! relief -> cells -> climate -> biome -> drainage -> landform -> valleys -> surface
+//! relief -> cells -> climate -> mosaic -> drainage -> network -> landform -> valleys -> surface
 //! ```
 //!
-//! Each stage reads only earlier ones, and only nearby. Some can be asked on their own:
+//! Each stage is given its own settings and some earlier stages, and reads those only nearby.
+//! Some can be asked on their own:
 //!
 //! ```
 //! # use std::sync::Arc;
@@ -20,6 +21,7 @@
 
 mod cells;
 mod climate;
+mod draft;
 mod drainage;
 mod erosion;
 mod landform;
@@ -36,58 +38,72 @@ use blockpath_voxel::{ColumnPos, Footprint};
 
 use self::cells::Cells;
 pub use self::cells::{CellPos, CellSettings};
-use self::climate::Weather;
+use self::climate::ClimateModel;
 pub use self::climate::{ClimateSettings, FROZEN, HOT};
 use self::drainage::Drainage;
 pub use self::drainage::RiverSettings;
-use self::landform::{Detail, Profile};
+use self::landform::Landform;
 pub use self::landform::{DetailSettings, HeightTerms};
-use self::mosaic::{Layouts, no_layouts};
+use self::mosaic::Mosaic;
+use self::network::Rivers;
 pub use self::reach::{Reach, STRETCHES};
 use self::relief::Relief;
 pub use self::relief::ReliefSettings;
-use crate::biome::{BiomeTable, Climate};
-use crate::field::Field;
+use self::surface::Surface;
+use crate::biome::Climate;
+use crate::context::Context;
 use crate::ground::{BiomeId, Column, Ground};
-use crate::recipe::Recipe;
-use crate::seed::{Seeds, Stage, WorldSeed};
-use crate::strata::Strata;
+
+/// The settings of each stage.
+pub(crate) struct StageSettings<'a> {
+    pub relief: &'a ReliefSettings,
+    pub cells: &'a CellSettings,
+    pub climate: &'a ClimateSettings,
+    pub rivers: &'a RiverSettings,
+    pub detail: &'a DetailSettings,
+}
 
 /// Continents and oceans for one seed and recipe.
 pub struct Continents {
-    recipe: Arc<Recipe>,
-    relief: Relief,
+    context: Context,
+    detail: DetailSettings,
+    relief: Arc<Relief>,
     cells: Cells,
-    /// How far the borders of cells are pushed along x and along z.
-    borders: [Field; 2],
-    layouts: Layouts,
-    weather: Weather,
-    table: BiomeTable,
-    drainage: Drainage,
-    detail: Detail,
-    /// Made on first use: a search through seeds asks only for biomes.
-    profiles: OnceLock<Vec<Profile>>,
-    strata: Strata,
+    climate: Arc<ClimateModel>,
+    mosaic: Mosaic,
+    rivers: Arc<Rivers>,
+    // These are made on first use: a search through seeds asks only for biomes.
+    landform: OnceLock<Landform>,
+    surface: OnceLock<Surface>,
 }
 
 impl Continents {
-    pub(crate) fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
-        let land = Seeds::new(seed, &recipe.seeds, Stage::Land);
-        let climate = Seeds::new(seed, &recipe.seeds, Stage::Climate);
-        let borders = ["borders_x", "borders_z"];
+    pub(crate) fn new(context: &Context, settings: StageSettings) -> Self {
+        let relief = Arc::new(Relief::new(context, settings.relief));
+        let cells = Cells::new(context, settings.cells);
+        let climate = Arc::new(ClimateModel::new(context, settings.climate, &relief, cells));
+        let mosaic = Mosaic::new(context, settings.cells, &relief, cells, &climate);
+        let drainage = Drainage::new(context, settings.rivers, &relief, cells);
         Self {
-            relief: Relief::new(land, &recipe),
-            cells: Cells::new(land, &recipe.cells),
-            borders: borders.map(|name| Field::new(&recipe.cells.borders, land.field(name))),
-            layouts: no_layouts(),
-            weather: Weather::new(climate, &recipe.climate),
-            table: BiomeTable::new(&recipe.biomes),
-            drainage: Drainage::new(land, &recipe.rivers),
-            detail: Detail::new(land, &recipe),
-            profiles: OnceLock::new(),
-            strata: Strata::new(land, recipe.clone()),
-            recipe,
+            context: context.clone(),
+            detail: settings.detail.clone(),
+            relief,
+            cells,
+            climate,
+            mosaic,
+            rivers: Arc::new(Rivers::new(context, drainage)),
+            landform: OnceLock::new(),
+            surface: OnceLock::new(),
         }
+    }
+
+    fn landform(&self) -> &Landform {
+        let new = || Landform::new(&self.context, &self.detail, &self.relief, &self.rivers);
+        self.landform.get_or_init(new)
+    }
+
+    fn surface(&self) -> &Surface {
+        self.surface.get_or_init(|| Surface::new(&self.context, &self.climate))
     }
 
     /// The shape and cover of the land.
@@ -107,6 +123,8 @@ impl Continents {
         self.columns(footprint, wanted.iter().copied(), |index| needed[index])
     }
 
+    /// Raises the relief, adds each biome's landforms, cuts rivers and terraces, and covers it.
+    ///
     /// Slopes and banks depend on the neighbouring columns, so the footprint is grown by one.
     /// `is_needed` tells by a column's index there whether it is wanted or beside one that is.
     fn columns(
@@ -115,33 +133,31 @@ impl Continents {
         wanted: impl Iterator<Item = (usize, usize)>,
         is_needed: impl Fn(usize) -> bool + Copy,
     ) -> Vec<Column> {
-        let wider = footprint.grown(1);
+        let (wider, landform) = (footprint.grown(1), self.landform());
         let places = self.relief.places(wider);
-        let patterns = self.patterns(wider);
-        let mut drafts = self.survey_some(wider, is_needed, |index, around| {
-            let place = places.get(index);
-            let (terms, traits) = self.landform(place, around, &patterns, index);
-            self.draft(place, around.biome(place), terms.total(), &traits)
+        let patterns = landform.patterns(wider);
+        let mut drafts = self.mosaic.survey_some(wider, is_needed, |index, around| {
+            landform.draft(places.get(index), around, &patterns, index)
         });
-        self.cut_channels(wider, is_needed, &patterns, &mut drafts);
-        self.cut_terraces(&mut drafts);
-        self.cover(footprint, wanted, &drafts, &patterns)
+        self.rivers.cut_channels(wider, is_needed, &patterns.hills, &mut drafts);
+        landform.cut_terraces(&mut drafts);
+        self.surface().cover(footprint, wanted, &drafts, &patterns)
     }
 
     /// The biome of each column. It costs a fraction of [`Continents::ground`].
     pub(crate) fn biomes(&self, footprint: Footprint) -> Vec<BiomeId> {
         let places = self.relief.places(footprint);
-        self.survey(footprint, |index, around| around.biome(places.get(index)))
+        self.mosaic.survey(footprint, |index, around| around.biome(places.get(index)))
     }
 
     /// The climate of the cell that each column lies in, which is what chose its biome.
     pub fn climates(&self, footprint: Footprint) -> Vec<Climate> {
-        self.survey(footprint, |_, around| around.country().climate)
+        self.mosaic.survey(footprint, |_, around| around.country().climate)
     }
 
     /// The cell that each column lies in.
     pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
-        self.survey(footprint, |_, around| around.cell())
+        self.mosaic.survey(footprint, |_, around| around.cell())
     }
 
     /// The sites of the cells from `min` to `max`, after `rounds` of Lloyd relaxation.
@@ -150,12 +166,27 @@ impl Continents {
         sites.area.cells().map(|cell| (cell, self.cells.column(cell, sites[cell]))).collect()
     }
 
+    /// Every reach and lake that starts in the rectangle from `min` to `max`, always in the same
+    /// order.
+    pub fn reaches(&self, min: ColumnPos, max: ColumnPos) -> Vec<Reach> {
+        self.rivers.reaches_near(min, max, |reach| {
+            (min.x..=max.x).contains(&reach.start.x) && (min.z..=max.z).contains(&reach.start.z)
+        })
+    }
+
+    /// The column to which the bends push a point of a reach.
+    pub fn course(&self, point: ColumnPos) -> ColumnPos {
+        self.rivers.drainage.course(point)
+    }
+
     /// What makes up the height of one column.
     pub fn height_terms(&self, column: ColumnPos) -> HeightTerms {
-        let footprint = Footprint::of_blocks(column, 1, 1);
-        let (place, patterns) = (self.relief.places(footprint).get(0), self.patterns(footprint));
-        let terms =
-            self.survey(footprint, |_, around| self.landform(place, around, &patterns, 0).0)[0];
+        let (footprint, landform) = (Footprint::of_blocks(column, 1, 1), self.landform());
+        let place = self.relief.places(footprint).get(0);
+        let patterns = landform.patterns(footprint);
+        let (terms, _) = self
+            .mosaic
+            .survey(footprint, |_, around| landform.height_terms(place, around, &patterns, 0))[0];
         HeightTerms { rivers: self.ground(footprint).columns[0].height - terms.total(), ..terms }
     }
 }

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use blockpath_voxel::Footprint;
 use glam::Vec2;
 
-use super::Continents;
-use super::cells::{CellArea, CellMap, CellPos, Sites};
-use super::climate::Country;
-use super::relief::{BEACH_WIDTH, Place};
+use super::cells::{CellArea, CellMap, CellPos, CellSettings, Cells, Sites};
+use super::climate::{ClimateModel, Country};
+use super::relief::{BEACH_WIDTH, Place, Relief};
 use crate::cache::Cache;
-use crate::curves::{ease, nearest, wave};
+use crate::context::Context;
+use crate::curves::{nearest, wave};
+use crate::field::Field;
 use crate::ground::BiomeId;
+use crate::seed::Stage;
 
 /// A cell has a say in a column while its site is at most this much further away than the
 /// nearest site, in cells.
@@ -20,10 +22,6 @@ const BLEND: f32 = 0.42;
 const SWAY_PERIODS: [i64; 2] = [5, 3];
 /// How far they sway for each cell of that length, beside the fields that fray the borders.
 const SWAY: f32 = 0.55;
-/// Peaks begin at this share of a full range's height.
-const PEAK_LINE: f32 = 0.4;
-/// Ranges lower than this are hills and have no peaks, in blocks.
-const LOWEST_PEAK: f32 = 60.0;
 /// The steps to the nine squares whose sites can be nearest.
 const WINDOW: [(i64, i64); 9] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
@@ -31,17 +29,9 @@ const WINDOW: [(i64, i64); 9] =
 /// How many cells are cached with their sites and climates, at about 100 bytes each.
 const CACHED_CELLS: usize = 8192;
 
-/// The relaxed sites and the climates of the areas asked for last. Footprints that are smaller
-/// than a cell ask for the same area many times.
-pub(super) type Layouts = Cache<CellArea, Arc<(Sites, CellMap<Country>)>>;
-
-pub(super) fn no_layouts() -> Layouts {
-    Cache::with_costs(CACHED_CELLS, |area| area.count())
-}
-
 /// The cells around one column.
 pub(super) struct Surroundings<'a> {
-    world: &'a Continents,
+    relief: &'a Relief,
     countries: &'a CellMap<Country>,
     square: CellPos,
     /// The squared distance to each site of [`WINDOW`], in cells.
@@ -70,7 +60,7 @@ impl Surroundings<'_> {
         let country = self.country();
         if place.is_sea() {
             country.sea
-        } else if place.range * (1.0 + 0.25 * self.fray) > self.world.peak_line() {
+        } else if place.range * (1.0 + 0.25 * self.fray) > self.relief.peak_line() {
             country.peaks
         } else if place.inland < BEACH_WIDTH * (1.0 + 0.5 * self.fray) && place.cliff() < 0.5 {
             country.shore
@@ -99,21 +89,41 @@ impl Surroundings<'_> {
     }
 }
 
-impl Continents {
-    /// The height of range above which a column belongs to the peaks, in blocks.
-    #[inline]
-    pub(super) fn peak_line(&self) -> f32 {
-        (PEAK_LINE * self.relief.range_height()).max(LOWEST_PEAK)
-    }
+/// The cells of one world as they lie on the ground, with frayed borders.
+pub(super) struct Mosaic {
+    relief: Arc<Relief>,
+    cells: Cells,
+    climate: Arc<ClimateModel>,
+    /// How far the borders of cells are pushed along x and along z.
+    borders: [Field; 2],
+    /// The push where a field of `borders` is 1, in cells.
+    warp: f32,
+    /// The relaxed sites and the climates of the areas asked for last. Footprints that are smaller
+    /// than a cell ask for the same area many times.
+    layouts: Cache<CellArea, Arc<(Sites, CellMap<Country>)>>,
+}
 
-    /// How far a place has turned from its lowland biome into that of the peaks, from 0 to 1.
-    #[inline]
-    pub(super) fn peak_share(&self, place: Place) -> f32 {
-        ease(0.4, 1.2, place.range / self.peak_line())
+impl Mosaic {
+    pub fn new(
+        context: &Context,
+        settings: &CellSettings,
+        relief: &Arc<Relief>,
+        cells: Cells,
+        climate: &Arc<ClimateModel>,
+    ) -> Self {
+        let field = |name| Field::new(&settings.borders, context.seeds(Stage::Land).field(name));
+        Self {
+            relief: Arc::clone(relief),
+            cells,
+            climate: Arc::clone(climate),
+            borders: ["borders_x", "borders_z"].map(field),
+            warp: settings.warp,
+            layouts: Cache::with_costs(CACHED_CELLS, |area| area.count()),
+        }
     }
 
     /// What `read` makes of each column of `footprint`, given its index and surroundings.
-    pub(super) fn survey<T: Default>(
+    pub fn survey<T: Default>(
         &self,
         footprint: Footprint,
         read: impl FnMut(usize, &Surroundings) -> T,
@@ -122,7 +132,7 @@ impl Continents {
     }
 
     /// The same, with a default for each column that is not needed.
-    pub(super) fn survey_some<T: Default>(
+    pub fn survey_some<T: Default>(
         &self,
         footprint: Footprint,
         is_needed: impl Fn(usize) -> bool,
@@ -137,7 +147,8 @@ impl Continents {
         let is_scattered = footprint.level.stride() > 4 * self.cells.size;
         for places in places.chunks(if is_scattered { 1 } else { places.len() }) {
             let area = CellArea::around(places.iter().map(|(square, _)| *square)).grown(1);
-            let lay_out = || Arc::new((self.cells.sites(area, rounds), self.countries(area)));
+            let lay_out =
+                || Arc::new((self.cells.sites(area, rounds), self.climate.countries(area)));
             let layout =
                 if is_sparse { lay_out() } else { self.layouts.get_or_make(area, lay_out) };
             let (sites, countries) = &*layout;
@@ -152,8 +163,14 @@ impl Continents {
                 }
                 let ((distances, nearest), index) = (window.measure(point), results.len());
                 let fray = push_x[index];
-                let around =
-                    Surroundings { world: self, countries, square, distances, nearest, fray };
+                let around = Surroundings {
+                    relief: &self.relief,
+                    countries,
+                    square,
+                    distances,
+                    nearest,
+                    fray,
+                };
                 results.push(read(index, &around));
             }
         }
@@ -167,7 +184,7 @@ impl Continents {
         push_x: &[f32],
         push_z: &[f32],
     ) -> Vec<(CellPos, Vec2)> {
-        let (size, warp) = (self.cells.size, self.recipe.cells.warp);
+        let (size, warp) = (self.cells.size, self.warp);
         let split = |at: i64| (at.div_euclid(size), at.rem_euclid(size) as f32 / size as f32);
         let pushed = |(square, within): (i64, f32), push: f32| {
             let carry = nearest(within + push * warp - 0.5);

@@ -1,116 +1,99 @@
-//! Joins cells into rivers.
+//! Joins cells into rivers and lakes.
 //!
-//! Every cell drains to the Delaunay neighbour that lies most steeply below it, or holds a lake
-//! if none does. So a river can only fall, and can only end in a lake or the sea.
+//! Rivers stop widening once a few cells feed them, which bounds how far upstream anything must
+//! look. So any piece of the network can be worked out alone, when it is first wanted.
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use blockpath_voxel::ColumnPos;
 
-use super::Continents;
-use super::cells::{AROUND, CellArea, CellMap, CellPos, Sites};
+use super::cells::{AROUND, CellArea, CellMap, CellPos};
+use super::drainage::{District, Drainage, Junction, OFFSHORE};
 use super::reach::{Reach, STRETCHES};
-use super::relief::Place;
+use crate::cache::Cache;
+use crate::context::Context;
 use crate::curves::{lerp, ramp};
+use crate::field::Hasher;
 use crate::geometry::step_between;
+use crate::seed::Stage;
 
 /// The flow of the widest rivers. Each cell gives at least 1, so this is also how many cells
 /// upstream can matter.
 const FULL_FLOW: f32 = 14.0;
-/// The share of a range's height at which its valley floors lie.
-pub(super) const VALLEY_FLOOR: f32 = 0.3;
 /// Ranges higher than this catch twice the rain, in blocks.
 const RAINY_RANGE: f32 = 50.0;
 /// A reach is level from this share of its length on, so that rivers meet at one height.
 const LEVEL_FROM: f32 = 0.75;
-/// How far rivers lie below the plain, in blocks.
-const SINK: f32 = 3.5;
-/// A place is surely at sea, whatever detail its estimate lacks, once it is this far out.
-const OFFSHORE: f32 = -0.06;
-/// Rivers reach sea level this far inland, so that none passes a bay at a higher level.
-const ESTUARY: f32 = 0.05;
 /// Half the width of a stream at its spring, in blocks.
 const SPRING_RADIUS: f32 = 1.3;
 
 /// How far from its cell a reach may start or end, in cells. Relaxation throws about one site in
 /// a thousand several cells away, and what lies further off than this is never looked for.
-pub(super) const FURTHEST_STRAY: i64 = 9;
-/// The side of a district, in cells. The junctions of one are worked out together.
-const DISTRICT: i64 = 16;
+const FURTHEST_STRAY: i64 = 9;
+/// The side of a tile of reaches, in cells. It fixes their order, and so how their cuts round.
+const TILE: i64 = 32;
+/// How many tiles are cached, at 25 KB each and 88 bytes for each reach that has been wanted.
+const CACHED_TILES: usize = 64;
 
-/// A point of the land, as the network sees it.
-#[derive(Clone, Copy)]
-struct Node {
-    place: Place,
-    /// The height of water here above the sea, in blocks. It is negative near and under the sea.
-    head: f32,
+/// The reaches that start in each cell of a square.
+type Tile = Arc<CellMap<OnceLock<Box<[Reach]>>>>;
+
+/// The rivers and lakes of one world, and those that were used last.
+pub(super) struct Rivers {
+    pub drainage: Drainage,
+    hasher: Hasher,
+    tiles: Cache<CellArea, Tile>,
 }
 
-/// A cell's site, and the cell that it drains to.
-#[derive(Clone, Copy)]
-pub(super) struct Junction {
-    point: ColumnPos,
-    node: Node,
-    outlet: Option<CellPos>,
-}
+impl Rivers {
+    pub fn new(context: &Context, drainage: Drainage) -> Self {
+        let hasher = Hasher::new(context.seeds(Stage::Land).field("lakes"), 0);
+        Self { drainage, hasher, tiles: Cache::new(CACHED_TILES) }
+    }
 
-/// The junctions of one square of cells.
-pub(super) type District = Arc<CellMap<Junction>>;
+    /// The reaches that `is_wanted` picks, out of at least all whose line meets the rectangle.
+    pub fn reaches_near(
+        &self,
+        min: ColumnPos,
+        max: ColumnPos,
+        is_wanted: impl Fn(&Reach) -> bool,
+    ) -> Vec<Reach> {
+        if self.drainage.settings.amount == 0.0 {
+            return Vec::new();
+        }
+        let cells = self.drainage.cells.covering(min, max).grown(FURTHEST_STRAY);
+        let mut reaches = Vec::new();
+        for area in cells.squares(TILE) {
+            let blank = || Arc::new(area.map(|_| OnceLock::new()));
+            let (tile, network) = (self.tiles.get_or_make(area, blank), Network::new(self));
+            for cell in area.within(cells).cells() {
+                let starting = tile[cell].get_or_init(|| network.reaches_from(cell));
+                reaches.extend(starting.iter().filter(|reach| is_wanted(reach)).cloned());
+            }
+        }
+        reaches
+    }
+}
 
 /// The endless network of one world. It looks only at the districts that a question leads to.
-pub(super) struct Network<'a> {
-    world: &'a Continents,
+struct Network<'a> {
+    drainage: &'a Drainage,
+    hasher: Hasher,
     visited: RefCell<Vec<District>>,
     /// The flow at which a river begins.
     spring_flow: f32,
 }
 
-impl Continents {
-    fn nodes(&self, points: &[ColumnPos]) -> Vec<Node> {
-        let columns = points.iter().copied().collect();
-        let [x, z] = self.drainage.bends.each_ref().map(|it| it.roughly_over(&columns, usize::MAX));
-        let bent = (0..points.len()).map(|it| self.drainage.unbend(points[it], [x[it], z[it]]));
-        let places = self.relief.estimate(&bent.collect());
-        let uncut = 1.0 - self.recipe.rivers.cutting;
-        let node = |place: Place| {
-            let low = Place { inland: place.inland - ESTUARY, ..place };
-            let raised = uncut * self.relief.plateau(low) + VALLEY_FLOOR * low.range;
-            let head = self.relief.floor(low) + ramp(0.0, 0.1, low.inland) * raised - SINK;
-            Node { place, head: self.under_ceiling(head) }
-        };
-        (0..points.len()).map(|index| node(places.get(index))).collect()
-    }
-
-    fn water_level(&self, node: &Node) -> f32 {
-        (self.recipe.sea_level as f32 + node.head.max(0.0)).floor()
-    }
-
-    /// The district that holds `cell`.
-    fn district(&self, cell: CellPos) -> District {
-        let area = CellArea::square_holding(cell, DISTRICT);
-        self.drainage.districts.get_or_make(area, || {
-            let sites = self.cells.sites(area.grown(1), self.cells.rounds);
-            let points = sites.area.map(|cell| self.cells.column(cell, sites[cell]));
-            let nodes = CellMap { area: sites.area, values: self.nodes(&points.values) };
-            Arc::new(area.map(|cell| Junction {
-                point: points[cell],
-                node: nodes[cell],
-                outlet: outlet(&sites, &nodes, cell),
-            }))
-        })
-    }
-}
-
 impl<'a> Network<'a> {
-    pub fn new(world: &'a Continents) -> Self {
-        let dryness = 1.0 - world.recipe.rivers.amount;
+    fn new(Rivers { drainage, hasher, .. }: &'a Rivers) -> Self {
+        let dryness = 1.0 - drainage.settings.amount;
         let spring_flow = lerp(1.0, FULL_FLOW, dryness * dryness);
-        Self { world, visited: RefCell::default(), spring_flow }
+        Self { drainage, hasher: *hasher, visited: RefCell::default(), spring_flow }
     }
 
     /// The lake at `cell` and the river that leaves it, if it has them.
-    pub fn reaches_from(&self, cell: CellPos) -> Box<[Reach]> {
+    fn reaches_from(&self, cell: CellPos) -> Box<[Reach]> {
         let Junction { point, node, outlet } = self.junction(cell);
         if node.place.inland <= OFFSHORE || self.flow(cell) < self.spring_flow {
             return Box::default();
@@ -118,14 +101,14 @@ impl<'a> Network<'a> {
         let lake = self.lake_radius(cell).map(|radius| Reach {
             start: point,
             end: point,
-            levels: [self.world.water_level(&node); STRETCHES + 1],
+            levels: [self.drainage.water_level(&node); STRETCHES + 1],
             radii: [radius; 2],
             swing: 0.0,
             windings: 0.0,
         });
         let range = CellArea { min: cell, max: cell }.grown(FURTHEST_STRAY);
         let is_in_range = |reach: &Reach| {
-            let ends = self.world.cells.covering(reach.start, reach.end);
+            let ends = self.drainage.cells.covering(reach.start, reach.end);
             range.contains(ends.min) && range.contains(ends.max)
         };
         let river = outlet.map(|outlet| self.river(cell, outlet));
@@ -137,7 +120,7 @@ impl<'a> Network<'a> {
         let mut visited = self.visited.borrow_mut();
         match visited.iter().rfind(|district| district.area.contains(cell)) {
             Some(district) => district[cell],
-            None => visited.push_mut(self.world.district(cell))[cell],
+            None => visited.push_mut(self.drainage.district(cell))[cell],
         }
     }
 
@@ -161,24 +144,25 @@ impl<'a> Network<'a> {
     }
 
     fn chance(&self, cell: CellPos, purpose: i64) -> f32 {
-        self.world.drainage.hasher.share(4 * cell.x + purpose, cell.z)
+        self.hasher.share(4 * cell.x + purpose, cell.z)
     }
 
     /// The radius in blocks of the lake that a river would fill at `cell`.
     fn lake_radius(&self, cell: CellPos) -> Option<f32> {
         let Junction { node, outlet, .. } = self.junction(cell);
         let (inland, is_pit) = (node.place.inland, outlet.is_none());
-        let by_chance = inland > 0.1 && self.chance(cell, 0) < self.world.recipe.rivers.lakes;
+        let by_chance = inland > 0.1 && self.chance(cell, 0) < self.drainage.settings.lakes;
         let size = if is_pit { 0.12 + 0.3 * self.flow(cell) / FULL_FLOW } else { 0.24 };
         // Lakes near the coast are small, so that they do not spill into the sea.
         let size =
             size * lerp(0.55, 1.0, self.chance(cell, 1)) * lerp(0.3, 1.0, ramp(0.02, 0.2, inland));
-        (inland > OFFSHORE && (is_pit || by_chance)).then_some(size * self.world.cells.size as f32)
+        (inland > OFFSHORE && (is_pit || by_chance))
+            .then_some(size * self.drainage.cells.size as f32)
     }
 
     fn radius(&self, cell: CellPos) -> f32 {
         let grown = ramp(self.spring_flow - 1.0, FULL_FLOW + 0.1, self.flow(cell));
-        lerp(2.0, 0.5 * self.world.recipe.rivers.width, grown)
+        lerp(2.0, 0.5 * self.drainage.settings.width, grown)
     }
 
     /// Whether a river flows into `cell`.
@@ -187,10 +171,10 @@ impl<'a> Network<'a> {
     }
 
     fn river(&self, from: CellPos, to: CellPos) -> Reach {
-        let world = self.world;
+        let drainage = self.drainage;
         let [start, end] = [from, to].map(|cell| self.junction(cell).point);
         let run = step_between(start, end);
-        let [top, bottom] = [from, to].map(|cell| world.water_level(&self.junction(cell).node));
+        let [top, bottom] = [from, to].map(|cell| drainage.water_level(&self.junction(cell).node));
         let [leaves_lake, meets_lake] =
             [from, to].map(|cell| self.lake_radius(cell).unwrap_or(0.0) * 1.3 / run.length());
 
@@ -200,8 +184,8 @@ impl<'a> Network<'a> {
         let point = |stretch| (run * share(stretch)).as_i64vec2();
         let points: Vec<_> =
             (1..=STRETCHES).map(point).map(|at| start.offset(at.x, at.y)).collect();
-        for (stretch, node) in (1..).zip(world.nodes(&points)) {
-            let (share, land) = (share(stretch), world.water_level(&node));
+        for (stretch, node) in (1..).zip(drainage.nodes(&points)) {
+            let (share, land) = (share(stretch), drainage.water_level(&node));
             levels[stretch] = if share >= (1.0 - meets_lake).min(LEVEL_FROM) {
                 bottom
             } else if share <= leaves_lake + 1.0 / STRETCHES as f32 {
@@ -217,21 +201,7 @@ impl<'a> Network<'a> {
         let windings = (run.length() / wavelength).ceil();
         let calm = lerp(1.0, 0.35, ramp(0.01, 0.08, (top - bottom) / run.length()));
         let side = (self.chance(from, 3) - 0.5).signum();
-        let swing = side * calm * world.recipe.rivers.meander * 0.27 * run.length() / windings;
+        let swing = side * calm * drainage.settings.meander * 0.27 * run.length() / windings;
         Reach { start, end, levels, radii, swing, windings }
     }
-}
-
-/// The neighbour that `cell` drains to.
-fn outlet(sites: &Sites, nodes: &CellMap<Node>, cell: CellPos) -> Option<CellPos> {
-    let here = &nodes[cell];
-    if here.place.inland <= OFFSHORE {
-        return None;
-    }
-    let downhill = AROUND.into_iter().filter_map(|step| {
-        let drop = here.head - nodes[cell.offset(step)].head;
-        let slope = || drop / sites.beside(cell, step).distance(sites[cell]);
-        (drop > 0.0 && sites.joined(cell, step)).then(|| (cell.offset(step), slope()))
-    });
-    downhill.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(outlet, _)| outlet)
 }

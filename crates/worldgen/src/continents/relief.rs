@@ -3,11 +3,11 @@
 use blockpath_voxel::{Footprint, Level};
 
 use super::erosion::Erosion;
+use crate::context::Context;
 use crate::curves::{ease, lerp, ramp, saturate};
 use crate::field::{Field, NoiseField, Points, quantile};
 use crate::grid::Grid;
-use crate::recipe::Recipe;
-use crate::seed::Seeds;
+use crate::seed::Stage;
 use crate::settings::settings;
 
 /// The level on which ranges are laid out. Erosion supplies everything finer.
@@ -18,6 +18,12 @@ const RANGE_ROOM: f32 = 0.88;
 const ROUGH_OCTAVES: usize = 5;
 /// How far inland a beach reaches, in the units of [`Place::inland`].
 pub(super) const BEACH_WIDTH: f32 = 0.014;
+/// Peaks begin at this share of a full range's height.
+const PEAK_LINE: f32 = 0.4;
+/// Ranges lower than this are hills and have no peaks, in blocks.
+const LOWEST_PEAK: f32 = 60.0;
+/// Room for trees above the highest ground, in blocks.
+const SKY_ROOM: f32 = 6.0;
 
 settings! {
     /// The lie of the land: seas, plateaus and mountains.
@@ -78,6 +84,10 @@ pub(super) struct Relief {
     range_foot: f32,
     /// The height of a full range, in blocks.
     range_height: f32,
+    /// No ground lies higher above the sea, in blocks.
+    pub ceiling: f32,
+    /// How deeply gullies cut, from 0 to 1.
+    pub erosion_strength: f32,
     plain_height: f32,
     plateau_height: f32,
     sea_depth: f32,
@@ -130,8 +140,8 @@ impl Place {
 }
 
 impl Relief {
-    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
-        let settings = &recipe.relief;
+    pub fn new(context: &Context, settings: &ReliefSettings) -> Self {
+        let (seeds, elevations) = (context.seeds(Stage::Land), context.elevations);
         let coasts = settings.coasts.scaled(settings.continent_size);
         Self {
             coasts: Field::new(&coasts, seeds.field("coasts")),
@@ -140,19 +150,16 @@ impl Relief {
             ridges: Field::new(&settings.ridges, seeds.field("ridges")),
             peaks: Field::new(&settings.peaks, seeds.field("peaks")),
             erosion: Erosion::new(seeds.field("gullies"), settings.erosion, RANGE_LEVEL, Level(1)),
+            erosion_strength: settings.erosion,
             shore: quantile(settings.sea_share),
             rim: quantile(1.0 - settings.plateau_share),
             range_foot: quantile(0.5 + 0.5 * settings.mountain_share).max(f32::EPSILON),
-            range_height: settings.mountain_height * RANGE_ROOM * recipe.room(),
+            range_height: settings.mountain_height * RANGE_ROOM * elevations.room(),
+            ceiling: elevations.room() - SKY_ROOM,
             plain_height: settings.plain_height,
             plateau_height: settings.plateau_height,
-            sea_depth: settings.sea_depth.min(recipe.sea_level as f32 - 10.0),
+            sea_depth: settings.sea_depth.min(elevations.sea_level as f32 - 10.0),
         }
-    }
-
-    /// The height of a full range, in blocks.
-    pub fn range_height(&self) -> f32 {
-        self.range_height
     }
 
     pub fn places(&self, footprint: Footprint) -> Places {
@@ -214,6 +221,27 @@ impl Relief {
         // High ranges take its place, which leaves their peaks room under the top of the world.
         let spared = ramp(0.7 * self.range_height + 100.0, 60.0, place.range);
         self.plateau_height * spared * (0.3 * apron * apron + 0.5 * scarp + 0.2 * dome)
+    }
+
+    /// The height of range above which a column belongs to the peaks, in blocks.
+    #[inline]
+    pub fn peak_line(&self) -> f32 {
+        (PEAK_LINE * self.range_height).max(LOWEST_PEAK)
+    }
+
+    /// How far a place has turned from its lowland biome into that of the peaks, from 0 to 1.
+    #[inline]
+    pub fn peak_share(&self, place: Place) -> f32 {
+        ease(0.4, 1.2, place.range / self.peak_line())
+    }
+
+    /// Bends heights above the sea so that the highest stay under the top of the world.
+    #[inline]
+    pub fn under_ceiling(&self, height: f32) -> f32 {
+        let (knee, give) = (0.84 * self.ceiling, 0.16 * self.ceiling);
+        let excess = (height - knee).max(0.0);
+        // A slow bend, so that even the highest peaks keep their points.
+        height - excess + give * excess / (give + excess)
     }
 
     /// The height of the range at each of `points`, in blocks.

@@ -1,16 +1,20 @@
 //! What covers the ground: grass, sand, bare rock, snow, reefs and ice.
 
-use blockpath_voxel::{BlockId, Footprint, Level, Rgb};
+use std::sync::Arc;
 
-use super::Continents;
-use super::climate::Traits;
+use blockpath_voxel::{BlockId, Footprint, Level};
+
+use super::climate::ClimateModel;
+use super::draft::Draft;
 use super::landform::Patterns;
-use super::relief::Place;
-use crate::biome::Cover;
+use crate::biome::{Biome, Cover};
 use crate::blocks::FROST;
-use crate::curves::{ease, lerp, ramp};
+use crate::context::{Context, Elevations};
+use crate::curves::{lerp, ramp};
 use crate::field::equalise;
-use crate::ground::{BiomeId, Column};
+use crate::ground::Column;
+use crate::settings::Named;
+use crate::strata::Strata;
 
 /// Soil slides off slopes steeper than this, as rise over run.
 const SOIL_SLOPE: f32 = 1.15;
@@ -27,60 +31,26 @@ const REEF_HEIGHT: f32 = 4.0;
 /// The greatest height of an iceberg, in blocks.
 const BERG_HEIGHT: f32 = 26.0;
 
-/// A column whose height is known and whose cover is not.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Draft {
-    pub height: f32,
-    /// The height of the water's surface, or 0. It counts only where the ground is lower.
-    pub water: u16,
-    /// 1 in a river or lake and on its shore, falling to 0 a little way from it.
-    pub riverside: f32,
-    /// How far its slopes are cut into ledges, from 0 to 1.
-    pub terraces: f32,
-    pub is_sea: bool,
-    biome: BiomeId,
-    sea_temperature: f32,
-    rainfall: f32,
-    ice_share: f32,
-    grass_color: Rgb,
-    water_color: Rgb,
+/// The cover of one world's ground.
+pub(super) struct Surface {
+    climate: Arc<ClimateModel>,
+    biomes: Arc<Named<Biome>>,
+    elevations: Elevations,
+    strata: Strata,
 }
 
-impl Draft {
-    /// The height of the water's surface, or 0 where the ground is not under it.
-    #[inline]
-    fn water(&self) -> u16 {
-        if self.height + 0.5 < f32::from(self.water) { self.water } else { 0 }
-    }
-}
-
-impl Continents {
-    #[inline]
-    pub(super) fn draft(
-        &self,
-        place: Place,
-        biome: BiomeId,
-        height: f32,
-        traits: &Traits,
-    ) -> Draft {
-        let peaks = self.peak_share(place);
-        Draft {
-            height,
-            water: self.recipe.sea_level as u16,
-            riverside: 0.0,
-            terraces: traits.terraces(peaks),
-            is_sea: place.is_sea(),
-            biome,
-            sea_temperature: traits.sea_temperature(),
-            rainfall: traits.rainfall(),
-            ice_share: traits.ice_share(),
-            grass_color: traits.grass_color(peaks),
-            water_color: traits.water_color(ease(-0.02, 0.05, place.inland)),
+impl Surface {
+    pub fn new(context: &Context, climate: &Arc<ClimateModel>) -> Self {
+        Self {
+            climate: Arc::clone(climate),
+            biomes: Arc::clone(&context.biomes),
+            elevations: context.elevations,
+            strata: Strata::new(context),
         }
     }
 
     /// Covers some columns of `footprint`. `drafts` and `patterns` have a margin of one column.
-    pub(super) fn cover(
+    pub fn cover(
         &self,
         footprint: Footprint,
         wanted: impl Iterator<Item = (usize, usize)>,
@@ -100,8 +70,8 @@ impl Continents {
             let draft = &drafts[index];
             let mut column = hold_water(draft, around);
             column.slope = slope;
-            let warmth =
-                draft.sea_temperature - self.chill(column.height - self.recipe.sea_level as f32);
+            let warmth = draft.sea_temperature
+                - self.climate.chill(column.height - self.elevations.sea_level as f32);
             column.temperature = warmth.clamp(0.0, 1.0);
             let texture = Texture {
                 patch: patterns.patches[index],
@@ -109,7 +79,7 @@ impl Continents {
                 hill: patterns.hills[index],
                 is_near: footprint.level <= PATCH_LEVEL,
             };
-            let cover = &self.recipe.biomes[draft.biome.index()].cover;
+            let cover = &self.biomes[draft.biome.index()].cover;
             (column.top, column.soil) = (cover.top, cover.soil);
             if column.is_wet() {
                 cover_bed(&mut column, draft, cover, texture);
@@ -134,8 +104,9 @@ impl Continents {
         let slope = slope + 0.12 * texture.bump;
         let frost = SNOW_TEMPERATURE - warmth + 0.035 * texture.patch + 0.01 * texture.bump;
         // Just under the snow line, little grows on any slope.
-        let height = column.height - self.recipe.sea_level as f32;
-        let exposure = ramp(-0.16, 0.0, frost).max(ramp(0.5, 0.75, height / self.recipe.room()));
+        let height = column.height - self.elevations.sea_level as f32;
+        let exposure =
+            ramp(-0.16, 0.0, frost).max(ramp(0.5, 0.75, height / self.elevations.room()));
         if slope > SOIL_SLOPE * lerp(1.0, 0.4, exposure) {
             (column.top, column.soil) = (self.strata.outcrop(column), BlockId::STONE);
         } else if draft.riverside + 0.4 * texture.patch > 0.7 {

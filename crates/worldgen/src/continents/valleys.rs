@@ -3,11 +3,10 @@
 use blockpath_voxel::Footprint;
 use glam::Vec2;
 
-use super::Continents;
-use super::landform::Patterns;
-use super::network::VALLEY_FLOOR;
+use super::draft::Draft;
+use super::drainage::{Drainage, VALLEY_FLOOR};
+use super::network::Rivers;
 use super::reach::{Reach, STRETCHES};
-use super::surface::Draft;
 use crate::curves::{ease, lerp, ramp, saturate, wave};
 use crate::geometry::last_column;
 use crate::grid::Grid;
@@ -63,15 +62,16 @@ struct Channel<'a> {
     valley_width: f32,
 }
 
-impl Continents {
+impl Rivers {
     /// Lowers the ranges in `heights` along each river. It comes before erosion, so that ridges
     /// stand between rivers and gullies run down to them.
-    pub(super) fn open_valleys(&self, heights: &mut Grid) {
+    pub fn open_valleys(&self, heights: &mut Grid) {
         if heights.values.iter().all(|&height| height == 0.0) {
             return;
         }
-        let width =
-            RANGE_VALLEY * self.cells.size as f32 * saturate(self.recipe.rivers.valley_width);
+        let width = RANGE_VALLEY
+            * self.drainage.cells.size as f32
+            * saturate(self.drainage.settings.valley_width);
         let mut climbs = vec![1.0_f32; heights.values.len()];
         self.near_channels(
             heights.footprint,
@@ -87,12 +87,13 @@ impl Continents {
         }
     }
 
-    /// Cuts every river and lake into the needed ones of `drafts`, which lie over `footprint`.
-    pub(super) fn cut_channels(
+    /// Cuts every river and lake into the needed ones of `drafts`, which lie over `footprint`
+    /// as the pattern of `hills` does.
+    pub fn cut_channels(
         &self,
         footprint: Footprint,
         is_needed: impl Fn(usize) -> bool,
-        patterns: &Patterns,
+        hills: &[f32],
         drafts: &mut [Draft],
     ) {
         let mut cuts = vec![UNCUT; drafts.len()];
@@ -101,7 +102,7 @@ impl Continents {
             |channel| channel.widest,
             |channel, index, offset| {
                 if is_needed(index) {
-                    let (height, hill) = (drafts[index].height, patterns.hills[index]);
+                    let (height, hill) = (drafts[index].height, hills[index]);
                     channel.measure(offset, height, hill, &mut cuts[index]);
                 }
             },
@@ -120,7 +121,7 @@ impl Continents {
         width: impl Fn(&Channel) -> f32,
         mut visit: impl FnMut(&Channel, usize, Vec2),
     ) {
-        let (cell, stride) = (self.cells.size, footprint.level.stride());
+        let (cell, stride) = (self.drainage.cells.size, footprint.level.stride());
         // From so far off no valley shows, and the view should not wait for the network.
         if stride > FURTHEST_STRIDE {
             return;
@@ -137,7 +138,7 @@ impl Continents {
         };
         let mut bends = None;
         for reach in &self.reaches_near(min, max, is_near) {
-            let channel = Channel::new(self, reach, stride as f32);
+            let channel = Channel::new(&self.drainage, reach, stride as f32);
             let extent = (channel.floor_width + width(&channel) + bend) as i64 + 1;
             let span = |start: i64, end: i64, first: i64, count: usize| {
                 let index = |at: i64| {
@@ -168,7 +169,7 @@ impl Continents {
 }
 
 impl<'a> Channel<'a> {
-    fn new(world: &Continents, reach: &'a Reach, stride: f32) -> Self {
+    fn new(drainage: &Drainage, reach: &'a Reach, stride: f32) -> Self {
         let run = reach.run();
         let shows = 2.0 * reach.radii[1] * MOST_WIDENING >= stride;
         let least_radius = if shows { 0.62 * stride } else { 0.0 };
@@ -179,8 +180,8 @@ impl<'a> Channel<'a> {
             length: run.length(),
             least_radius,
             floor_width: (fray * reach.radii[1]).max(least_radius) + reach.swing.abs(),
-            widest: WIDEST_VALLEY * world.cells.size as f32,
-            valley_width: world.recipe.rivers.valley_width,
+            widest: WIDEST_VALLEY * drainage.cells.size as f32,
+            valley_width: drainage.settings.valley_width,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use blockpath_voxel::{BlockId, BlockKind, ColumnPos, Footprint, Landscape, Underground};
 
-use super::composition::Brief;
+use super::subject::Subject;
 use crate::biome::Zone;
 use crate::generator::Generator;
 use crate::geometry::columns;
@@ -34,11 +34,11 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    pub fn new(generator: &Generator, footprint: Footprint, brief: &Brief) -> Self {
+    pub fn new(generator: &Generator, footprint: Footprint, wanted: &Subject) -> Self {
         let patch = generator.generate(footprint, Underground::Shallow);
         let (volume, voxel_height) = (&patch.volume, footprint.level.voxel_height() as f32);
         let biomes = &generator.recipe().biomes;
-        let wants_ice = biomes[brief.biome.index()].cover.ice > 0.0;
+        let wants_ice = biomes[wanted.biome.index()].cover.ice > 0.0;
         let is_frozen = |block: &BlockId| block.name().ends_with("ice") || block.name() == "snow";
         let frozen: Vec<_> = BlockId::all().filter(is_frozen).collect();
         let columns = footprint.cells().zip(&patch.columns).zip(generator.biomes(footprint));
@@ -47,7 +47,7 @@ impl Chart {
             let highest = voxels.iter().rposition(|&it| it != BlockId::AIR).unwrap_or(0);
             // Another sea's ice is no coast: it would only make this sea look like that one.
             let is_sea = biomes[biome.index()].zone == Zone::Sea;
-            let is_other_sea = is_sea && biome != brief.biome;
+            let is_other_sea = is_sea && biome != wanted.biome;
             let is_stray_ice = is_sea && !wants_ice && frozen.contains(&voxels[highest]);
             let block = if is_other_sea || is_stray_ice { BlockId::WATER } else { voxels[highest] };
             let top = (volume.heights().start + highest as i32 + 1) as f32 * voxel_height;
@@ -58,12 +58,12 @@ impl Chart {
                 BlockKind::Plant => (false, block.block().tint == 0.0),
                 BlockKind::Water => {
                     let bed = voxels.iter().rfind(|it| it.is_opaque());
-                    let is_reef = bed.is_some_and(|it| brief.reefs.contains(it));
+                    let is_reef = bed.is_some_and(|it| wanted.reefs.contains(it));
                     (false, is_reef && surface - look.ground < CLEAR_DEPTH)
                 }
                 _ => (top > surface + voxel_height, top > surface + voxel_height),
             };
-            let subject = if biome == brief.biome { brief.worth_of(block) } else { 0.0 };
+            let subject = if biome == wanted.biome { wanted.worth_of(block) } else { 0.0 };
             let height = if stands_out { top.max(surface) } else { surface };
             Top { height, subject, block, is_feature: is_feature && subject > 0.0, is_stray_ice }
         });

@@ -11,8 +11,6 @@ use super::sight::{Glimpse, look};
 use crate::biome::Zone;
 use crate::curves::ramp;
 use crate::geometry::{direction, yaw};
-use crate::ground::BiomeId;
-use crate::recipe::Recipe;
 
 /// The number of directions that are looked in.
 const BEARINGS: usize = 36;
@@ -27,11 +25,9 @@ const LAND_SHARE: f32 = 0.7;
 /// The share that lies under the horizon stays within these, however high the skyline is.
 const HORIZON_SHARES: [f32; 2] = [0.4, 0.75];
 
-/// What the picture is to be of.
+/// Scores views for one kind of picture.
 pub(super) struct Brief {
-    pub biome: BiomeId,
-    /// The blocks that make a reef worth looking down on.
-    pub reefs: Vec<BlockId>,
+    /// That of the subject.
     zone: Zone,
     lens: Lens,
     bearings: [Vec2; BEARINGS],
@@ -72,29 +68,15 @@ struct Slice {
 }
 
 impl Brief {
-    pub fn new(recipe: &Recipe, biome: BiomeId, lens: Lens) -> Self {
+    pub fn new(zone: Zone, lens: Lens) -> Self {
         let lens = Lens { field_of_view: lens.field_of_view.clamp(5.0, 150.0), ..lens };
         let half_angle =
             libm::atanf(lens.aspect * libm::tanf(0.5 * lens.field_of_view.to_radians()));
         Self {
-            biome,
-            reefs: BlockId::all().filter(|block| block.name().ends_with("_coral")).collect(),
-            zone: recipe.biomes[biome.index()].zone,
+            zone,
             lens,
             bearings: std::array::from_fn(|bearing| direction(bearing, BEARINGS)),
             half_width: ((half_angle / TAU * BEARINGS as f32) as usize).max(1),
-        }
-    }
-
-    /// How well a block of the biome stands for it. Bare stone could be anywhere, except that
-    /// it and snow are what mountains are known by.
-    pub fn worth_of(&self, block: BlockId) -> f32 {
-        match (block, self.zone) {
-            (BlockId::WATER, Zone::Land | Zone::Peaks) => 0.5,
-            (_, Zone::Peaks) if block.block().tint > 0.0 => 0.55,
-            (_, Zone::Peaks) => 1.0,
-            (BlockId::STONE, _) => 0.2,
-            _ => 1.0,
         }
     }
 

@@ -19,6 +19,7 @@
 mod chart;
 mod composition;
 mod sight;
+mod subject;
 
 use blockpath_voxel::{ColumnPos, Level, WORLD_LIMIT};
 use glam::{DVec3, Vec3};
@@ -26,6 +27,7 @@ use rayon::prelude::*;
 
 use self::chart::Chart;
 use self::composition::{Brief, View};
+use self::subject::Subject;
 use crate::find::{NotFound, find};
 use crate::generator::Generator;
 use crate::geometry::{columns, distance_squared, square_round, step_between};
@@ -91,7 +93,9 @@ pub fn frame(
     lens: Lens,
 ) -> Result<Camera, NotFound> {
     let start = find(generator, biome, near)?.column();
-    let search = Search { generator, brief: Brief::new(generator.recipe(), biome, lens), start };
+    let zone = generator.recipe().biomes[biome.index()].zone;
+    let (subject, brief) = (Subject::new(biome, zone), Brief::new(zone, lens));
+    let search = Search { generator, subject, brief, start };
     let View { place, height, yaw, pitch, .. } = search.close_in(start, &[], &ROUNDS);
     let eye = DVec3::new(place.x as f64 + 0.5, height.round().into(), place.z as f64 + 0.5);
     Ok(Camera { eye, yaw, pitch: pitch.round() })
@@ -99,6 +103,7 @@ pub fn frame(
 
 struct Search<'a> {
     generator: &'a Generator,
+    subject: Subject,
     brief: Brief,
     start: ColumnPos,
 }
@@ -108,7 +113,7 @@ impl Search<'_> {
     fn close_in(&self, middle: ColumnPos, coarser: &[&Chart], rounds: &[Round]) -> View {
         let (round, later) = rounds.split_first().expect("there is a round left");
         let draw = |&(level, radius): &(i32, usize)| {
-            Chart::new(self.generator, square_round(middle, Level(level), radius), &self.brief)
+            Chart::new(self.generator, square_round(middle, Level(level), radius), &self.subject)
         };
         let drawn: Vec<_> = round.charts.iter().map(draw).collect();
         let charts: Vec<_> = drawn.iter().rev().chain(coarser.iter().copied()).collect();

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use blockpath_voxel::rules::{self, Landing};
-use blockpath_voxel::{BlockId, BlockPos, CHUNK_SIDE, ColumnPos, Footprint, Level};
+use blockpath_voxel::{BlockId, BlockPos, ColumnPos, Footprint, Level};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::Grown;
 use super::lie::Lie;
 use super::plot::{Heights, LAVA_LEVEL, Plot, Stack, span, summit};
+use super::random::stream;
 use super::seedbed::{STONE_CEILING, Seedbed};
 use crate::geometry::{columns, last_column};
-use crate::seed::{Layer, Seeds};
+use crate::seed::Layer;
 
 /// Stone is sown in squares of this level.
 const SOWING: Level = Level(2);
@@ -42,14 +43,6 @@ fn squares(blocks: Footprint, level: Level) -> Footprint {
     Footprint::covering(blocks.min, last_column(blocks), level)
 }
 
-/// The random numbers of one layer at one column, from the path seed of its chunk.
-pub(super) fn stream(seeds: Seeds, layer: Layer, column: ColumnPos) -> Pcg64Mcg {
-    let (chunk, local) = (column.at(0).chunk(), column.at(0).local());
-    seeds
-        .column(chunk)
-        .stream(layer.numbered(u64::from(local.z) * CHUNK_SIDE as u64 + u64::from(local.x)))
-}
-
 fn somewhere_in(square: ColumnPos, level: Level, random: &mut Pcg64Mcg) -> ColumnPos {
     square.offset(random.random_range(0..level.stride()), random.random_range(0..level.stride()))
 }
@@ -72,7 +65,7 @@ impl Grown {
 
     /// Sows and grows the heaps, and the isles above them.
     fn grow_stone(&self, footprint: Footprint) -> [Seedbed; 2] {
-        let steps = self.recipe.grown.steps;
+        let steps = self.settings.steps;
         let [mut heaps, mut isles] = [(); 2].map(|()| Seedbed::new(footprint, steps));
         let squares = squares(footprint.grown(steps.into()), SOWING);
         for (square, lie) in columns(squares).zip(self.lie(squares)) {
@@ -93,9 +86,9 @@ impl Grown {
 
     /// Sows a string of seeds down through some heights of one square.
     fn sow_string(&self, bed: &mut Seedbed, layer: Layer, square: ColumnPos, heights: Range<i32>) {
-        let steps = i32::from(self.recipe.grown.steps);
+        let steps = i32::from(self.settings.steps);
         let mut random = stream(self.land, layer, square);
-        let is_stray = random.random::<f32>() < self.recipe.grown.strays;
+        let is_stray = random.random::<f32>() < self.settings.strays;
         let mut y = heights.end
             + random.random_range(if is_stray { 0..=2 * steps } else { -steps..=-steps / 2 });
         while y > heights.start {
@@ -111,7 +104,7 @@ impl Grown {
         let (bumps, around) = (squares(footprint, SOWING), footprint.grown(1));
         let bump = |square| stream(self.land, BEDROCK, square).random_range(1..LAVA_LEVEL);
         let bedrock: Vec<_> = columns(bumps).map(bump).collect();
-        let (basins, lake_level) = (self.basins.sample_exactly(around), self.lake_level());
+        let (basins, lake_level) = (self.basins.sample_exactly(around), self.lake_level);
         let stack = |x, z| {
             let square = bumps.locate(footprint.column(x, z)).expect("the squares cover it");
             let bedrock = bedrock[bumps.index(square.0, square.1)];
@@ -145,7 +138,7 @@ impl Grown {
         let mut pools = Vec::new();
         for square in columns(squares) {
             let mut random = stream(self.land, SPRINGS, square);
-            if random.random::<f32>() >= self.recipe.grown.springs {
+            if random.random::<f32>() >= self.settings.springs {
                 continue;
             }
             for _ in 0..TRIES {

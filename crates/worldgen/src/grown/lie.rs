@@ -6,8 +6,8 @@ use blockpath_voxel::{ColumnPos, Footprint};
 use rand::RngExt;
 
 use super::Grown;
-use super::growth::stream;
 use super::plot::{DIRT_DEPTH, LAVA_LEVEL, Stack, span, summit};
+use super::random::stream;
 use super::seedbed::STONE_CEILING;
 use crate::curves::{ease, lerp};
 use crate::field::{equalise, quantile};
@@ -36,12 +36,12 @@ impl Lie {
 
 impl Grown {
     pub(super) fn lie(&self, footprint: Footprint) -> Vec<Lie> {
-        let settings = &self.recipe.grown;
+        let settings = &self.settings;
         let [basins, heaps, isles, woods, species] =
             [&self.basins, &self.heaps, &self.isles, &self.woods, &self.species]
                 .map(|field| field.sample(footprint));
         let (isle_rim, tree_count) = (quantile(1.0 - settings.isle_share), settings.trees.len());
-        let lake = self.lake_level() as f32;
+        let lake = self.lake_level as f32;
         let lie = |i: usize| {
             let ridge = lerp(lake + 4.0, settings.heap_height, equalise(heaps[i]));
             let in_lakeland = basins[i] > 0.0;
@@ -67,7 +67,7 @@ impl Grown {
     /// What a column comes to on average, for views too distant to show single seeds.
     pub(super) fn sketch(&self, column: ColumnPos, lie: Lie) -> Stack {
         // The surface of grown stone lies about this far beyond where its seeds were sown.
-        let growth = i32::from(self.recipe.grown.steps) / 4;
+        let growth = i32::from(self.settings.steps) / 4;
         let heap = if lie.heap > 0.0 { lie.heap as i32 + growth } else { 0 };
         let mut stone = span(0..heap.max(1));
         if lie.has_isle() {
@@ -82,7 +82,7 @@ impl Grown {
             in_lakeland,
             ..Stack::default()
         };
-        stack.cover(self.lake_level());
+        stack.cover(self.lake_level);
         let top = summit(stack.solid());
         let is_wooded = stream(self.plants, CANOPY, column).random::<f32>() < 0.5 * lie.woods;
         if is_wooded && top > summit(stack.water).max(LAVA_LEVEL) {

@@ -9,26 +9,24 @@
 mod growth;
 mod lie;
 mod plot;
+mod random;
 mod seedbed;
 mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use blockpath_voxel::rules::{self, Blocks, SOILS};
-use blockpath_voxel::{BlockId, ColumnPos, Footprint, Level, Patch, Underground, Volume};
-use growth::stream;
+use blockpath_voxel::{BlockId, ColumnPos, Footprint, Level, Patch, Rgb, Underground, Volume};
 use plot::{Heights, Plot, Stack, runs, span, summit};
 use rand::RngExt;
-pub(crate) use settings::check;
+use random::stream;
 pub use settings::{GrownOre, GrownSettings, GrownTree};
 
 use crate::blocks::block;
+use crate::context::Context;
 use crate::field::Field;
 use crate::ground::{BiomeId, Column, Ground};
-use crate::recipe::Recipe;
-use crate::seed::{Layer, Seeds, Stage, WorldSeed};
+use crate::seed::{Layer, Seeds, Stage};
 
 /// Nothing grows at or above this height.
 const CEILING: i32 = Heights::BITS as i32;
@@ -40,7 +38,9 @@ const ORES: Layer = Layer::named("grown_ores");
 
 /// The grown land of one world.
 pub(crate) struct Grown {
-    recipe: Arc<Recipe>,
+    settings: GrownSettings,
+    /// The height of the lakes' surface, in blocks.
+    lake_level: i32,
     land: Seeds,
     plants: Seeds,
     underground: Seeds,
@@ -52,25 +52,31 @@ pub(crate) struct Grown {
     bedrock: BlockId,
     /// Those of the land and of the lakes.
     biomes: [BiomeId; 2],
+    grass_color: Rgb,
+    water_color: Rgb,
 }
 
 impl Grown {
-    pub fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
-        let [land, plants, underground] = [Stage::Land, Stage::Plants, Stage::Underground]
-            .map(|stage| Seeds::new(seed, &recipe.seeds, stage));
-        let settings = &recipe.grown;
+    pub fn new(context: &Context, settings: &GrownSettings) -> Self {
+        let [land, plants, underground] =
+            [Stage::Land, Stage::Plants, Stage::Underground].map(|stage| context.seeds(stage));
+        let biomes = [&settings.land, &settings.lake].map(|name| context.biome(name));
         Self {
+            settings: settings.clone(),
+            lake_level: (context.elevations.sea_level as i32)
+                .min((0.6 * settings.heap_height) as i32),
             basins: Field::new(&settings.basins, land.field("grown_basins")),
             heaps: Field::new(&settings.heaps, land.field("grown_heaps")),
             isles: Field::new(&settings.isles, land.field("grown_isles")),
             woods: Field::new(&settings.heaps, plants.field("grown_woods")),
             species: Field::new(&settings.basins, plants.field("grown_species")),
             bedrock: block("bedrock"),
-            biomes: [&settings.land, &settings.lake].map(|name| recipe.checked_biome(name)),
+            biomes,
+            grass_color: context.biomes[biomes[0].index()].grass_color,
+            water_color: context.biomes[biomes[1].index()].water_color,
             land,
             plants,
             underground,
-            recipe,
         }
     }
 
@@ -107,7 +113,7 @@ impl Grown {
                 runs(heights)
                     .for_each(|run| volume.fill(x, z, run.start >> shift..voxels(run.end), block));
             };
-            let trees = &self.recipe.grown.trees;
+            let trees = &self.settings.trees;
             if let [Some(trunk), Some(crown)] = stack.species.map(|it| trees.get(usize::from(it))) {
                 paint(stack.leaves, crown.leaves);
                 paint(stack.log, trunk.log);
@@ -143,10 +149,6 @@ impl Grown {
         Plot { footprint, stacks: footprint.cells().zip(self.lie(footprint)).map(stack).collect() }
     }
 
-    fn lake_level(&self) -> i32 {
-        (self.recipe.sea_level as i32).min((0.6 * self.recipe.grown.heap_height) as i32)
-    }
-
     /// The block at height `y` once grass and sand have spread.
     fn weathered(&self, plot: &Plot, column: ColumnPos, y: i32) -> BlockId {
         let position = column.at(y.into());
@@ -155,7 +157,7 @@ impl Grown {
 
     fn scatter_ores(&self, column: ColumnPos, blocks: &mut [BlockId]) {
         let mut random = stream(self.underground, ORES, column);
-        for &GrownOre { block, share, below } in &self.recipe.grown.ores {
+        for &GrownOre { block, share, below } in &self.settings.ores {
             for _ in 0..(share * f32::from(below) + random.random::<f32>()) as usize {
                 let there = &mut blocks[usize::from(random.random_range(0..below))];
                 *there = if *there == BlockId::STONE { block } else { *there };
@@ -168,17 +170,17 @@ impl Grown {
         let stack = plot.get(position).expect("the plot covers the footprint");
         let height = surface(stack);
         let water = runs(stack.water).find(|run| run.start == height).map_or(0, |run| run.end);
-        let ([land, lake], biomes) = (self.biomes, &self.recipe.biomes);
+        let [land, lake] = self.biomes;
         Column {
             height: height as f32,
             water: water as u16,
-            biome: if water == self.lake_level() && stack.in_lakeland { lake } else { land },
+            biome: if water == self.lake_level && stack.in_lakeland { lake } else { land },
             top: self.weathered(plot, position, height - 1),
             soil: SOILS.dirt,
             temperature: 0.5,
             rainfall: 0.5,
-            grass_color: biomes[land.index()].grass_color,
-            water_color: biomes[lake.index()].water_color,
+            grass_color: self.grass_color,
+            water_color: self.water_color,
             ..Column::default()
         }
     }

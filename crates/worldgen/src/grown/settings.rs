@@ -3,7 +3,6 @@
 use blockpath_voxel::BlockId;
 
 use crate::field::NoiseField;
-use crate::recipe::{Recipe, RecipeError};
 use crate::settings::settings;
 
 /// The most steps by which a seed of stone may grow.
@@ -65,10 +64,4 @@ settings! {
         /// The block of its crown.
         leaves: BlockId,
     }
-}
-
-/// Checks that the grown world's biomes exist.
-pub(crate) fn check(recipe: &Recipe) -> Result<(), RecipeError> {
-    recipe.check_biome("grown.land", &recipe.grown.land)?;
-    recipe.check_biome("grown.lake", &recipe.grown.lake)
 }

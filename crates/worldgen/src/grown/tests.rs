@@ -1,9 +1,12 @@
 use blockpath_voxel::{BlockKind, BlockPos};
 
 use super::*;
+use crate::recipe::Recipe;
+use crate::seed::WorldSeed;
 
 fn grown(seed: u64) -> Grown {
-    Grown::new(WorldSeed(seed), Arc::new(Recipe::preset("grown").unwrap()))
+    let recipe = Recipe::preset("grown").unwrap();
+    Grown::new(&recipe.context(WorldSeed(seed)), &recipe.grown)
 }
 
 /// Generated blocks, with stone all round.

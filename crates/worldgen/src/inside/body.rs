@@ -10,7 +10,7 @@ use super::{Insides, Nature};
 use crate::curves::{ease, lerp, nearest, ramp};
 
 /// The height of open water in its block, where the level above draws its surface.
-pub(super) const WATERLINE: f32 = 28.0;
+pub(crate) const WATERLINE: f32 = 28.0;
 /// Ponds fill the deepest valleys up to this share of their depth from the top.
 const POND_DEPTH: f32 = 0.68;
 /// The radius of the largest hall.

@@ -8,7 +8,7 @@ pub(super) type Column = [BlockId; 32];
 
 /// A rectangle of columns, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Window {
+pub(crate) struct Window {
     pub min: IVec2,
     pub max: IVec2,
 }

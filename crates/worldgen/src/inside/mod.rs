@@ -4,34 +4,27 @@
 //! a block, its 26 neighbours and their path seeds ─ body ─ hollows ─ growths ─ a chunk
 //! ```
 //!
-//! A [`Nest`] is one depth of that, around one path.
+//! This stage makes one inside. The `nest` module finds its neighbours and seeds at any depth.
 
-mod body;
-mod brush;
+pub(crate) mod body;
+pub(crate) mod brush;
 mod growth;
-mod lineage;
-mod nest;
-mod opening;
 mod settings;
 mod shapes;
-mod site;
+pub(crate) mod site;
 #[cfg(test)]
 mod tests;
-mod vantage;
 
 use blockpath_voxel::{BlockId, BlockKind, Chunk};
 
 use self::body::Body;
 use self::brush::{Voxels, Window};
-pub use self::nest::{MAX_DEPTH, Nest, NoInside};
-pub use self::opening::{AnchorLand, Opening};
 pub use self::settings::{Filling, Growth, Hollows, Inside, Member, Relief, Root, Shape};
 use self::site::Site;
-pub use self::vantage::Probe;
 use crate::settings::Named;
 
 /// The recipe's insides, by block.
-struct Insides {
+pub(crate) struct Insides {
     rows: Named<Inside>,
     /// For each block number, its row and its accent.
     by_block: Vec<Option<(usize, BlockId)>>,
@@ -46,7 +39,7 @@ struct Nature<'a> {
 }
 
 impl Insides {
-    fn new(rows: &Named<Inside>) -> Self {
+    pub fn new(rows: &Named<Inside>) -> Self {
         let members = || {
             let rows = rows.values().enumerate();
             rows.flat_map(|(row, inside)| inside.blocks.iter().map(move |member| (row, member)))
@@ -66,7 +59,7 @@ impl Insides {
     }
 
     /// The inside of the block in the middle of `site`. Only the columns of `window` are right.
-    fn generate(&self, site: &Site, window: Window) -> Chunk {
+    pub fn generate(&self, site: &Site, window: Window) -> Chunk {
         if site.blocks.iter().all(|&block| block == BlockId::AIR) {
             return Chunk::Uniform(BlockId::AIR);
         }

@@ -19,7 +19,7 @@ pub(super) const MIDDLE: IVec3 = IVec3::ZERO;
 pub(super) const BESIDE: [IVec3; 4] = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
 
 /// Three by three by three blocks, in the order of [`cells`].
-pub(super) struct Site {
+pub(crate) struct Site {
     pub blocks: [BlockId; 27],
     pub seeds: [PathSeed; 27],
     /// The seeds that ignore height.
@@ -28,10 +28,10 @@ pub(super) struct Site {
 
 /// Some of the nine cells at one height.
 #[derive(Clone, Copy)]
-pub(super) struct Squares(u16);
+pub(crate) struct Squares(u16);
 
 /// Every cell within `reach` of the middle one.
-pub(super) fn cells(reach: i32) -> impl Iterator<Item = IVec3> + Clone {
+pub(crate) fn cells(reach: i32) -> impl Iterator<Item = IVec3> + Clone {
     let side = 2 * reach + 1;
     (0..side.pow(3))
         .map(move |at| IVec3::new(at % side, at / side % side, at / side / side) - reach)
@@ -39,7 +39,7 @@ pub(super) fn cells(reach: i32) -> impl Iterator<Item = IVec3> + Clone {
 
 /// The place of a cell among [`cells`].
 #[inline]
-pub(super) fn index(cell: IVec3, reach: i32) -> usize {
+pub(crate) fn index(cell: IVec3, reach: i32) -> usize {
     let (side, cell) = (2 * reach + 1, cell + reach);
     ((cell.z * side + cell.y) * side + cell.x) as usize
 }

@@ -34,14 +34,15 @@ pub use coast::{Corner, Side, Tile};
 pub use grid::Grid;
 use rand::RngExt;
 pub use settings::IslandSettings;
-pub(crate) use settings::check;
 
+use crate::biome::Biome;
 use crate::cache::Cache;
+use crate::context::{Context, Elevations};
 use crate::curves::lerp;
 use crate::field::{Field, NoiseField, Style, equalise};
 use crate::ground::BiomeId;
-use crate::recipe::Recipe;
-use crate::seed::{Layer, Seeds, Stage, WorldSeed};
+use crate::seed::{Layer, Seeds, Stage};
+use crate::settings::Named;
 
 /// How many bytes of finished arrays are cached.
 const CACHED_BYTES: usize = 32 << 20;
@@ -50,7 +51,9 @@ const DRIFT: Layer = Layer::named("island_drift");
 
 /// The islands of one world.
 pub struct Islands {
-    recipe: Arc<Recipe>,
+    settings: IslandSettings,
+    elevations: Elevations,
+    biomes: Arc<Named<Biome>>,
     seeds: Seeds,
     /// Where islands crowd.
     plenty: Field,
@@ -67,11 +70,8 @@ pub struct Islands {
 }
 
 impl Islands {
-    /// The islands of a seed and a valid recipe.
-    pub fn new(seed: WorldSeed, recipe: Arc<Recipe>) -> Self {
-        let settings = &recipe.islands;
-        let [land, climate] =
-            [Stage::Land, Stage::Climate].map(|it| Seeds::new(seed, &recipe.seeds, it));
+    pub(crate) fn new(context: &Context, settings: &IslandSettings) -> Self {
+        let [land, climate] = [Stage::Land, Stage::Climate].map(|stage| context.seeds(stage));
         let field = |seeds: Seeds, name, scale, octaves| {
             let (style, persistence, lacunarity) = (Style::Classic, 0.45, 2.0);
             Field::new(
@@ -79,8 +79,11 @@ impl Islands {
                 seeds.field(name),
             )
         };
-        let biome = |name: &String| recipe.checked_biome(name);
+        let biome = |name: &String| context.biome(name);
         Self {
+            settings: settings.clone(),
+            elevations: context.elevations,
+            biomes: Arc::clone(&context.biomes),
             seeds: land,
             plenty: field(land, "island_plenty", 6000.0, 2),
             hills: Field::new(&settings.hills, land.field("island_hills")),
@@ -92,7 +95,6 @@ impl Islands {
             shores: Cache::with_costs(CACHED_BYTES, |&(_, level)| {
                 chart::side_at(level).pow(2) * size_of::<f32>()
             }),
-            recipe,
         }
     }
 
@@ -104,7 +106,7 @@ impl Islands {
     /// The column at which the first cell of a region's array lies.
     fn corner(&self, region: RegionPos) -> ColumnPos {
         let mut stream = self.seeds.region(region).stream(DRIFT);
-        let reach = self.recipe.islands.drift * (REGION_SIDE - 1) as f32;
+        let reach = self.settings.drift * (REGION_SIDE - 1) as f32;
         let [x, z] = [(); 2].map(|()| (stream.random::<f32>() * reach) as i64);
         region.min_column().offset(x, z)
     }
@@ -154,7 +156,7 @@ impl Islands {
     }
 
     fn chart(&self, region: RegionPos) -> Chart<'_> {
-        let settings = &self.recipe.islands;
+        let settings = &self.settings;
         let plenty = 2.0 * equalise(self.plenty.roughly_at(region.min_column(), usize::MAX));
         let land_share = settings.land_share * lerp(1.0, plenty, settings.clustering);
         Chart { settings, seed: self.seeds.region(region), land_share }

@@ -1,8 +1,7 @@
 //! What a recipe says about islands.
 
 use crate::field::NoiseField;
-use crate::recipe::{Recipe, RecipeError};
-use crate::settings::{child_key, settings};
+use crate::settings::settings;
 
 settings! {
     /// The islands of the `Islands` kind of world.
@@ -50,15 +49,4 @@ settings! {
         /// The biomes behind the beaches, from the driest islands to the wettest.
         inland: Vec<String>,
     }
-}
-
-/// Checks that the islands' biomes exist, if the recipe makes islands.
-pub(crate) fn check(recipe: &Recipe) -> Result<(), RecipeError> {
-    let IslandSettings { sea, shallows, shore, inland, .. } = &recipe.islands;
-    if inland.is_empty() {
-        return Err(RecipeError::new("islands.inland", "it is empty; name at least one biome"));
-    }
-    let coastal = [("sea", sea), ("shallows", shallows), ("shore", shore)];
-    let mut named = coastal.into_iter().chain(inland.iter().map(|name| ("inland", name)));
-    named.try_for_each(|(key, name)| recipe.check_biome(&child_key("islands", key), name))
 }

@@ -43,8 +43,8 @@ impl Islands {
 
     /// The height of the ground, `inland` blocks from the shore.
     fn height(&self, inland: f32, ripple: f32, hills: f32) -> f32 {
-        let settings = &self.recipe.islands;
-        let (sea, top) = (self.recipe.sea_level as f32, self.recipe.height as f32);
+        let settings = &self.settings;
+        let (sea, top) = (self.elevations.sea_level as f32, self.elevations.top as f32);
         let across = inland / widening(ripple);
         if inland < 0.0 {
             let shelf = ramp(0.0, settings.shallows_width, -across);
@@ -65,9 +65,9 @@ impl Islands {
     /// Gives a column its water, biome and cover. `across` is its distance inland, in blocks of a
     /// coast of the usual width.
     fn dress(&self, mut column: Column, across: f32, patch: f32) -> Column {
-        let (settings, biomes) = (&self.recipe.islands, &self.recipe.biomes);
+        let (settings, biomes) = (&self.settings, &self.biomes);
         let [sea, shallows, shore] = self.coastal;
-        let sea_level = self.recipe.sea_level as u16;
+        let sea_level = self.elevations.sea_level as u16;
         let last = self.inland.len() - 1;
         let wetness = column.rainfall * self.inland.len() as f32;
         let is_wet = column.top_y() + 1 < sea_level.into();

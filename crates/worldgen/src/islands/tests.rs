@@ -1,11 +1,12 @@
 use super::*;
 use crate::ground::Ground;
-use crate::recipe::Change;
+use crate::recipe::{Change, Recipe};
+use crate::seed::WorldSeed;
 
 fn islands(seed: u64, changes: &[&str]) -> Islands {
     let changes: Vec<Change> = changes.iter().map(|change| change.parse().unwrap()).collect();
     let recipe = Recipe::preset("islands").unwrap().with(&changes).unwrap();
-    Islands::new(WorldSeed(seed), Arc::new(recipe))
+    Islands::new(&recipe.context(WorldSeed(seed)), &recipe.islands)
 }
 
 fn land_share(land: &Grid<bool>) -> f32 {

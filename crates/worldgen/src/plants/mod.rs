@@ -19,15 +19,14 @@ mod trees;
 use blockpath_voxel::{BlockId, Level, Volume};
 
 use self::model::{LAST_MODEL_LEVEL, Nursery, USUAL_SIZE};
-pub(crate) use self::settings::check;
 pub use self::settings::{Flora, Form, Growth, Habitat, Herb, PlantSettings, Species};
 use self::stand::{Soils, Stand};
 use self::trees::MOST_LIFT;
 use crate::blocks::block;
 use crate::canvas::Canvas;
+use crate::context::Context;
 use crate::ground::Ground;
-use crate::recipe::Recipe;
-use crate::seed::Seeds;
+use crate::seed::{Seeds, Stage};
 
 /// The size of a drift of flowers beside that of a grove.
 const DRIFT_SCALE: f32 = 0.2;
@@ -61,15 +60,14 @@ pub struct Plants {
 }
 
 impl Plants {
-    /// The plants that `recipe` describes.
-    pub(crate) fn new(seeds: Seeds, recipe: &Recipe) -> Self {
-        let settings = &recipe.plants;
+    pub(crate) fn new(context: &Context, settings: &PlantSettings) -> Self {
+        let (seeds, elevations) = (context.seeds(Stage::Plants), context.elevations);
         let nursery = |(name, species)| Nursery::new(species, seeds.field(name));
         let nurseries: Vec<_> = settings.species.iter().map(nursery).collect();
         let herbs: Vec<_> = settings.herbs.iter().map(|(_, herb)| herb.clone()).collect();
         let flora_of = |(biome, _)| settings.flora.get(biome).map(|it| stands(it, settings, seeds));
         let flora: Vec<_> =
-            recipe.biomes.iter().map(|it| flora_of(it).unwrap_or_default()).collect();
+            context.biomes.iter().map(|it| flora_of(it).unwrap_or_default()).collect();
         let headroom = |[trees, shrubs, low]: &[Vec<Stand>; 3]| {
             let tall = trees.iter().chain(shrubs).map(|it| nurseries[it.plant].species.top());
             let low = low.iter().map(|it| herbs[it.plant].height as i32);
@@ -84,9 +82,9 @@ impl Plants {
             flora,
             reach,
             soils: Soils::new(),
-            sea_level: recipe.sea_level as f32,
-            tree_line: settings.tree_line * recipe.room(),
-            world_height: recipe.height as i32,
+            sea_level: elevations.sea_level as f32,
+            tree_line: settings.tree_line * elevations.room(),
+            world_height: elevations.top as i32,
             grass: block("grass"),
             dirt: block("dirt"),
         }

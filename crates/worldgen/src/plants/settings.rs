@@ -2,7 +2,6 @@
 
 use blockpath_voxel::BlockId;
 
-use crate::recipe::{Recipe, RecipeError};
 use crate::settings::{Named, choice, settings};
 
 choice! {
@@ -136,28 +135,4 @@ settings! {
         #[setting(0.0..=1.0, "share")]
         range: f32,
     }
-}
-
-/// Checks that the flora names only biomes, species and herbs that exist.
-pub(crate) fn check(recipe: &Recipe) -> Result<(), RecipeError> {
-    let PlantSettings { species, herbs, flora, .. } = &recipe.plants;
-    check_names("plants.flora", flora, "biome", &recipe.biomes)?;
-    for (biome, flora) in flora.iter() {
-        let key = |list| format!("plants.flora.{biome}.{list}");
-        check_names(&key("trees"), &flora.trees, "species", species)?;
-        check_names(&key("shrubs"), &flora.shrubs, "species", species)?;
-        check_names(&key("herbs"), &flora.herbs, "herb", herbs)?;
-    }
-    Ok(())
-}
-
-fn check_names<U, K>(
-    key: &str,
-    used: &Named<U>,
-    what: &str,
-    known: &Named<K>,
-) -> Result<(), RecipeError> {
-    used.names().find(|name| known.get(name).is_none()).map_or(Ok(()), |name| {
-        Err(RecipeError::unknown(format!("{key}.{name}"), what, name, known.names()))
-    })
 }

@@ -25,15 +25,4 @@ impl Recipe {
         let used = (0..).zip(self.biomes.names()).filter(|(_, name)| is_used(name));
         used.map(|(index, _)| BiomeId(index)).collect()
     }
-
-    /// The biome of a name that has passed [`Recipe::check_biome`].
-    pub(crate) fn checked_biome(&self, name: &str) -> BiomeId {
-        BiomeId(self.biomes.index_of(name).unwrap_or(0) as u8)
-    }
-
-    /// Checks that the setting at `key` names a biome exactly.
-    pub(crate) fn check_biome(&self, key: &str, name: &str) -> Result<(), RecipeError> {
-        let unknown = || RecipeError::unknown(key, "biome", name, self.biomes.names());
-        self.biomes.get(name).map(drop).ok_or_else(unknown)
-    }
 }

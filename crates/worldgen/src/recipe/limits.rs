@@ -2,7 +2,7 @@
 
 use super::RecipeError;
 use crate::names::excerpt;
-use crate::settings::{About, Setting, Value, walk};
+use crate::settings::{About, MAX_NAME, Setting, Value, walk};
 
 /// The most bytes of a recipe's text: in a file, a saved world, a picture or a favourite.
 ///
@@ -14,8 +14,6 @@ pub const MAX_BYTES: usize = 32 << 20;
 pub const MAX_NESTING: usize = 32;
 /// The most items in one list or table.
 pub const MAX_ITEMS: usize = 64;
-/// The longest name, in characters.
-pub const MAX_NAME: usize = 40;
 
 /// Checks every setting against its own declaration.
 pub(super) fn check(root: &mut dyn Setting) -> Result<(), RecipeError> {

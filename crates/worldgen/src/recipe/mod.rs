@@ -19,33 +19,36 @@ mod change;
 #[cfg(test)]
 mod edition_tests;
 mod error;
-#[cfg(test)]
-mod extremes;
 mod file;
 mod limits;
 mod presets;
 mod read;
+mod references;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
 mod write;
 
+use std::sync::Arc;
+
 pub use change::Change;
 pub use error::RecipeError;
-pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NAME, MAX_NESTING};
+pub use limits::{MAX_BYTES, MAX_ITEMS, MAX_NESTING};
 pub use presets::Presets;
 pub use write::one_line;
 
-use crate::biome::{self, Biome};
+use crate::biome::Biome;
+use crate::context::{Context, Elevations};
 use crate::continents::{
     CellSettings, ClimateSettings, DetailSettings, ReliefSettings, RiverSettings,
 };
-use crate::grown::{self, GrownSettings};
+use crate::grown::GrownSettings;
 use crate::inside::Inside;
-use crate::islands::{self, IslandSettings};
-use crate::plants::{self, PlantSettings};
-use crate::seed::SeedSettings;
+use crate::islands::IslandSettings;
+use crate::plants::PlantSettings;
+use crate::seed::{SeedSettings, WorldSeed};
+pub use crate::settings::MAX_NAME;
 use crate::settings::{Entry, Named, Setting, choice, settings};
 use crate::underground::UndergroundSettings;
 
@@ -121,22 +124,20 @@ impl Recipe {
         settings.replacen('(', &format!("(format: {FORMAT}, "), 1)
     }
 
-    /// The height from the sea to the top of the world, in blocks.
-    #[inline]
-    pub(crate) fn room(&self) -> f32 {
-        (self.height - self.sea_level) as f32
+    /// What every stage of the world of `seed` may know.
+    pub(crate) fn context(&self, seed: WorldSeed) -> Context {
+        Context {
+            seed,
+            seeding: self.seeds.clone(),
+            elevations: Elevations { sea_level: self.sea_level, top: self.height },
+            biomes: Arc::new(self.biomes.clone()),
+        }
     }
 
     /// Checks each setting against its declaration, and then against the others. Any recipe that
     /// passes can be generated.
     pub fn validate(&self) -> Result<(), RecipeError> {
         limits::check(&mut self.clone())?;
-        biome::check(&self.biomes)?;
-        plants::check(self)?;
-        match self.kind {
-            Kind::Continents => Ok(()),
-            Kind::Islands => islands::check(self),
-            Kind::Grown => grown::check(self),
-        }
+        references::check(self)
     }
 }

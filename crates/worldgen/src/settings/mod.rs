@@ -25,7 +25,8 @@ pub use collections::{List, Named, Optional, Table};
 pub use curve::Curve;
 pub(crate) use declare::{about, choice, settings};
 
-use crate::recipe::MAX_NAME;
+/// The longest name, in characters.
+pub const MAX_NAME: usize = 40;
 
 /// Anything that a recipe can hold.
 pub trait Setting {

@@ -2,8 +2,9 @@
 
 use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 
-use super::UndergroundSettings;
-use super::deep::{Blend, LOWEST_CAVE, Mine, Pit};
+use super::floors::{Blend, Mine, Pit};
+use super::limits::LOWEST_CAVE;
+use super::settings::UndergroundSettings;
 use crate::blocks::block;
 use crate::field::{Field, hash, quantile, share};
 use crate::seed::{Seeds, mix};

@@ -4,18 +4,15 @@ use std::ops::Range;
 
 use blockpath_voxel::{BlockId, ColumnPos, REGION_SIDE, Underground};
 
-use super::deep::LOWEST_CAVE;
-use super::{SHALLOW_DEPTH, UndergroundSettings, tunnel_heights, tunnel_radius, tunnel_vault};
+use super::limits::{LOWEST_CAVE, SEAL, Survey, UNDERCUT};
+use super::settings::UndergroundSettings;
+use super::tunnel::{tunnel_heights, tunnel_radius, tunnel_vault};
 use crate::canvas::{Canvas, Shaft};
 use crate::curves::lerp;
 use crate::field::{Drift, Field};
-use crate::ground::{Column, Ground};
+use crate::ground::Column;
 use crate::seed::Seeds;
 
-/// How far an overhang reaches into its cliff, in blocks.
-const UNDERCUT: usize = 4;
-/// The columns needed round a volume: an overhang, and the rock that holds it up.
-pub(super) const MARGIN: usize = 2 * UNDERCUT;
 /// Ground is a cliff where it drops this many blocks within [`UNDERCUT`].
 const CLIFF_DROP: i32 = 7;
 /// The height from one ledge of a cliff to the next, and of the hollow under it, in blocks.
@@ -23,62 +20,12 @@ const LEDGE_SPACING: i32 = 13;
 const LEDGE_HOLLOW: f32 = 8.0;
 /// The width of the stretches of cliff that are undercut or not, in blocks.
 const LEDGE_SIZE: f32 = 40.0;
-/// The rock left between a cave and water, in blocks.
-const SEAL: usize = 2;
 /// A cave's roof that would be thinner than this falls in, in blocks.
 const THINNEST_ROOF: i32 = 2;
 /// How deep the upper tunnels lie on average with no entrances and with the most, in blocks.
 const TUNNEL_DEPTHS: [f32; 2] = [66.0, 10.0];
 /// How far they rise and fall, in blocks for each unit of their field.
 const TUNNEL_SWING: f32 = 44.0;
-
-/// What each column of a ground must know about the land round it.
-pub(super) struct Survey {
-    /// The y of the lowest top block within [`UNDERCUT`] columns.
-    lowest: Vec<i16>,
-    /// The y of the lowest bed of any water within [`SEAL`] columns.
-    lowest_bed: Vec<i16>,
-    width: usize,
-}
-
-impl Survey {
-    pub fn new(ground: &Ground) -> Self {
-        let width = ground.footprint.width;
-        let top = |column: &Column| column.top_y() as i16;
-        let bed = |column| if Column::is_wet(column) { top(column) } else { i16::MAX };
-        Self {
-            lowest: least_within(UNDERCUT, ground.columns.iter().map(top).collect(), width),
-            lowest_bed: least_within(SEAL, ground.columns.iter().map(bed).collect(), width),
-            width,
-        }
-    }
-
-    /// The lowest height of the crust. Nothing below it can be seen from outside.
-    #[inline]
-    pub fn crust(&self, index: usize) -> i32 {
-        i32::from(self.lowest[index]) - SHALLOW_DEPTH
-    }
-
-    /// The highest level at which this column is part of a broad slab of rock.
-    fn slab(&self, index: usize) -> i32 {
-        let first = index - UNDERCUT * (self.width + 1);
-        let row = |z| &self.lowest[first + z * self.width..][..=2 * UNDERCUT];
-        (0..=2 * UNDERCUT).flat_map(row).copied().max().unwrap_or(0).into()
-    }
-}
-
-/// The least value within `radius` of each along both axes. Those near the edges mean nothing.
-fn least_within(radius: usize, mut values: Vec<i16>, width: usize) -> Vec<i16> {
-    for step in [1, width] {
-        let before = values.clone();
-        for shift in (1..=radius).map(|distance| distance * step) {
-            let lower = |(value, other): (&mut i16, &i16)| *value = (*value).min(*other);
-            values.iter_mut().zip(&before[shift..]).for_each(lower);
-            values[shift..].iter_mut().zip(&before).for_each(lower);
-        }
-    }
-    values
-}
 
 /// The caves of the crust.
 pub(super) struct Crust {

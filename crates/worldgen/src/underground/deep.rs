@@ -1,21 +1,20 @@
 //! What lies under the crust: bedrock, strata, floors of tunnels, and lava.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use blockpath_voxel::{BlockId, ColumnPos, MAX_HEIGHT};
 
 use super::caverns::Caverns;
-use super::crust::Survey;
-use super::{UndergroundSettings, tunnel_heights, tunnel_radius};
+use super::floors::{Blend, Mine};
+use super::limits::{LOWEST_CAVE, Survey};
+use super::settings::UndergroundSettings;
+use super::tunnel::{tunnel_heights, tunnel_radius};
 use crate::blocks::block;
-use crate::canvas::{Canvas, Shaft};
+use crate::canvas::Canvas;
 use crate::field::{Field, hash, share};
 use crate::seed::{FieldSeed, Seeds, mix};
 use crate::strata::banded;
 
-/// Bedrock is from one to this many blocks thick, and no cave goes lower.
-pub(super) const LOWEST_CAVE: i32 = 4;
 /// The thinnest and the thickest band of rock, in blocks.
 const BAND_THICKNESS: Range<f32> = 4.0..14.0;
 /// How far the bands rise and fall, in blocks.
@@ -34,10 +33,8 @@ pub(super) struct Deep {
     fields: [Field; 3],
     folds: Field,
     bumps: FieldSeed,
-    rocks: Vec<BlockId>,
-    band_seed: FieldSeed,
-    /// Made when first needed, which in a search of seeds is never.
-    bands: OnceLock<Vec<BlockId>>,
+    /// The rock at each height, from [`FOLD`] under the world.
+    bands: Vec<BlockId>,
     caverns: Caverns,
     width: f32,
     lava_level: i32,
@@ -47,13 +44,13 @@ pub(super) struct Deep {
 impl Deep {
     pub fn new(seeds: Seeds, settings: &UndergroundSettings) -> Self {
         let field = |name, scale| Field::new(&settings.winding.scaled(scale), seeds.field(name));
+        let band_seed = seeds.field("bands");
+        let bands = banded(&settings.strata, BAND_THICKNESS, |band| share(mix(band_seed.0, band)));
         Self {
             fields: [field("tunnels", 1.0), field("cross_tunnels", 1.0), field("tunnel_dip", 1.3)],
             folds: field("folds", 2.0),
             bumps: seeds.field("bedrock"),
-            rocks: settings.strata.clone(),
-            band_seed: seeds.field("bands"),
-            bands: OnceLock::new(),
+            bands: bands.chain(std::iter::repeat(BlockId::STONE)).take(BANDS_HEIGHT).collect(),
             caverns: Caverns::new(seeds, settings),
             width: settings.tunnels,
             lava_level: settings.lava_level as i32,
@@ -61,22 +58,13 @@ impl Deep {
         }
     }
 
-    /// The rock at each height, from [`FOLD`] under the world.
-    fn bands(&self) -> &[BlockId] {
-        self.bands.get_or_init(|| {
-            let chance = |band| share(mix(self.band_seed.0, band));
-            let bands = banded(&self.rocks, BAND_THICKNESS, chance);
-            bands.chain(std::iter::repeat(BlockId::STONE)).take(BANDS_HEIGHT).collect()
-        })
-    }
-
     pub fn lay_strata(&self, canvas: &mut Canvas, survey: &Survey) {
-        let (footprint, bands) = (canvas.footprint(), self.bands());
+        let footprint = canvas.footprint();
         for ((x, z), fold) in footprint.cells().zip(self.folds.sample(footprint)) {
             let mut shaft = canvas.shaft(x, z);
             let rock = shaft.span(0..survey.crust(shaft.index));
             let shift = (FOLD * (1.0 + fold.clamp(-1.0, 1.0))) as usize;
-            rock.copy_from_slice(&bands[shift..][..rock.len()]);
+            rock.copy_from_slice(&self.bands[shift..][..rock.len()]);
         }
     }
 
@@ -116,66 +104,5 @@ impl Deep {
         }
         // Last, so that dripstones form only on rock that the tunnels have left.
         self.caverns.carve(&mut mine);
-    }
-}
-
-/// Two fields that give any number of floors a plan of their own, for the price of two.
-pub(super) struct Blend {
-    pub values: Vec<f32>,
-    others: Vec<f32>,
-}
-
-impl Blend {
-    pub fn new(values: Vec<f32>, others: Vec<f32>) -> Self {
-        Self { values, others }
-    }
-
-    /// Moves on to the next floor's blend. It is a rotation, so the values keep their spread.
-    pub fn turn(&mut self) {
-        for (value, other) in self.values.iter_mut().zip(&mut self.others) {
-            (*value, *other) = (0.96 * *other - 0.28 * *value, -0.28 * *other - 0.96 * *value);
-        }
-    }
-}
-
-/// The part of a canvas in which deep caves may lie.
-pub(super) struct Mine<'a, 'b> {
-    pub canvas: &'a mut Canvas<'b>,
-    /// For each column of the volume, the height at which the crust begins.
-    pub roofs: Vec<i32>,
-    lava_level: i32,
-}
-
-impl Mine<'_, '_> {
-    pub fn highest_roof(&self) -> f32 {
-        self.roofs.iter().copied().max().unwrap_or(0) as f32
-    }
-
-    /// The column at this index of the volume's footprint.
-    #[inline]
-    pub fn pit(&mut self, index: usize) -> Pit<'_> {
-        let footprint = self.canvas.footprint();
-        let (x, z) = (index % footprint.width, index / footprint.width);
-        let (place, roof) = (footprint.column(x, z), self.roofs[index]);
-        Pit { shaft: self.canvas.shaft(x, z), place, roof, lava_level: self.lava_level }
-    }
-}
-
-/// One column of a [`Mine`].
-pub(super) struct Pit<'a> {
-    pub shaft: Shaft<'a>,
-    pub place: ColumnPos,
-    /// The height at which the crust begins.
-    pub roof: i32,
-    pub lava_level: i32,
-}
-
-impl Pit<'_> {
-    /// Makes a cave of `heights`, with lava in the part that is low enough.
-    #[inline]
-    pub fn hollow(&mut self, heights: Range<i32>) {
-        let (low, high) = (heights.start.max(LOWEST_CAVE), heights.end.min(self.roof));
-        self.shaft.span(low..high.min(self.lava_level)).fill(BlockId::LAVA);
-        self.shaft.span(low.max(self.lava_level)..high).fill(BlockId::AIR);
     }
 }

@@ -14,28 +14,23 @@
 mod caverns;
 mod crust;
 mod deep;
+mod floors;
+mod limits;
 mod ores;
 mod settings;
-
-use std::ops::Range;
+mod tunnel;
 
 use blockpath_voxel::{Level, Underground, Volume};
 
 use self::crust::Crust;
 use self::deep::Deep;
+pub use self::limits::SHALLOW_DEPTH;
+use self::limits::{MARGIN, Survey};
 pub use self::settings::{Ore, UndergroundSettings};
 use crate::canvas::Canvas;
+use crate::context::Context;
 use crate::ground::Ground;
-use crate::recipe::Recipe;
-use crate::seed::{Layer, Seeds};
-
-/// How many blocks under the lowest ground nearby a shallow volume of level 0 must hold.
-pub const SHALLOW_DEPTH: i32 = 14;
-
-/// How far from a tunnel's middle its field is read as a wall, at the usual width.
-const TUNNEL_WIDTH: f32 = 0.062;
-/// Half the height of a tunnel of the usual width, in blocks.
-const TUNNEL_RADIUS: f32 = 2.9;
+use crate::seed::{Layer, Seeds, Stage};
 
 /// The underground of one world.
 pub(crate) struct Depths {
@@ -58,9 +53,8 @@ impl Hollows {
 }
 
 impl Depths {
-    /// The underground that `recipe` describes.
-    pub fn new(seeds: Seeds, recipe: &Recipe) -> Self {
-        let settings = &recipe.underground;
+    pub fn new(context: &Context, settings: &UndergroundSettings) -> Self {
+        let seeds = context.seeds(Stage::Underground);
         let ore = |(name, ore): (&str, &Ore)| (Layer::named(name), ore.clone());
         Self {
             seeds,
@@ -72,7 +66,7 @@ impl Depths {
 
     /// How many columns of ground [`Depths::dig`] needs round a volume of `level`.
     pub fn margin(level: Level) -> usize {
-        if level == Level::BLOCKS { crust::MARGIN } else { 0 }
+        if level == Level::BLOCKS { MARGIN } else { 0 }
     }
 
     /// The height in voxels down to which a volume over `ground` must reach for [`Depths::dig`].
@@ -92,7 +86,7 @@ impl Depths {
             return Hollows::default();
         }
         let canvas = &mut Canvas::new(ground, volume);
-        let survey = crust::Survey::new(ground);
+        let survey = Survey::new(ground);
         if underground == Underground::Whole {
             self.deep.lay_strata(canvas, &survey);
         }
@@ -106,26 +100,4 @@ impl Depths {
         self.deep.lay_bedrock(canvas);
         Hollows(hollows)
     }
-}
-
-/// Half the height of a tunnel where its field reads `winding`, if it passes there.
-#[inline]
-fn tunnel_radius(winding: f32, width: f32) -> Option<f32> {
-    let wall = TUNNEL_WIDTH * width;
-    (winding.abs() < wall).then(|| {
-        let across = winding / wall;
-        TUNNEL_RADIUS * (width * (1.0 - across * across)).sqrt()
-    })
-}
-
-/// The heights that a tunnel takes. Its floor is flatter than its vault.
-#[inline]
-fn tunnel_heights(middle: f32, radius: f32) -> Range<i32> {
-    (middle - 0.7 * radius) as i32..tunnel_vault(middle, radius) as i32
-}
-
-/// The height of a tunnel's vault, before it is rounded to blocks.
-#[inline]
-fn tunnel_vault(middle: f32, radius: f32) -> f32 {
-    middle + 1.3 * radius
 }

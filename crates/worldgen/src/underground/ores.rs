@@ -3,8 +3,8 @@
 use blockpath_voxel::{BlockId, BlockPos, CHUNK_SIDE, ChunkPos, Underground};
 use rand::Rng;
 
-use super::Ore;
-use super::crust::Survey;
+use super::limits::Survey;
+use super::settings::Ore;
 use crate::canvas::{Canvas, chunks_under};
 use crate::seed::{Layer, Seeds, scramble};
 

@@ -2,6 +2,7 @@
 
 mod biomes;
 mod consistency;
+mod extremes;
 mod fields;
 mod framing;
 mod golden;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use blockpath_voxel::{BlockPos, ChunkPos};
 use blockpath_worldgen::boxes::BlockBox;
 use blockpath_worldgen::generator::Generator;
-use blockpath_worldgen::inside::Nest;
+use blockpath_worldgen::nest::Nest;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 

@@ -2,7 +2,7 @@
 
 use blockpath_terrain::Quality;
 use blockpath_voxel::{BlockId, BlockPath, BlockPos, Chunk, ChunkPos, Level, LocalPos};
-use blockpath_worldgen::inside::{Nest, Opening};
+use blockpath_worldgen::nest::{Nest, Opening};
 
 use super::{Bench, Outcome, milliseconds};
 use crate::world::land::Land;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use blockpath_voxel::{BlockId, BlockPos, ColumnPos, Footprint, Landscape, Underground, Volume};
 use blockpath_worldgen::boxes::BlockBox;
 use blockpath_worldgen::generator::Generator;
-use blockpath_worldgen::inside::{AnchorLand, Nest};
+use blockpath_worldgen::nest::{AnchorLand, Nest};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::square;

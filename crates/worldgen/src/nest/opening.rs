@@ -15,9 +15,9 @@ use glam::{DVec3, I64Vec3, IVec3};
 use rayon::prelude::*;
 
 use super::Nest;
-use super::body::WATERLINE;
-use super::site::{cells, index};
 use crate::geometry::last_column;
+use crate::inside::body::WATERLINE;
+use crate::inside::site::{cells, index};
 
 /// The box reaches no further than this up and down, in chunks.
 const MOST_RISE: i32 = 4;

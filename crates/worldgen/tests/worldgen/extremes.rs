@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use blockpath_voxel::{BlockId, ColumnPos, Footprint, Landscape, Level, Underground, WORLD_LIMIT};
+use blockpath_worldgen::generator::Generator;
+use blockpath_worldgen::map::{MapLayer, legend};
+use blockpath_worldgen::recipe::{Kind, Recipe};
+use blockpath_worldgen::seed::WorldSeed;
+use blockpath_worldgen::settings::{About, Value, walk};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
-
-use super::{Kind, Recipe};
-use crate::generator::Generator;
-use crate::map::{MapLayer, legend};
-use crate::seed::WorldSeed;
-use crate::settings::{About, Value, walk};
 
 /// Moves a setting to a point of its range: 0 is one end, 1 the other.
 fn push(value: &mut Value<'_>, about: &About, share: f64) {

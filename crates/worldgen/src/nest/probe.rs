@@ -7,9 +7,9 @@ use glam::{DVec3, I64Vec3};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::site::cells;
 use super::{Nest, NoInside};
 use crate::framing::Camera;
+use crate::inside::site::cells;
 
 /// How many views are compared.
 const CANDIDATES: usize = 700;

@@ -1,5 +1,11 @@
 //! One depth of the worlds inside blocks, around one path.
 
+mod lineage;
+mod opening;
+mod probe;
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -10,12 +16,14 @@ use blockpath_voxel::{
 };
 use glam::{DVec3, I64Vec3, IVec2, IVec3};
 
-use super::Insides;
-use super::brush::Window;
-use super::lineage::{Lineage, anchor_of};
-use super::site::{Site, cells, index};
+use self::lineage::{Lineage, anchor_of};
+pub use self::opening::{AnchorLand, Opening};
+pub use self::probe::Probe;
 use crate::cache::Cache;
 use crate::generator::Generator;
+use crate::inside::Insides;
+use crate::inside::brush::Window;
+use crate::inside::site::{Site, cells, index};
 use crate::seed::{PathSeed, Seeds, Stage};
 
 /// The most levels that a player can shrink by.
@@ -51,7 +59,7 @@ pub enum NoInside {
 ///
 /// ```
 /// # use std::sync::Arc;
-/// # use blockpath_worldgen::{generator::Generator, inside::*, seed::WorldSeed};
+/// # use blockpath_worldgen::{generator::Generator, nest::*, seed::WorldSeed};
 /// use blockpath_voxel::BlockPos;
 ///
 /// let generator = Arc::new(Generator::new(WorldSeed(1), Arc::default()));
@@ -271,7 +279,7 @@ impl Nest {
     }
 
     /// [`Nest::chunk`], for a caller that has the blocks round the chunk's outside at hand.
-    pub(super) fn opened(&self, chunk: ChunkPos, around: [BlockId; 27]) -> Chunk {
+    fn opened(&self, chunk: ChunkPos, around: [BlockId; 27]) -> Chunk {
         self.edited(chunk).unwrap_or_else(|| self.generate(chunk, Window::WHOLE, Some(around)))
     }
 
@@ -301,7 +309,7 @@ impl Nest {
         }
     }
 
-    pub(super) fn site(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Site {
+    fn site(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Site {
         let mut site = Site { blocks, seeds: [PathSeed(0); 27], columns: [PathSeed(0); 27] };
         for (at, cell) in cells(1).map(|cell| cell.as_i64vec3()).enumerate() {
             let nearby = ChunkPos::new(chunk.x + cell.x, chunk.y + cell.y, chunk.z + cell.z);
@@ -331,7 +339,7 @@ impl Nest {
     }
 
     /// The blocks within `reach` of `centre`.
-    pub(super) fn cube(&self, centre: BlockPos, reach: i32) -> Vec<BlockId> {
+    fn cube(&self, centre: BlockPos, reach: i32) -> Vec<BlockId> {
         self.read(centre, reach, |chunk| self.chunk(chunk))
     }
 
