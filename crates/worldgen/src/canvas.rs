@@ -16,7 +16,7 @@ pub(crate) struct Canvas<'a> {
 }
 
 /// One column of a [`Canvas`].
-pub(crate) struct Shaft<'a> {
+pub(crate) struct CanvasColumn<'a> {
     pub ground: &'a Column,
     /// Its place in arrays over the ground's footprint.
     pub index: usize,
@@ -37,9 +37,9 @@ impl<'a> Canvas<'a> {
 
     /// The column at a position of the world, if the volume has it.
     #[inline]
-    pub fn at(&mut self, position: ColumnPos) -> Option<Shaft<'_>> {
+    pub fn at(&mut self, position: ColumnPos) -> Option<CanvasColumn<'_>> {
         let (x, z) = self.footprint().locate(position)?;
-        Some(self.shaft(x, z))
+        Some(self.column(x, z))
     }
 
     /// The place of the volume's column `(x, z)` in arrays over the ground's footprint.
@@ -50,15 +50,15 @@ impl<'a> Canvas<'a> {
 
     /// Column `(x, z)` of the volume.
     #[inline(always)]
-    pub fn shaft(&mut self, x: usize, z: usize) -> Shaft<'_> {
+    pub fn column(&mut self, x: usize, z: usize) -> CanvasColumn<'_> {
         let index = self.index(x, z);
         let bottom = self.volume.heights().start;
         let voxels = self.volume.column_mut(x, z);
-        Shaft { ground: &self.ground.columns[index], index, bottom, voxels }
+        CanvasColumn { ground: &self.ground.columns[index], index, bottom, voxels }
     }
 }
 
-impl Shaft<'_> {
+impl CanvasColumn<'_> {
     /// The voxels at those of `heights` that the volume has.
     #[inline]
     pub fn span(&mut self, heights: Range<i32>) -> &mut [BlockId] {

@@ -14,14 +14,14 @@ pub(crate) fn ramp(from: f32, to: f32, value: f32) -> f32 {
 
 /// Like [`ramp`], with rounded corners.
 #[inline(always)]
-pub(crate) fn ease(from: f32, to: f32, value: f32) -> f32 {
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ramp(from, to, value);
     share * share * (3.0 - 2.0 * share)
 }
 
 /// Follows `value` near 0 and levels off towards ±1.
 #[inline(always)]
-pub(crate) fn saturate(value: f32) -> f32 {
+pub(crate) fn soft_clip(value: f32) -> f32 {
     value / (1.0 + value * value).sqrt()
 }
 

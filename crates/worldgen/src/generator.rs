@@ -14,7 +14,7 @@ use crate::plants::Plants;
 use crate::recipe::{Kind, Recipe};
 use crate::seed::WorldSeed;
 use crate::strata::Strata;
-use crate::underground::Depths;
+use crate::underground::Subsurface;
 
 /// One world. It is cheap to make, and any number of threads may share it.
 ///
@@ -39,7 +39,7 @@ pub struct Generator {
     land: Land,
     // These are made on first use: a search through seeds asks only for biomes.
     strata: OnceLock<Strata>,
-    depths: OnceLock<Depths>,
+    subsurface: OnceLock<Subsurface>,
     plants: OnceLock<Plants>,
 }
 
@@ -64,7 +64,7 @@ impl Generator {
                 Kind::Grown => Land::Grown(Grown::new(&context, grown).into()),
             },
             strata: OnceLock::new(),
-            depths: OnceLock::new(),
+            subsurface: OnceLock::new(),
             plants: OnceLock::new(),
             recipe,
             context,
@@ -101,8 +101,8 @@ impl Generator {
         self.strata.get_or_init(|| Strata::new(&self.context))
     }
 
-    fn depths(&self) -> &Depths {
-        self.depths.get_or_init(|| Depths::new(&self.context, &self.recipe.underground))
+    fn subsurface(&self) -> &Subsurface {
+        self.subsurface.get_or_init(|| Subsurface::new(&self.context, &self.recipe.underground))
     }
 
     /// The shape and cover of the land, without plants or caves.
@@ -152,7 +152,9 @@ impl Generator {
     pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
         let regions: Vec<_> = match &self.land {
             Land::Continents => return self.continents.cells(footprint),
-            Land::Islands(islands) => islands.survey(footprint).iter().map(|it| it.0).collect(),
+            Land::Islands(islands) => {
+                islands.shore_distances(footprint).iter().map(|it| it.0).collect()
+            }
             Land::Grown(_) => columns(footprint).map(ColumnPos::region).collect(),
         };
         regions.into_iter().map(|region| CellPos { x: region.x, z: region.z }).collect()
@@ -165,7 +167,7 @@ impl Generator {
 
     /// How many columns of ground the later stages need round a volume of `level`.
     fn margin(&self, level: Level) -> usize {
-        self.plants().margin(level).max(Depths::margin(level))
+        self.plants().margin(level).max(Subsurface::margin(level))
     }
 
     /// An empty volume over `footprint` that is high and deep enough for every stage.
@@ -176,7 +178,7 @@ impl Generator {
         underground: Underground,
     ) -> Volume {
         let land = Strata::heights(ground, footprint);
-        let floor = Depths::floor(ground, underground).min(land.start);
+        let floor = Subsurface::floor(ground, underground).min(land.start);
         Volume::new(footprint, floor..land.end.max(self.plants().ceiling(ground)))
     }
 }
@@ -190,8 +192,8 @@ impl Landscape for Generator {
         let ground = self.ground(footprint.grown(self.margin(footprint.level)));
         let mut volume = self.volume_for(&ground, footprint, underground);
         self.strata().lay(&ground, &mut volume);
-        let hollows = self.depths().dig(&ground, &mut volume, underground);
-        self.plants().grow(&ground, &mut volume, |index| hollows.contains(index));
+        let cave_mouths = self.subsurface().dig(&ground, &mut volume, underground);
+        self.plants().grow(&ground, &mut volume, |index| cave_mouths.contains(index));
         let columns = ground.within(footprint).map(|(_, _, column)| column.look()).collect();
         Patch { volume, columns }
     }

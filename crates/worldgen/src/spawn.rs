@@ -33,7 +33,7 @@ const BEARINGS: usize = 16;
 /// The number of best viewpoints that are visited block by block.
 const FINALISTS: usize = 4;
 /// The side of the square of blocks in which a finalist's footing is sought.
-const PLOT: usize = 88;
+const FOOTING_SIDE: usize = 88;
 /// How far ahead the view must be free of trees and banks, in blocks.
 const CLEARING: usize = 28;
 /// How high trees are taken to be, in blocks.
@@ -118,19 +118,20 @@ impl Generator {
 
     /// The best footing around a viewpoint, and how good it is with trees and banks counted.
     fn visit(&self, viewpoint: &Viewpoint) -> (Spawn, f32) {
-        let half = PLOT as i64 / 2;
-        let plot = Footprint::of_blocks(viewpoint.column.offset(-half, -half), PLOT, PLOT);
-        let volume = self.generate(plot, Underground::Shallow).volume;
+        let half = FOOTING_SIDE as i64 / 2;
+        let square =
+            Footprint::of_blocks(viewpoint.column.offset(-half, -half), FOOTING_SIDE, FOOTING_SIDE);
+        let volume = self.generate(square, Underground::Shallow).volume;
         let is_free = |block: &BlockId| matches!(block.kind(), BlockKind::Air | BlockKind::Plant);
         let top_of = |(x, z)| {
             let top = volume.column(x, z).iter().rposition(|block| !is_free(block));
             volume.heights().start + top.map_or(-1, |top| top as i32)
         };
-        let tops: Vec<i32> = plot.cells().map(top_of).collect();
-        let ground = self.ground(plot);
+        let tops: Vec<i32> = square.cells().map(top_of).collect();
+        let ground = self.ground(square);
 
         let merit = |(x, z): (usize, usize)| {
-            let (column, top) = (ground.column(x, z), tops[plot.index(x, z)]);
+            let (column, top) = (ground.column(x, z), tops[square.index(x, z)]);
             let underfoot = volume.voxel(x, top, z);
             let is_firm = top == column.top_y() && underfoot.kind() == BlockKind::Solid;
             let mut blocked = 0.0;
@@ -138,7 +139,7 @@ impl Generator {
                 let ahead = direction(viewpoint.bearing + turn, BEARINGS);
                 for step in 1..CLEARING {
                     let at = Vec2::new(x as f32, z as f32) + 0.5 + ahead * step as f32;
-                    let rise = (tops[plot.index(at.x as usize, at.y as usize)] - top) as f32;
+                    let rise = (tops[square.index(at.x as usize, at.y as usize)] - top) as f32;
                     // Ground that falls away opens the view, and so counts in its favour.
                     // Whatever is near fills more of the picture.
                     blocked += (rise / step as f32 + 0.3).clamp(0.0, 2.0) / (step as f32 + 2.0);
@@ -153,11 +154,11 @@ impl Generator {
             };
             viewpoint.score - danger - blocked - column.slope
         };
-        let inner = (CLEARING..PLOT - CLEARING).step_by(2);
+        let inner = (CLEARING..FOOTING_SIDE - CLEARING).step_by(2);
         let spots = inner.clone().flat_map(|z| inner.clone().map(move |x| (x, z)));
         let best = spots.map(|spot| (spot, merit(spot))).max_by(|a, b| a.1.total_cmp(&b.1));
-        let ((x, z), merit) = best.expect("the plot is wider than the clearing");
-        let feet = plot.column(x, z).at(i64::from(tops[plot.index(x, z)]) + 1);
+        let ((x, z), merit) = best.expect("the square is wider than the clearing");
+        let feet = square.column(x, z).at(i64::from(tops[square.index(x, z)]) + 1);
         let yaw = yaw(viewpoint.bearing, BEARINGS);
         let pitch = (0.5 * viewpoint.skyline.to_degrees() - 7.0).clamp(-7.0, 4.0).round();
         (Spawn { feet, yaw, pitch }, merit)

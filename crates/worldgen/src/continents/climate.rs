@@ -6,7 +6,7 @@ use blockpath_voxel::Rgb;
 use glam::{Vec2, Vec4};
 
 use super::cells::{CellArea, CellMap, Cells};
-use super::relief::{Place, Relief};
+use super::relief::{Relief, ReliefSample};
 use crate::biome::{Biome, BiomeTable, Climate, Zone};
 use crate::context::Context;
 use crate::curves::{lerp, ramp};
@@ -58,20 +58,20 @@ settings! {
 
 /// The climate of a cell, and its biome in each kind of place.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Country {
+pub(super) struct CellBiomes {
     pub climate: Climate,
     pub land: BiomeId,
     pub peaks: BiomeId,
     pub shore: BiomeId,
     pub sea: BiomeId,
-    pub traits: Traits,
+    pub traits: BiomeTraits,
 }
 
 /// What changes smoothly from one cell to the next, packed so that blending takes few steps.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits([Vec4; 5]);
+pub(super) struct BiomeTraits([Vec4; 5]);
 
-impl Traits {
+impl BiomeTraits {
     #[inline]
     pub fn add(&mut self, other: &Self, weight: f32) {
         for (sum, part) in self.0.iter_mut().zip(other.0) {
@@ -162,7 +162,7 @@ impl ClimateModel {
     }
 
     /// Climate is read at the middle of a cell's square, so it needs no relaxation.
-    pub fn countries(&self, area: CellArea) -> CellMap<Country> {
+    pub fn biome_map(&self, area: CellArea) -> CellMap<CellBiomes> {
         let settings = &self.settings;
         let middles = |area: CellArea, upwind: i64| -> Points {
             let middle = |cell| self.cells.column(cell, Vec2::splat(0.5)).offset(-upwind, 0);
@@ -176,7 +176,7 @@ impl ClimateModel {
             (spread(heat) + settings.warmth).clamp(0.0, 1.0) - self.chill(MEAN_HEIGHT * range)
         });
         let warmth = CellMap { area: wider, values: warmth.collect() };
-        let places = self.relief.estimate(&here);
+        let samples = self.relief.estimate(&here);
         let barriers = self.relief.ranges_over(&middles(area, SHADOW_REACH));
         let rain = self.rainfall.roughly_over(&here, usize::MAX);
 
@@ -186,11 +186,11 @@ impl ClimateModel {
             if temperature >= HOT && nearby.cells().any(|it| warmth[it] < FROZEN) {
                 temperature = HOT - 0.01;
             }
-            let place = places.get(index);
+            let place = samples.get(index);
             let shadow = settings.rain_shadow * (barriers[index] - place.range) / self.room;
             let rainfall = (spread(rain[index]) + settings.wetness - shadow).clamp(0.0, 1.0);
             let sea_temperature = temperature + self.chill(MEAN_HEIGHT * place.range);
-            self.country(
+            self.cell_biomes(
                 Climate { temperature: temperature.max(0.0), rainfall },
                 sea_temperature,
                 place,
@@ -199,7 +199,12 @@ impl ClimateModel {
     }
 
     /// Looks a cell up in the table of biomes.
-    fn country(&self, climate: Climate, sea_temperature: f32, place: Place) -> Country {
+    fn cell_biomes(
+        &self,
+        climate: Climate,
+        sea_temperature: f32,
+        place: ReliefSample,
+    ) -> CellBiomes {
         let fit = |zone| self.table.best_fit(zone, climate);
         let height = self.relief.floor(place) + self.relief.plateau(place) + place.range;
         let wetland = if height < WETLAND_HEIGHT { fit(Zone::Wetland) } else { None };
@@ -211,14 +216,14 @@ impl ClimateModel {
         let pack = |Rgb([red, green, blue]): Rgb, extra| {
             Vec4::new(red.into(), green.into(), blue.into(), extra)
         };
-        let traits = Traits([
+        let traits = BiomeTraits([
             pack(low.grass_color, sea_temperature),
             pack(high.grass_color, climate.rainfall),
             pack(wet.water_color, wet.cover.ice),
             pack(low.water_color, wetland.is_some().into()),
             Vec4::new(low.shape.dunes, high.shape.dunes, low.shape.terraces, high.shape.terraces),
         ]);
-        Country { climate, land, peaks, shore, sea, traits }
+        CellBiomes { climate, land, peaks, shore, sea, traits }
     }
 
     /// How much colder it is at `height` blocks above the sea than at the sea.

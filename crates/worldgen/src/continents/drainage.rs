@@ -8,7 +8,7 @@ use std::sync::Arc;
 use blockpath_voxel::ColumnPos;
 
 use super::cells::{AROUND, CellArea, CellMap, CellPos, Cells, Sites};
-use super::relief::{Place, Relief};
+use super::relief::{Relief, ReliefSample};
 use crate::cache::Cache;
 use crate::context::Context;
 use crate::curves::{nearest, ramp};
@@ -58,7 +58,7 @@ settings! {
 /// A point of the land, as the network sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    pub place: Place,
+    pub place: ReliefSample,
     /// The height of water here above the sea, in blocks. It is negative near and under the sea.
     head: f32,
 }
@@ -131,15 +131,15 @@ impl Drainage {
         let columns = points.iter().copied().collect();
         let [x, z] = self.bends.each_ref().map(|it| it.roughly_over(&columns, usize::MAX));
         let bent = (0..points.len()).map(|it| self.unbend(points[it], [x[it], z[it]]));
-        let places = self.relief.estimate(&bent.collect());
+        let samples = self.relief.estimate(&bent.collect());
         let uncut = 1.0 - self.settings.cutting;
-        let node = |place: Place| {
-            let low = Place { inland: place.inland - ESTUARY, ..place };
+        let node = |place: ReliefSample| {
+            let low = ReliefSample { inland: place.inland - ESTUARY, ..place };
             let raised = uncut * self.relief.plateau(low) + VALLEY_FLOOR * low.range;
             let head = self.relief.floor(low) + ramp(0.0, 0.1, low.inland) * raised - SINK;
             Node { place, head: self.relief.under_ceiling(head) }
         };
-        (0..points.len()).map(|index| node(places.get(index))).collect()
+        (0..points.len()).map(|index| node(samples.get(index))).collect()
     }
 
     pub fn water_level(&self, node: &Node) -> f32 {

@@ -6,9 +6,9 @@
 
 use blockpath_voxel::{Footprint, Level};
 
-use crate::curves::{ease, lerp, wave};
+use crate::curves::{lerp, smoothstep, wave};
 use crate::field::Hasher;
-use crate::grid::{Grid, coarser};
+use crate::raster::{Raster, coarser};
 use crate::seed::FieldSeed;
 use crate::simd::vectorised;
 
@@ -40,7 +40,7 @@ impl Erosion {
     }
 
     /// The eroded heights over `footprint`. `source` is asked at the coarsest level or above.
-    pub fn apply(&self, footprint: Footprint, source: &impl Fn(Footprint) -> Grid) -> Grid {
+    pub fn apply(&self, footprint: Footprint, source: &impl Fn(Footprint) -> Raster) -> Raster {
         if footprint.level > self.coarsest {
             return source(footprint);
         }
@@ -54,13 +54,13 @@ impl Erosion {
             self.apply(coarser(wider), source).refined(wider)
         };
         if heights.values.iter().all(|&height| height == 0.0) {
-            return Grid::zeros(footprint);
+            return Raster::zeros(footprint);
         }
         self.cut(&heights, footprint)
     }
 
     /// Cuts one level's gullies into `heights`, which has a margin of one column.
-    fn cut(&self, heights: &Grid, footprint: Footprint) -> Grid {
+    fn cut(&self, heights: &Raster, footprint: Footprint) -> Raster {
         let Footprint { level, width, depth, .. } = footprint;
         // The rows and their margins are taken as one long run, which vectorises better.
         let row = width + 2;
@@ -76,7 +76,7 @@ impl Erosion {
         vectorised!(gullies.cut(&mut run, &heights.values, row, &patches));
         let mut values = Vec::with_capacity(footprint.area());
         run.chunks(row).for_each(|row| values.extend_from_slice(&row[..width]));
-        Grid { footprint, values }
+        Raster { footprint, values }
     }
 
     /// For rows of `row` columns: each column's x and z within its patch, and the phases of the
@@ -149,7 +149,7 @@ impl Gullies {
 #[inline(always)]
 fn stripes(frequency: [f32; 2], place: [f32; 2], phases: [f32; 4]) -> f32 {
     let side = PATCH as f32;
-    let [east, south] = [ease(0.0, side, place[0]), ease(0.0, side, place[1])];
+    let [east, south] = [smoothstep(0.0, side, place[0]), smoothstep(0.0, side, place[1])];
     let (west, north) = (1.0 - east, 1.0 - south);
     let weights = [west * north, east * north, west * south, east * south];
     let turns = frequency[0] * place[0] + frequency[1] * place[1];

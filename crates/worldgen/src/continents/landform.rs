@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use blockpath_voxel::{Footprint, Level};
 
-use super::climate::Traits;
+use super::climate::BiomeTraits;
 use super::draft::Draft;
 use super::erosion::Erosion;
 use super::mosaic::Surroundings;
 use super::network::Rivers;
-use super::relief::{Place, Relief};
+use super::relief::{Relief, ReliefSample};
 use crate::biome::Shape;
 use crate::context::Context;
-use crate::curves::{ease, lerp, nearest, ramp, saturate};
+use crate::curves::{lerp, nearest, ramp, smoothstep, soft_clip};
 use crate::field::{Field, NoiseField, equalise};
-use crate::grid::Grid;
 use crate::ground::BiomeId;
+use crate::raster::Raster;
 use crate::seed::Stage;
 use crate::settings::settings;
 
@@ -155,7 +155,7 @@ impl Landform {
     fn eroded_hills(&self, footprint: Footprint) -> Vec<f32> {
         let source = |footprint| {
             let heights = self.hills.sample(footprint).into_iter().map(|value| value * HILL_UNIT);
-            Grid { footprint, values: heights.collect() }
+            Raster { footprint, values: heights.collect() }
         };
         let heights = self.erosion.apply(footprint, &source).values;
         heights.into_iter().map(|height| equalise(height / HILL_UNIT)).collect()
@@ -178,7 +178,7 @@ impl Landform {
     #[inline]
     pub fn draft(
         &self,
-        place: Place,
+        place: ReliefSample,
         around: &Surroundings,
         patterns: &Patterns,
         index: usize,
@@ -196,7 +196,7 @@ impl Landform {
             rainfall: traits.rainfall(),
             ice_share: traits.ice_share(),
             grass_color: traits.grass_color(peaks),
-            water_color: traits.water_color(ease(-0.02, 0.05, place.inland)),
+            water_color: traits.water_color(smoothstep(-0.02, 0.05, place.inland)),
         }
     }
 
@@ -204,26 +204,26 @@ impl Landform {
     #[inline]
     pub fn height_terms(
         &self,
-        place: Place,
+        place: ReliefSample,
         around: &Surroundings,
         patterns: &Patterns,
         index: usize,
-    ) -> (HeightTerms, Traits) {
+    ) -> (HeightTerms, BiomeTraits) {
         let (hill, bump) = (patterns.hills[index], patterns.bumps[index]);
         let height_of = |biome: BiomeId| self.profiles[biome.index()].at(hill, bump);
         let peaks = self.relief.peak_share(place);
-        let (mut hills, mut traits) = (0.0, Traits::default());
-        around.blend(|country, weight| {
-            traits.add(&country.traits, weight);
-            let low = height_of(if place.is_sea() { country.sea } else { country.land });
-            hills += weight * lerp(low, height_of(country.peaks), peaks);
+        let (mut hills, mut traits) = (0.0, BiomeTraits::default());
+        around.blend(|cell_biomes, weight| {
+            traits.add(&cell_biomes.traits, weight);
+            let low = height_of(if place.is_sea() { cell_biomes.sea } else { cell_biomes.land });
+            hills += weight * lerp(low, height_of(cell_biomes.peaks), peaks);
         });
 
         let sea_level = self.sea_level;
         let floor = self.relief.floor(place);
         if place.is_sea() {
             // Sea hills shrink in the shallows and never break the surface.
-            let rise = 0.7 * saturate(hills.max(0.0) / (4.0 - floor)) * ramp(2.0, 14.0, -floor);
+            let rise = 0.7 * soft_clip(hills.max(0.0) / (4.0 - floor)) * ramp(2.0, 14.0, -floor);
             let terms = HeightTerms {
                 sea_level,
                 continent: floor,
@@ -246,7 +246,8 @@ impl Landform {
         let mut height = (base + rise * hills).max(0.0);
         if wetland > 0.0 {
             let marsh = hills + POOL_DEPTH * (patterns.patches[index] - 0.4);
-            let sunk = ease(0.0, 0.9, wetland) * (1.0 - ease(0.0, 24.0, plateau + mountains));
+            let sunk =
+                smoothstep(0.0, 0.9, wetland) * (1.0 - smoothstep(0.0, 24.0, plateau + mountains));
             height = lerp(height, marsh * ramp(0.0, 0.01, place.inland), sunk);
         }
         let biome = self.relief.under_ceiling(height) - base;
@@ -289,5 +290,5 @@ fn terraced(height: f32) -> f32 {
     let steps = height / TERRACE_HEIGHT;
     let ledge = nearest(steps - 0.5);
     let climb = steps - ledge;
-    TERRACE_HEIGHT * (ledge + 0.35 * climb * climb + 0.65 * ease(0.72, 0.92, climb))
+    TERRACE_HEIGHT * (ledge + 0.35 * climb * climb + 0.65 * smoothstep(0.72, 0.92, climb))
 }

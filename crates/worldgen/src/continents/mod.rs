@@ -134,10 +134,10 @@ impl Continents {
         is_needed: impl Fn(usize) -> bool + Copy,
     ) -> Vec<Column> {
         let (wider, landform) = (footprint.grown(1), self.landform());
-        let places = self.relief.places(wider);
+        let samples = self.relief.sample(wider);
         let patterns = landform.patterns(wider);
-        let mut drafts = self.mosaic.survey_some(wider, is_needed, |index, around| {
-            landform.draft(places.get(index), around, &patterns, index)
+        let mut drafts = self.mosaic.sample_some(wider, is_needed, |index, around| {
+            landform.draft(samples.get(index), around, &patterns, index)
         });
         self.rivers.cut_channels(wider, is_needed, &patterns.hills, &mut drafts);
         landform.cut_terraces(&mut drafts);
@@ -146,18 +146,18 @@ impl Continents {
 
     /// The biome of each column. It costs a fraction of [`Continents::ground`].
     pub(crate) fn biomes(&self, footprint: Footprint) -> Vec<BiomeId> {
-        let places = self.relief.places(footprint);
-        self.mosaic.survey(footprint, |index, around| around.biome(places.get(index)))
+        let samples = self.relief.sample(footprint);
+        self.mosaic.sample(footprint, |index, around| around.biome(samples.get(index)))
     }
 
     /// The climate of the cell that each column lies in, which is what chose its biome.
     pub fn climates(&self, footprint: Footprint) -> Vec<Climate> {
-        self.mosaic.survey(footprint, |_, around| around.country().climate)
+        self.mosaic.sample(footprint, |_, around| around.cell_biomes().climate)
     }
 
     /// The cell that each column lies in.
     pub fn cells(&self, footprint: Footprint) -> Vec<CellPos> {
-        self.mosaic.survey(footprint, |_, around| around.cell())
+        self.mosaic.sample(footprint, |_, around| around.cell())
     }
 
     /// The sites of the cells from `min` to `max`, after `rounds` of Lloyd relaxation.
@@ -182,11 +182,11 @@ impl Continents {
     /// What makes up the height of one column.
     pub fn height_terms(&self, column: ColumnPos) -> HeightTerms {
         let (footprint, landform) = (Footprint::of_blocks(column, 1, 1), self.landform());
-        let place = self.relief.places(footprint).get(0);
+        let place = self.relief.sample(footprint).get(0);
         let patterns = landform.patterns(footprint);
         let (terms, _) = self
             .mosaic
-            .survey(footprint, |_, around| landform.height_terms(place, around, &patterns, 0))[0];
+            .sample(footprint, |_, around| landform.height_terms(place, around, &patterns, 0))[0];
         HeightTerms { rivers: self.ground(footprint).columns[0].height - terms.total(), ..terms }
     }
 }

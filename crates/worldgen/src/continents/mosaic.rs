@@ -6,8 +6,8 @@ use blockpath_voxel::Footprint;
 use glam::Vec2;
 
 use super::cells::{CellArea, CellMap, CellPos, CellSettings, Cells, Sites};
-use super::climate::{ClimateModel, Country};
-use super::relief::{BEACH_WIDTH, Place, Relief};
+use super::climate::{CellBiomes, ClimateModel};
+use super::relief::{BEACH_WIDTH, Relief, ReliefSample};
 use crate::cache::Cache;
 use crate::context::Context;
 use crate::curves::{nearest, wave};
@@ -32,7 +32,7 @@ const CACHED_CELLS: usize = 8192;
 /// The cells around one column.
 pub(super) struct Surroundings<'a> {
     relief: &'a Relief,
-    countries: &'a CellMap<Country>,
+    biome_map: &'a CellMap<CellBiomes>,
     square: CellPos,
     /// The squared distance to each site of [`WINDOW`], in cells.
     distances: [f32; 9],
@@ -50,28 +50,28 @@ impl Surroundings<'_> {
 
     /// The climate and biomes of that cell.
     #[inline]
-    pub fn country(&self) -> &Country {
-        &self.countries[self.cell()]
+    pub fn cell_biomes(&self) -> &CellBiomes {
+        &self.biome_map[self.cell()]
     }
 
     /// The biome of the column.
     #[inline]
-    pub fn biome(&self, place: Place) -> BiomeId {
-        let country = self.country();
+    pub fn biome(&self, place: ReliefSample) -> BiomeId {
+        let cell_biomes = self.cell_biomes();
         if place.is_sea() {
-            country.sea
+            cell_biomes.sea
         } else if place.range * (1.0 + 0.25 * self.fray) > self.relief.peak_line() {
-            country.peaks
+            cell_biomes.peaks
         } else if place.inland < BEACH_WIDTH * (1.0 + 0.5 * self.fray) && place.cliff() < 0.5 {
-            country.shore
+            cell_biomes.shore
         } else {
-            country.land
+            cell_biomes.land
         }
     }
 
     /// Visits each cell that has a say in the column, with its weight. The weights add up to 1.
     #[inline]
-    pub fn blend(&self, mut visit: impl FnMut(&Country, f32)) {
+    pub fn blend(&self, mut visit: impl FnMut(&CellBiomes, f32)) {
         let reach = self.distances[self.nearest].sqrt() + BLEND;
         let (mut weights, mut total, mut speakers) = ([0.0; 9], 0.0, 0_u32);
         for (index, weight) in weights.iter_mut().enumerate() {
@@ -83,7 +83,7 @@ impl Surroundings<'_> {
         // Taking the set bits in turn costs one hard branch, where testing each weight costs nine.
         while speakers != 0 {
             let index = speakers.trailing_zeros() as usize;
-            visit(&self.countries[self.square.offset(WINDOW[index])], weights[index] / total);
+            visit(&self.biome_map[self.square.offset(WINDOW[index])], weights[index] / total);
             speakers &= speakers - 1;
         }
     }
@@ -100,7 +100,7 @@ pub(super) struct Mosaic {
     warp: f32,
     /// The relaxed sites and the climates of the areas asked for last. Footprints that are smaller
     /// than a cell ask for the same area many times.
-    layouts: Cache<CellArea, Arc<(Sites, CellMap<Country>)>>,
+    layouts: Cache<CellArea, Arc<(Sites, CellMap<CellBiomes>)>>,
 }
 
 impl Mosaic {
@@ -123,16 +123,16 @@ impl Mosaic {
     }
 
     /// What `read` makes of each column of `footprint`, given its index and surroundings.
-    pub fn survey<T: Default>(
+    pub fn sample<T: Default>(
         &self,
         footprint: Footprint,
         read: impl FnMut(usize, &Surroundings) -> T,
     ) -> Vec<T> {
-        self.survey_some(footprint, |_| true, read)
+        self.sample_some(footprint, |_| true, read)
     }
 
     /// The same, with a default for each column that is not needed.
-    pub fn survey_some<T: Default>(
+    pub fn sample_some<T: Default>(
         &self,
         footprint: Footprint,
         is_needed: impl Fn(usize) -> bool,
@@ -148,10 +148,10 @@ impl Mosaic {
         for places in places.chunks(if is_scattered { 1 } else { places.len() }) {
             let area = CellArea::around(places.iter().map(|(square, _)| *square)).grown(1);
             let lay_out =
-                || Arc::new((self.cells.sites(area, rounds), self.climate.countries(area)));
+                || Arc::new((self.cells.sites(area, rounds), self.climate.biome_map(area)));
             let layout =
                 if is_sparse { lay_out() } else { self.layouts.get_or_make(area, lay_out) };
-            let (sites, countries) = &*layout;
+            let (sites, biome_map) = &*layout;
             let mut window = Window::new(sites, places[0].0);
             for &(square, point) in places {
                 if !is_needed(results.len()) {
@@ -165,7 +165,7 @@ impl Mosaic {
                 let fray = push_x[index];
                 let around = Surroundings {
                     relief: &self.relief,
-                    countries,
+                    biome_map,
                     square,
                     distances,
                     nearest,

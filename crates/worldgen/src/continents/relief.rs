@@ -4,9 +4,9 @@ use blockpath_voxel::{Footprint, Level};
 
 use super::erosion::Erosion;
 use crate::context::Context;
-use crate::curves::{ease, lerp, ramp, saturate};
+use crate::curves::{lerp, ramp, smoothstep, soft_clip};
 use crate::field::{Field, NoiseField, Points, quantile};
-use crate::grid::Grid;
+use crate::raster::Raster;
 use crate::seed::Stage;
 use crate::settings::settings;
 
@@ -16,7 +16,7 @@ const RANGE_LEVEL: Level = Level(6);
 const RANGE_ROOM: f32 = 0.88;
 /// How many octaves of the coast estimates use.
 const ROUGH_OCTAVES: usize = 5;
-/// How far inland a beach reaches, in the units of [`Place::inland`].
+/// How far inland a beach reaches, in the units of [`ReliefSample::inland`].
 pub(super) const BEACH_WIDTH: f32 = 0.014;
 /// Peaks begin at this share of a full range's height.
 const PEAK_LINE: f32 = 0.4;
@@ -95,7 +95,7 @@ pub(super) struct Relief {
 
 /// The relief at one column, before erosion.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct ReliefSample {
     /// Negative at sea, 0 at the shore, and about 1 in the heart of a continent.
     pub inland: f32,
     /// Positive on a plateau, in the same way.
@@ -105,20 +105,24 @@ pub(super) struct Place {
 }
 
 /// The relief over a footprint, before erosion. It is the same at every level.
-pub(super) struct Places {
+pub(super) struct ReliefSamples {
     inland: Vec<f32>,
     upland: Vec<f32>,
     range: Vec<f32>,
 }
 
-impl Places {
+impl ReliefSamples {
     #[inline]
-    pub fn get(&self, index: usize) -> Place {
-        Place { inland: self.inland[index], upland: self.upland[index], range: self.range[index] }
+    pub fn get(&self, index: usize) -> ReliefSample {
+        ReliefSample {
+            inland: self.inland[index],
+            upland: self.upland[index],
+            range: self.range[index],
+        }
     }
 }
 
-impl Place {
+impl ReliefSample {
     #[inline]
     pub fn is_sea(self) -> bool {
         self.inland < 0.0
@@ -127,14 +131,15 @@ impl Place {
     /// 1 where the land would meet the sea in a cliff, and 0 where in a beach.
     #[inline]
     pub fn cliff(self) -> f32 {
-        ease(-0.02, 0.03, self.upland).max(ease(8.0, 30.0, self.range))
+        smoothstep(-0.02, 0.03, self.upland).max(smoothstep(8.0, 30.0, self.range))
     }
 
     /// How much of the land's height has been gained since the shore, from 0 to 1.
     #[inline]
     pub fn rise(self) -> f32 {
-        let gentle = ease(0.5 * BEACH_WIDTH, 0.16, self.inland);
-        let sheer = 0.55 * ease(0.0, 0.007, self.inland) + 0.45 * ramp(0.0, 0.08, self.inland);
+        let gentle = smoothstep(0.5 * BEACH_WIDTH, 0.16, self.inland);
+        let sheer =
+            0.55 * smoothstep(0.0, 0.007, self.inland) + 0.45 * ramp(0.0, 0.08, self.inland);
         lerp(gentle, sheer, self.cliff())
     }
 }
@@ -162,14 +167,14 @@ impl Relief {
         }
     }
 
-    pub fn places(&self, footprint: Footprint) -> Places {
+    pub fn sample(&self, footprint: Footprint) -> ReliefSamples {
         let above = |field: &Field, zero: f32| {
             field.sample_exactly(footprint).into_iter().map(|value| value - zero).collect()
         };
-        Places {
+        ReliefSamples {
             inland: above(&self.coasts, self.shore),
             upland: above(&self.plateaus, self.rim),
-            range: Grid::smooth(footprint, RANGE_LEVEL, &|coarse| self.ranges(coarse)).values,
+            range: Raster::smooth(footprint, RANGE_LEVEL, &|coarse| self.ranges(coarse)).values,
         }
     }
 
@@ -178,7 +183,7 @@ impl Relief {
     pub fn eroded_ranges(
         &self,
         footprint: Footprint,
-        open_valleys: impl Fn(&mut Grid),
+        open_valleys: impl Fn(&mut Raster),
     ) -> Vec<f32> {
         let source = |coarse| {
             let mut heights = self.ranges(coarse);
@@ -189,11 +194,11 @@ impl Relief {
     }
 
     /// A quick estimate of the relief at each of `points`.
-    pub fn estimate(&self, points: &Points) -> Places {
+    pub fn estimate(&self, points: &Points) -> ReliefSamples {
         let above = |field: &Field, octaves, zero: f32| {
             field.roughly_over(points, octaves).into_iter().map(|value| value - zero).collect()
         };
-        Places {
+        ReliefSamples {
             inland: above(&self.coasts, ROUGH_OCTAVES, self.shore),
             upland: above(&self.plateaus, ROUGH_OCTAVES - 1, self.rim),
             range: self.ranges_over(points),
@@ -202,22 +207,22 @@ impl Relief {
 
     /// The height of the plains or the sea bed above sea level, in blocks.
     #[inline]
-    pub fn floor(&self, place: Place) -> f32 {
+    pub fn floor(&self, place: ReliefSample) -> f32 {
         if place.is_sea() {
             let out = -place.inland;
-            let shelf = 0.34 * saturate(out * lerp(26.0, 90.0, place.cliff()));
-            return -0.6 - self.sea_depth * (shelf + 0.66 * ease(0.04, 0.4, out));
+            let shelf = 0.34 * soft_clip(out * lerp(26.0, 90.0, place.cliff()));
+            return -0.6 - self.sea_depth * (shelf + 0.66 * smoothstep(0.04, 0.4, out));
         }
         2.0 * ramp(0.0, 2.0 * BEACH_WIDTH, place.inland)
-            + self.plain_height * saturate(1.3 * place.inland)
+            + self.plain_height * soft_clip(1.3 * place.inland)
     }
 
     /// The height of the plateau above the plains, in blocks: an apron, a scarp and a low dome.
     #[inline]
-    pub fn plateau(&self, place: Place) -> f32 {
+    pub fn plateau(&self, place: ReliefSample) -> f32 {
         let apron = ramp(-0.14, 0.02, place.upland);
-        let scarp = ease(0.0, 0.03, place.upland);
-        let dome = ease(0.0, 0.3, place.upland);
+        let scarp = smoothstep(0.0, 0.03, place.upland);
+        let dome = smoothstep(0.0, 0.3, place.upland);
         // High ranges take its place, which leaves their peaks room under the top of the world.
         let spared = ramp(0.7 * self.range_height + 100.0, 60.0, place.range);
         self.plateau_height * spared * (0.3 * apron * apron + 0.5 * scarp + 0.2 * dome)
@@ -231,8 +236,8 @@ impl Relief {
 
     /// How far a place has turned from its lowland biome into that of the peaks, from 0 to 1.
     #[inline]
-    pub fn peak_share(&self, place: Place) -> f32 {
-        ease(0.4, 1.2, place.range / self.peak_line())
+    pub fn peak_share(&self, place: ReliefSample) -> f32 {
+        smoothstep(0.4, 1.2, place.range / self.peak_line())
     }
 
     /// Bends heights above the sea so that the highest stay under the top of the world.
@@ -255,16 +260,16 @@ impl Relief {
         {
             let belt = ramp(self.range_foot, 0.0, height.abs());
             // Ranges sink towards the sea, and the last of them end in cliffs.
-            let inland = ease(-0.14, 0.3, coast - self.shore);
-            let mass = inland * lerp(belt, ease(0.0, 0.8, belt), 0.7);
+            let inland = smoothstep(-0.14, 0.3, coast - self.shore);
+            let mass = inland * lerp(belt, smoothstep(0.0, 0.8, belt), 0.7);
             let ridge = ramp(-1.2, 0.7, ridge);
-            let peak = 0.86 + 0.26 * saturate(2.0 * peak);
+            let peak = 0.86 + 0.26 * soft_clip(2.0 * peak);
             *height = self.range_height * mass * peak * lerp(0.3, 1.1, ridge * ridge);
         }
         heights
     }
 
-    fn ranges(&self, footprint: Footprint) -> Grid {
-        Grid { footprint, values: self.ranges_over(&Points::of(footprint)) }
+    fn ranges(&self, footprint: Footprint) -> Raster {
+        Raster { footprint, values: self.ranges_over(&Points::of(footprint)) }
     }
 }

@@ -73,7 +73,7 @@ impl Surface {
             let warmth = draft.sea_temperature
                 - self.climate.chill(column.height - self.elevations.sea_level as f32);
             column.temperature = warmth.clamp(0.0, 1.0);
-            let texture = Texture {
+            let noise = CoverNoise {
                 patch: patterns.patches[index],
                 bump: patterns.bumps[index],
                 hill: patterns.hills[index],
@@ -82,9 +82,9 @@ impl Surface {
             let cover = &self.biomes[draft.biome.index()].cover;
             (column.top, column.soil) = (cover.top, cover.soil);
             if column.is_wet() {
-                cover_bed(&mut column, draft, cover, texture);
+                cover_bed(&mut column, draft, cover, noise);
             } else {
-                self.cover_land(&mut column, draft, cover, texture, slope * crags, warmth);
+                self.cover_land(&mut column, draft, cover, noise, slope * crags, warmth);
             }
             columns.push(column);
         }
@@ -97,21 +97,21 @@ impl Surface {
         column: &mut Column,
         draft: &Draft,
         cover: &Cover,
-        texture: Texture,
+        noise: CoverNoise,
         slope: f32,
         warmth: f32,
     ) {
-        let slope = slope + 0.12 * texture.bump;
-        let frost = SNOW_TEMPERATURE - warmth + 0.035 * texture.patch + 0.01 * texture.bump;
+        let slope = slope + 0.12 * noise.bump;
+        let frost = SNOW_TEMPERATURE - warmth + 0.035 * noise.patch + 0.01 * noise.bump;
         // Just under the snow line, little grows on any slope.
         let height = column.height - self.elevations.sea_level as f32;
         let exposure =
             ramp(-0.16, 0.0, frost).max(ramp(0.5, 0.75, height / self.elevations.room()));
         if slope > SOIL_SLOPE * lerp(1.0, 0.4, exposure) {
             (column.top, column.soil) = (self.strata.outcrop(column), BlockId::STONE);
-        } else if draft.riverside + 0.4 * texture.patch > 0.7 {
+        } else if draft.riverside + 0.4 * noise.patch > 0.7 {
             (column.top, column.soil) = (cover.shore, cover.shore);
-        } else if let Some(patch) = texture.patch_of(cover) {
+        } else if let Some(patch) = noise.patch_of(cover) {
             column.top = patch;
         }
         if frost > 0.0 && slope < SNOW_SLOPE + frost.min(0.15) {
@@ -126,7 +126,7 @@ impl Surface {
 
 /// The noise that breaks up a column's cover.
 #[derive(Clone, Copy)]
-struct Texture {
+struct CoverNoise {
     patch: f32,
     bump: f32,
     hill: f32,
@@ -134,7 +134,7 @@ struct Texture {
     is_near: bool,
 }
 
-impl Texture {
+impl CoverNoise {
     /// The block of the patch that lies here, if one does.
     #[inline]
     fn patch_of(self, cover: &Cover) -> Option<BlockId> {
@@ -171,7 +171,7 @@ fn hold_water(draft: &Draft, around: [&Draft; 4]) -> Column {
 
 /// Covers the bed of a sea, river or lake, and freezes the sea above it.
 #[inline]
-fn cover_bed(column: &mut Column, draft: &Draft, cover: &Cover, texture: Texture) {
+fn cover_bed(column: &mut Column, draft: &Draft, cover: &Cover, noise: CoverNoise) {
     let depth = f32::from(column.water) - column.height;
     if !draft.is_sea {
         (column.top, column.soil) = (cover.shore, cover.shore);
@@ -179,18 +179,17 @@ fn cover_bed(column: &mut Column, draft: &Draft, cover: &Cover, texture: Texture
     }
     if depth < REEF_DEPTHS.0 {
         (column.top, column.soil) = (cover.shore, cover.shore);
-    } else if depth < REEF_DEPTHS.1 + 6.0 * texture.bump
-        && let Some(patch) = texture.patch_of(cover)
+    } else if depth < REEF_DEPTHS.1 + 6.0 * noise.bump
+        && let Some(patch) = noise.patch_of(cover)
     {
         (column.top, column.soil) = (patch, patch);
-        let inside = 1.0 - equalise(texture.patch) / cover.patch_share;
+        let inside = 1.0 - equalise(noise.patch) / cover.patch_share;
         column.height += (REEF_HEIGHT * inside.sqrt()).min(depth - 2.0);
     }
-    let floe =
-        lerp(texture.hill, equalise(texture.patch), if texture.is_near { 0.45 } else { 0.2 });
+    let floe = lerp(noise.hill, equalise(noise.patch), if noise.is_near { 0.45 } else { 0.2 });
     // Ice is fast to the shore, and breaks into floes further out.
     if floe > 1.0 - draft.ice_share * lerp(1.7, 0.8, ramp(2.0, 16.0, depth)) {
-        let berg = ramp(0.62, 1.25, texture.patch + 0.12 * texture.bump) * ramp(6.0, 20.0, depth);
+        let berg = ramp(0.62, 1.25, noise.patch + 0.12 * noise.bump) * ramp(6.0, 20.0, depth);
         column.ice = 1 + (BERG_HEIGHT * berg.sqrt() * ramp(0.0, 0.4, draft.ice_share)) as u8;
     }
 }

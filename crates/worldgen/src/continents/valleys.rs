@@ -7,9 +7,9 @@ use super::draft::Draft;
 use super::drainage::{Drainage, VALLEY_FLOOR};
 use super::network::Rivers;
 use super::reach::{Reach, STRETCHES};
-use crate::curves::{ease, lerp, ramp, saturate, wave};
+use crate::curves::{lerp, ramp, smoothstep, soft_clip, wave};
 use crate::geometry::last_column;
-use crate::grid::Grid;
+use crate::raster::Raster;
 
 /// Levels whose columns are further apart than this have no rivers, in blocks.
 const FURTHEST_STRIDE: i64 = 128;
@@ -65,13 +65,13 @@ struct Channel<'a> {
 impl Rivers {
     /// Lowers the ranges in `heights` along each river. It comes before erosion, so that ridges
     /// stand between rivers and gullies run down to them.
-    pub fn open_valleys(&self, heights: &mut Grid) {
+    pub fn open_valleys(&self, heights: &mut Raster) {
         if heights.values.iter().all(|&height| height == 0.0) {
             return;
         }
         let width = RANGE_VALLEY
             * self.drainage.cells.size as f32
-            * saturate(self.drainage.settings.valley_width);
+            * soft_clip(self.drainage.settings.valley_width);
         let mut climbs = vec![1.0_f32; heights.values.len()];
         self.near_channels(
             heights.footprint,
@@ -212,7 +212,7 @@ impl<'a> Channel<'a> {
         let from_floor =
             (beyond * beyond + valley_aside * valley_aside).sqrt() - radius - 0.4 * swing.abs();
         let climb = (from_floor * (1.0 + SPURS * hill) / valley).clamp(0.0, 1.0);
-        let kept = lerp(climb * (2.0 - climb), ease(0.0, 1.0, climb), 0.6);
+        let kept = lerp(climb * (2.0 - climb), smoothstep(0.0, 1.0, climb), 0.6);
         let weight = (1.0 - kept) * (1.0 - kept) / (kept + 0.01);
         cut.kept *= kept;
         cut.weights += weight;
@@ -253,11 +253,11 @@ impl Cut {
         let level = (self.level + 0.5) as u16;
         if self.edge < 0.0 {
             let deepest = (1.5 + 0.25 * self.radius).min(14.0);
-            height = f32::from(level) - 0.6 - deepest * saturate(-0.45 * self.edge / deepest);
+            height = f32::from(level) - 0.6 - deepest * soft_clip(-0.45 * self.edge / deepest);
         } else if self.edge < BANK {
-            height = lerp(f32::from(level), height, ease(0.0, BANK, self.edge));
+            height = lerp(f32::from(level), height, smoothstep(0.0, BANK, self.edge));
         }
-        draft.terraces *= ease(0.02, 0.2, self.kept) * ramp(0.0, BANK, self.edge);
+        draft.terraces *= smoothstep(0.02, 0.2, self.kept) * ramp(0.0, BANK, self.edge);
         if draft.is_sea {
             // A river may deepen the sea at its mouth, but builds nothing in it.
             draft.height = draft.height.min(height);

@@ -14,19 +14,19 @@
 //! assert_eq!(values[footprint.index(5, 9)], field.at(footprint.column(5, 9)));
 //! ```
 
-mod drift;
 mod hash;
 mod perlin;
 mod simplex;
 mod style;
+mod value_noise;
 
 use blockpath_voxel::{ColumnPos, Footprint, Level};
 
-pub(crate) use self::drift::Drift;
 pub(crate) use self::hash::{Hasher, hash, share};
 pub use self::style::Style;
-use crate::curves::saturate;
-use crate::grid::{Grid, coarser};
+pub(crate) use self::value_noise::ValueNoise;
+use crate::curves::soft_clip;
+use crate::raster::{Raster, coarser};
 use crate::seed::FieldSeed;
 use crate::settings::settings;
 use crate::simd::vectorised;
@@ -144,17 +144,17 @@ impl Field {
         values
     }
 
-    fn sum(&self, footprint: Footprint, octaves: &[Octave]) -> Grid {
+    fn sum(&self, footprint: Footprint, octaves: &[Octave]) -> Raster {
         let (smooth, sampled) =
             octaves.split_at(octaves.partition_point(|octave| octave.level > footprint.level));
-        let mut grid = match smooth {
-            [] => Grid::zeros(footprint),
+        let mut raster = match smooth {
+            [] => Raster::zeros(footprint),
             _ => self.sum(coarser(footprint), smooth).refined(footprint),
         };
         if !sampled.is_empty() {
-            self.add(sampled, &Points::of(footprint), &mut grid.values);
+            self.add(sampled, &Points::of(footprint), &mut raster.values);
         }
-        grid
+        raster
     }
 
     fn add(&self, octaves: &[Octave], points: &Points, values: &mut Vec<f32>) {
@@ -228,7 +228,7 @@ impl Octave {
 pub fn equalise(value: f32) -> f32 {
     // Close to the normal distribution's integral, with the shorter tails that noise has.
     let score = value / DEVIATION;
-    0.5 + 0.5 * saturate(score * (0.76 + 0.16 * score * score))
+    0.5 + 0.5 * soft_clip(score * (0.76 + 0.16 * score * score))
 }
 
 /// The value that `share` of a field lies below: the inverse of [`equalise`].

@@ -6,8 +6,8 @@ use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Lens;
-use super::chart::Chart;
-use super::sight::{Glimpse, look};
+use super::heightmap::Heightmap;
+use super::sight::{VisibleSample, look};
 use crate::biome::Zone;
 use crate::curves::ramp;
 use crate::geometry::{direction, yaw};
@@ -26,7 +26,7 @@ const LAND_SHARE: f32 = 0.7;
 const HORIZON_SHARES: [f32; 2] = [0.4, 0.75];
 
 /// Scores views for one kind of picture.
-pub(super) struct Brief {
+pub(super) struct ViewScorer {
     /// That of the subject.
     zone: Zone,
     lens: Lens,
@@ -67,7 +67,7 @@ struct Slice {
     blocks: u128,
 }
 
-impl Brief {
+impl ViewScorer {
     pub fn new(zone: Zone, lens: Lens) -> Self {
         let lens = Lens { field_of_view: lens.field_of_view.clamp(5.0, 150.0), ..lens };
         let half_angle =
@@ -81,17 +81,17 @@ impl Brief {
     }
 
     /// The best way to look from `clearance` blocks over whatever stands at `place`.
-    pub fn best_view(&self, charts: &[&Chart], place: ColumnPos, clearance: f32) -> View {
-        let perch = charts[0].perch(place);
-        let (height, mut glimpses) = (perch + clearance, Vec::new());
+    pub fn best_view(&self, heightmaps: &[&Heightmap], place: ColumnPos, clearance: f32) -> View {
+        let floor = heightmaps[0].highest_near(place);
+        let (height, mut visible) = (floor + clearance, Vec::new());
         let slices = self.bearings.map(|ahead| {
-            look(charts, (place, height), ahead, &mut glimpses);
-            self.slice(&glimpses)
+            look(heightmaps, (place, height), ahead, &mut visible);
+            self.slice(&visible)
         });
         let sun = self.lens.sun.normalize_or_zero();
-        look(charts, (place, perch + 2.0), sun.xz().normalize_or(Vec2::X), &mut glimpses);
+        look(heightmaps, (place, floor + 2.0), sun.xz().normalize_or(Vec2::X), &mut visible);
         let hidden_by =
-            glimpses.last().map_or(0.0, |it| it.elevation) - libm::asinf(sun.y).to_degrees();
+            visible.last().map_or(0.0, |it| it.elevation) - libm::asinf(sun.y).to_degrees();
         let drawbacks = 1.5 * ramp(-8.0, 2.0, hidden_by) + 0.03 * clearance;
 
         let view = |bearing: usize| {
@@ -122,14 +122,14 @@ impl Brief {
         (skyline + under_middle(LAND_SHARE)).clamp(lowest, highest)
     }
 
-    fn slice(&self, glimpses: &[Glimpse]) -> Slice {
-        let Some(last) = glimpses.last() else { return Slice::default() };
+    fn slice(&self, visible: &[VisibleSample]) -> Slice {
+        let Some(last) = visible.last() else { return Slice::default() };
         let (pitch, half) = (self.pitch(last.elevation), 0.5 * self.lens.field_of_view);
         let openness = ramp(0.5 * PLANES[0], 2.0 * PLANES[1], last.distance).sqrt();
         let mut slice = Slice { skyline: last.elevation, openness, ..Slice::default() };
         let (mut below, ceiling) = (pitch - half, last.elevation.min(pitch + half));
         let land = (ceiling - below).max(0.5 * half);
-        for &Glimpse { elevation, distance, top } in glimpses {
+        for &VisibleSample { elevation, distance, top } in visible {
             let share = (elevation.min(ceiling) - below) / land;
             if share <= 0.0 {
                 continue;

@@ -1,6 +1,6 @@
 //! Frames a picture of a biome as a photographer would.
 //!
-//! The search closes in three times. Each time it charts the land more finely round the best
+//! The search closes in three times. Each time it maps the land more finely round the best
 //! viewpoints so far, looks all round from many more, and scores what each view would show.
 //!
 //! ```
@@ -16,8 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod chart;
 mod composition;
+mod heightmap;
 mod sight;
 mod subject;
 
@@ -25,8 +25,8 @@ use blockpath_voxel::{ColumnPos, Level, WORLD_LIMIT};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use self::chart::Chart;
-use self::composition::{Brief, View};
+use self::composition::{View, ViewScorer};
+use self::heightmap::Heightmap;
 use self::subject::Subject;
 use crate::find::{NotFound, find};
 use crate::generator::Generator;
@@ -35,9 +35,9 @@ use crate::ground::BiomeId;
 
 /// One round of the search.
 struct Round {
-    /// The level and the radius in columns of each chart that it draws, coarsest first.
-    charts: &'static [(i32, usize)],
-    /// Viewpoints lie within this many columns of the finest chart's middle.
+    /// The level and the radius in columns of each heightmap that it draws, coarsest first.
+    heightmaps: &'static [(i32, usize)],
+    /// Viewpoints lie within this many columns of the finest heightmap's middle.
     roam: usize,
     /// The most places that it tries.
     places: usize,
@@ -48,10 +48,10 @@ struct Round {
 }
 
 const ROUNDS: [Round; 3] = [
-    Round { charts: &[(7, 60)], roam: 36, places: 400, heights: &[24.0], keep: 4 },
-    Round { charts: &[(4, 44)], roam: 24, places: 110, heights: &[14.0], keep: 1 },
+    Round { heightmaps: &[(7, 60)], roam: 36, places: 400, heights: &[24.0], keep: 4 },
+    Round { heightmaps: &[(4, 44)], roam: 24, places: 110, heights: &[14.0], keep: 1 },
     Round {
-        charts: &[(2, 56), (0, 60)],
+        heightmaps: &[(2, 56), (0, 60)],
         roam: 28,
         places: 30,
         heights: &[3.0, 8.0, 15.0, 26.0],
@@ -94,8 +94,8 @@ pub fn frame(
 ) -> Result<Camera, NotFound> {
     let start = find(generator, biome, near)?.column();
     let zone = generator.recipe().biomes[biome.index()].zone;
-    let (subject, brief) = (Subject::new(biome, zone), Brief::new(zone, lens));
-    let search = Search { generator, subject, brief, start };
+    let (subject, scorer) = (Subject::new(biome, zone), ViewScorer::new(zone, lens));
+    let search = Search { generator, subject, scorer, start };
     let View { place, height, yaw, pitch, .. } = search.close_in(start, &[], &ROUNDS);
     let eye = DVec3::new(place.x as f64 + 0.5, height.round().into(), place.z as f64 + 0.5);
     Ok(Camera { eye, yaw, pitch: pitch.round() })
@@ -104,45 +104,49 @@ pub fn frame(
 struct Search<'a> {
     generator: &'a Generator,
     subject: Subject,
-    brief: Brief,
+    scorer: ViewScorer,
     start: ColumnPos,
 }
 
 impl Search<'_> {
-    /// The best view that `rounds` find from `middle`, given the `coarser` charts round it.
-    fn close_in(&self, middle: ColumnPos, coarser: &[&Chart], rounds: &[Round]) -> View {
+    /// The best view that `rounds` find from `middle`, given the `coarser` heightmaps round it.
+    fn close_in(&self, middle: ColumnPos, coarser: &[&Heightmap], rounds: &[Round]) -> View {
         let (round, later) = rounds.split_first().expect("there is a round left");
         let draw = |&(level, radius): &(i32, usize)| {
-            Chart::new(self.generator, square_round(middle, Level(level), radius), &self.subject)
+            Heightmap::new(
+                self.generator,
+                square_round(middle, Level(level), radius),
+                &self.subject,
+            )
         };
-        let drawn: Vec<_> = round.charts.iter().map(draw).collect();
-        let charts: Vec<_> = drawn.iter().rev().chain(coarser.iter().copied()).collect();
-        let mut views = self.try_places(middle, &charts, round);
+        let drawn: Vec<_> = round.heightmaps.iter().map(draw).collect();
+        let heightmaps: Vec<_> = drawn.iter().rev().chain(coarser.iter().copied()).collect();
+        let mut views = self.try_places(middle, &heightmaps, round);
         views.sort_by(|a, b| b.score.total_cmp(&a.score));
         if later.is_empty() {
             return views[0];
         }
-        let apart = APART * charts[0].footprint.level.stride();
+        let apart = APART * heightmaps[0].footprint.level.stride();
         let mut kept: Vec<ColumnPos> = Vec::new();
         for view in views {
             let is_new = kept.iter().all(|&it| distance_squared(it, view.place) > apart * apart);
             kept.extend((is_new && kept.len() < round.keep).then_some(view.place));
         }
-        let visit = |place: ColumnPos| self.close_in(place, &charts, later);
+        let visit = |place: ColumnPos| self.close_in(place, &heightmaps, later);
         let visits: Vec<_> = kept.into_par_iter().map(visit).collect();
         visits.into_iter().max_by(|a, b| a.score.total_cmp(&b.score)).expect("a view was kept")
     }
 
     /// The best view from `middle` and from places spread over the biome round it.
-    fn try_places(&self, middle: ColumnPos, charts: &[&Chart], round: &Round) -> Vec<View> {
-        let area = square_round(middle, charts[0].footprint.level, round.roam);
+    fn try_places(&self, middle: ColumnPos, heightmaps: &[&Heightmap], round: &Round) -> Vec<View> {
+        let area = square_round(middle, heightmaps[0].footprint.level, round.roam);
         let mut places: Vec<_> = columns(area).collect();
         places.retain(|&place| {
-            place.x.abs().max(place.z.abs()) < WORLD_LIMIT && charts[0].is_at_subject(place)
+            place.x.abs().max(place.z.abs()) < WORLD_LIMIT && heightmaps[0].is_at_subject(place)
         });
         let spread = places.iter().step_by(places.len().div_ceil(round.places).max(1));
         let view_from = |place: ColumnPos, height: f32| {
-            let mut view = self.brief.best_view(charts, place, height);
+            let mut view = self.scorer.best_view(heightmaps, place, height);
             view.score -= step_between(self.start, place).length() / LONG_WALK;
             view
         };

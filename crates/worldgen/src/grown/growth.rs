@@ -8,8 +8,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::Grown;
-use super::lie::Lie;
-use super::plot::{Heights, LAVA_LEVEL, Plot, Stack, span, summit};
+use super::height_sample::HeightSample;
+use super::masks::{ColumnMasks, HeightMask, LAVA_LEVEL, MaskGrid, span, summit};
 use super::random::stream;
 use super::seedbed::{STONE_CEILING, Seedbed};
 use crate::geometry::{columns, last_column};
@@ -48,19 +48,19 @@ fn somewhere_in(square: ColumnPos, level: Level, random: &mut Pcg64Mcg) -> Colum
 }
 
 impl Grown {
-    /// A plot that is exact over `blocks`, trees included, and reaches some way beyond.
-    pub(super) fn grow(&self, blocks: Footprint) -> Plot {
-        let mut plot = self.grow_bare(blocks.grown(TREE_MARGIN));
-        self.drop_saplings(&mut plot, blocks.grown(CROWN_REACH as usize));
-        plot
+    /// A grid that is exact over `blocks`, trees included, and reaches some way beyond.
+    pub(super) fn grow(&self, blocks: Footprint) -> MaskGrid {
+        let mut grid = self.grow_bare(blocks.grown(TREE_MARGIN));
+        self.drop_saplings(&mut grid, blocks.grown(CROWN_REACH as usize));
+        grid
     }
 
     /// The same without trees.
-    pub(super) fn grow_bare(&self, blocks: Footprint) -> Plot {
+    pub(super) fn grow_bare(&self, blocks: Footprint) -> MaskGrid {
         let footprint = blocks.grown(POOL_MARGIN);
-        let mut plot = self.cover_and_flood(footprint, &self.grow_stone(footprint));
-        self.open_springs(&mut plot, blocks.grown(SPRING_REACH as usize));
-        plot
+        let mut grid = self.cover_and_flood(footprint, &self.grow_stone(footprint));
+        self.open_springs(&mut grid, blocks.grown(SPRING_REACH as usize));
+        grid
     }
 
     /// Sows and grows the heaps, and the isles above them.
@@ -68,16 +68,16 @@ impl Grown {
         let steps = self.settings.steps;
         let [mut heaps, mut isles] = [(); 2].map(|()| Seedbed::new(footprint, steps));
         let squares = squares(footprint.grown(steps.into()), SOWING);
-        for (square, lie) in columns(squares).zip(self.lie(squares)) {
-            if lie.heap >= 1.0 {
-                self.sow_string(&mut heaps, HEAPS, square, -i32::from(steps)..lie.heap as i32);
+        for (square, sample) in columns(squares).zip(self.height_samples(squares)) {
+            if sample.heap >= 1.0 {
+                self.sow_string(&mut heaps, HEAPS, square, -i32::from(steps)..sample.heap as i32);
             }
-            if lie.has_isle() {
+            if sample.has_isle() {
                 self.sow_string(
                     &mut isles,
                     ISLES,
                     square,
-                    lie.isle.start as i32..lie.isle.end as i32,
+                    sample.isle.start as i32..sample.isle.end as i32,
                 );
             }
         }
@@ -100,12 +100,12 @@ impl Grown {
 
     /// Sets the stone on bumpy bedrock, lays dirt on it, and fills the lowlands: those on one side
     /// of the ridges with water and those on the other with lava. Each has spread as far as it can.
-    fn cover_and_flood(&self, footprint: Footprint, [heaps, isles]: &[Seedbed; 2]) -> Plot {
+    fn cover_and_flood(&self, footprint: Footprint, [heaps, isles]: &[Seedbed; 2]) -> MaskGrid {
         let (bumps, around) = (squares(footprint, SOWING), footprint.grown(1));
         let bump = |square| stream(self.land, BEDROCK, square).random_range(1..LAVA_LEVEL);
         let bedrock: Vec<_> = columns(bumps).map(bump).collect();
         let (basins, lake_level) = (self.basins.sample_exactly(around), self.lake_level);
-        let stack = |x, z| {
+        let masks = |x, z| {
             let square = bumps.locate(footprint.column(x, z)).expect("the squares cover it");
             let bedrock = bedrock[bumps.index(square.0, square.1)];
             let here = around.index(x + 1, z + 1);
@@ -115,25 +115,25 @@ impl Grown {
             let is_dam = !in_lakeland && beside.iter().any(|&there| basins[there] > 0.0);
             let solid = if is_dam { bedrock.max(lake_level) } else { bedrock };
             let heap = span(0..solid) | heaps.stone(x, z);
-            let mut stack = Stack {
+            let mut masks = ColumnMasks {
                 stone: heap | isles.stone(x, z),
                 bedrock: bedrock as u8,
                 crest: summit(heap) as u8,
                 in_lakeland,
-                ..Stack::default()
+                ..ColumnMasks::default()
             };
-            stack.cover(lake_level);
-            stack
+            masks.cover(lake_level);
+            masks
         };
-        let mut stacks = Vec::with_capacity(footprint.area());
+        let mut columns = Vec::with_capacity(footprint.area());
         for z in 0..footprint.depth {
-            stacks.extend((0..footprint.width).map(|x| stack(x, z)));
+            columns.extend((0..footprint.width).map(|x| masks(x, z)));
         }
-        Plot { footprint, stacks }
+        MaskGrid { footprint, columns }
     }
 
     /// Lets each spring in `within` fill its hollow, as high as the hollow holds water.
-    fn open_springs(&self, plot: &mut Plot, within: Footprint) {
+    fn open_springs(&self, grid: &mut MaskGrid, within: Footprint) {
         let squares = squares(within, SPRINGING);
         let mut pools = Vec::new();
         for square in columns(squares) {
@@ -143,21 +143,23 @@ impl Grown {
             }
             for _ in 0..TRIES {
                 let column = somewhere_in(square, SPRINGING, &mut random);
-                let Some(stack) = within.locate(column).and(plot.get(column)) else { continue };
-                let floor = stack.surface();
-                let heights = (floor..STONE_CEILING).map(|y| pool(plot, column.at(y.into())));
+                let Some(masks) = within.locate(column).and(grid.get(column)) else { continue };
+                let floor = masks.surface();
+                let heights = (floor..STONE_CEILING).map(|y| pool(grid, column.at(y.into())));
                 pools.extend(heights.map_while(|pool| pool).last().into_iter().flatten());
             }
         }
         for block in pools {
-            let stack = plot.get_mut(block.column()).expect("a pool lies in its plot");
-            stack.water |= 1 << block.y;
+            let masks = grid.get_mut(block.column()).expect("a pool lies in its grid");
+            masks.water |= 1 << block.y;
         }
     }
 
-    fn drop_saplings(&self, plot: &mut Plot, within: Footprint) {
+    fn drop_saplings(&self, grid: &mut MaskGrid, within: Footprint) {
         let squares = squares(within, PLANTING);
-        for ((x, z), Lie { woods, species, .. }) in squares.cells().zip(self.lie(squares)) {
+        for ((x, z), HeightSample { woods, species, .. }) in
+            squares.cells().zip(self.height_samples(squares))
+        {
             let square = squares.column(x, z);
             let mut random = stream(self.plants, SAPLINGS, square);
             if random.random::<f32>() >= woods {
@@ -165,24 +167,24 @@ impl Grown {
             }
             let root = (0..TRIES).find_map(|_| {
                 let column = somewhere_in(square, PLANTING, &mut random);
-                let stack = plot.get(column)?;
-                let sky = stack.surface() + 1;
-                match rules::drop_sapling(plot, column.at(sky.into())) {
+                let masks = grid.get(column)?;
+                let sky = masks.surface() + 1;
+                match rules::drop_sapling(grid, column.at(sky.into())) {
                     Landing::Rooted(root) => Some(root),
                     Landing::Barren => None,
                 }
             });
             if let Some(root) = root {
-                grow_tree(plot, root, species, &mut random);
+                grow_tree(grid, root, species, &mut random);
             }
         }
     }
 }
 
 /// Every block that water fills from `source`, unless it runs out of reach or into lava.
-fn pool(plot: &Plot, source: BlockPos) -> Option<Vec<BlockPos>> {
-    /// The plot with one more block of water.
-    struct Spill<'a>(&'a Plot, BlockPos);
+fn pool(grid: &MaskGrid, source: BlockPos) -> Option<Vec<BlockPos>> {
+    /// The grid with one more block of water.
+    struct Spill<'a>(&'a MaskGrid, BlockPos);
     impl rules::Blocks for Spill<'_> {
         fn block(&self, position: BlockPos) -> BlockId {
             if position == self.1 { BlockId::WATER } else { self.0.block(position) }
@@ -192,7 +194,7 @@ fn pool(plot: &Plot, source: BlockPos) -> Option<Vec<BlockPos>> {
     const SIDE: usize = 2 * SPRING_REACH as usize + 1;
     let reach =
         Footprint::of_blocks(source.column().offset(-SPRING_REACH, -SPRING_REACH), SIDE, SIDE);
-    let mut filled: [Heights; SIDE * SIDE] = [0; _];
+    let mut filled: [HeightMask; SIDE * SIDE] = [0; _];
     let (mut blocks, mut pending) = (Vec::new(), vec![(source, BlockId::WATER)]);
     while let Some((position, block)) = pending.pop() {
         let (x, z) = reach.locate(position.column()).filter(|_| block == BlockId::WATER)?;
@@ -200,28 +202,28 @@ fn pool(plot: &Plot, source: BlockPos) -> Option<Vec<BlockPos>> {
         if *filled >> position.y & 1 == 0 {
             *filled |= 1 << position.y;
             blocks.push(position);
-            pending.extend(rules::flow(&Spill(plot, position), position));
+            pending.extend(rules::flow(&Spill(grid, position), position));
         }
     }
     Some(blocks)
 }
 
-fn grow_tree(plot: &mut Plot, root: BlockPos, species: u8, random: &mut Pcg64Mcg) {
+fn grow_tree(grid: &mut MaskGrid, root: BlockPos, species: u8, random: &mut Pcg64Mcg) {
     let (foot, trunk) = (root.y as i32, random.random_range(5..10));
     let radius = random.random_range(2.3..CROWN_REACH as f32 + 0.9);
     for (x, z) in
         (-CROWN_REACH..=CROWN_REACH).flat_map(|x| (-CROWN_REACH..=CROWN_REACH).map(move |z| (x, z)))
     {
         let room = radius * radius - (x * x + z * z) as f32 - random.random_range(0.0..2.0);
-        let Some(stack) = plot.get_mut(root.column().offset(x, z)).filter(|_| room > 0.0) else {
+        let Some(masks) = grid.get_mut(root.column().offset(x, z)).filter(|_| room > 0.0) else {
             continue;
         };
         let (middle, half) = (foot + trunk - 1, room.sqrt());
-        stack.leaves |= span(middle - (0.6 * half) as i32..middle + 1 + half as i32);
-        stack.species[1] = species;
+        masks.leaves |= span(middle - (0.6 * half) as i32..middle + 1 + half as i32);
+        masks.species[1] = species;
         if (x, z) == (0, 0) {
-            stack.log |= span(foot..foot + trunk);
-            stack.species[0] = species;
+            masks.log |= span(foot..foot + trunk);
+            masks.species[0] = species;
         }
     }
 }

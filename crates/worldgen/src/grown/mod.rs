@@ -7,8 +7,8 @@
 //! Noise only says where seeds are sown: in heaps along winding ridges, and in isles that float.
 
 mod growth;
-mod lie;
-mod plot;
+mod height_sample;
+mod masks;
 mod random;
 mod seedbed;
 mod settings;
@@ -17,7 +17,7 @@ mod tests;
 
 use blockpath_voxel::rules::{self, Blocks, SOILS};
 use blockpath_voxel::{BlockId, ColumnPos, Footprint, Level, Patch, Rgb, Underground, Volume};
-use plot::{Heights, Plot, Stack, runs, span, summit};
+use masks::{ColumnMasks, HeightMask, MaskGrid, runs, span, summit};
 use rand::RngExt;
 use random::stream;
 pub use settings::{GrownOre, GrownSettings, GrownTree};
@@ -29,7 +29,7 @@ use crate::ground::{BiomeId, Column, Ground};
 use crate::seed::{Layer, Seeds, Stage};
 
 /// Nothing grows at or above this height.
-const CEILING: i32 = Heights::BITS as i32;
+const CEILING: i32 = HeightMask::BITS as i32;
 /// Coarser levels than this show the heaps as they are sown, without growing each seed.
 const LAST_GROWN_LEVEL: Level = Level(2);
 /// How far under a heap's surface a shallow volume keeps its hollows, in blocks.
@@ -92,52 +92,52 @@ impl Grown {
         wanted: impl Iterator<Item = (usize, usize)>,
     ) -> Vec<Column> {
         // The rules look at a column's neighbours.
-        let plot = self.plot(footprint, |blocks| self.grow_bare(blocks.grown(1)));
-        let top = |stack: &Stack| summit(stack.solid()).max(stack.floor());
-        wanted.map(|(x, z)| self.column(&plot, footprint.column(x, z), top)).collect()
+        let grid = self.masks(footprint, |blocks| self.grow_bare(blocks.grown(1)));
+        let top = |masks: &ColumnMasks| summit(masks.solid()).max(masks.floor());
+        wanted.map(|(x, z)| self.column(&grid, footprint.column(x, z), top)).collect()
     }
 
     pub fn generate(&self, footprint: Footprint, underground: Underground) -> Patch {
-        let plot = self.plot(footprint, |blocks| self.grow(blocks));
+        let grid = self.masks(footprint, |blocks| self.grow(blocks));
         let shift = footprint.level.voxel_height().trailing_zeros();
         let voxels = |blocks: i32| (blocks + (1 << shift) - 1) >> shift;
         let mut volume = Volume::new(footprint, 0..voxels(CEILING));
         let mut columns = Vec::with_capacity(footprint.area());
         for (x, z) in footprint.cells() {
             let position = footprint.column(x, z);
-            let mut stack = *plot.get(position).expect("the plot covers the footprint");
+            let mut masks = *grid.get(position).expect("the grid covers the footprint");
             if underground == Underground::Shallow || footprint.level > Level::BLOCKS {
-                stack.stone |= span(0..stack.floor() - SHALLOW_DEPTH);
+                masks.stone |= span(0..masks.floor() - SHALLOW_DEPTH);
             }
-            let mut paint = |heights: Heights, block| {
+            let mut paint = |heights: HeightMask, block| {
                 runs(heights)
                     .for_each(|run| volume.fill(x, z, run.start >> shift..voxels(run.end), block));
             };
             let trees = &self.settings.trees;
-            if let [Some(trunk), Some(crown)] = stack.species.map(|it| trees.get(usize::from(it))) {
-                paint(stack.leaves, crown.leaves);
-                paint(stack.log, trunk.log);
+            if let [Some(trunk), Some(crown)] = masks.species.map(|it| trees.get(usize::from(it))) {
+                paint(masks.leaves, crown.leaves);
+                paint(masks.log, trunk.log);
             }
-            paint(stack.stone, BlockId::STONE);
-            paint(span(0..stack.bedrock.into()), self.bedrock);
-            paint(Heights::from(stack.lava) & !stack.stone, BlockId::LAVA);
-            let soil = stack.dirt & !stack.stone;
+            paint(masks.stone, BlockId::STONE);
+            paint(span(0..masks.bedrock.into()), self.bedrock);
+            paint(HeightMask::from(masks.lava) & !masks.stone, BlockId::LAVA);
+            let soil = masks.dirt & !masks.stone;
             paint(soil, SOILS.dirt);
             // Only soil that is open above can change.
-            for y in runs(soil & !(stack.solid() >> 1)).map(|run| run.end - 1) {
-                paint(1 << y, self.weathered(&plot, position, y));
+            for y in runs(soil & !(masks.solid() >> 1)).map(|run| run.end - 1) {
+                paint(1 << y, self.weathered(&grid, position, y));
             }
-            paint(stack.water & !stack.stone, BlockId::WATER);
+            paint(masks.water & !masks.stone, BlockId::WATER);
             if footprint.level == Level::BLOCKS {
                 self.scatter_ores(position, volume.column_mut(x, z));
             }
-            columns.push(self.column(&plot, position, Stack::floor).look());
+            columns.push(self.column(&grid, position, ColumnMasks::floor).look());
         }
         Patch { volume, columns }
     }
 
-    /// The plot that `grow` makes of the blocks of `footprint`, or from afar a sketch.
-    fn plot(&self, footprint: Footprint, grow: impl Fn(Footprint) -> Plot) -> Plot {
+    /// The grid that `grow` makes of the blocks of `footprint`, or from afar a sketch.
+    fn masks(&self, footprint: Footprint, grow: impl Fn(Footprint) -> MaskGrid) -> MaskGrid {
         if footprint.level <= LAST_GROWN_LEVEL {
             let [width, depth] =
                 [footprint.width, footprint.depth].map(|n| ((n - 1) << footprint.level.0) + 1);
@@ -145,14 +145,17 @@ impl Grown {
         }
         // The rules look at a column's neighbours.
         let footprint = footprint.grown(1);
-        let stack = |((x, z), lie)| self.sketch(footprint.column(x, z), lie);
-        Plot { footprint, stacks: footprint.cells().zip(self.lie(footprint)).map(stack).collect() }
+        let masks = |((x, z), sample)| self.sketch(footprint.column(x, z), sample);
+        MaskGrid {
+            footprint,
+            columns: footprint.cells().zip(self.height_samples(footprint)).map(masks).collect(),
+        }
     }
 
     /// The block at height `y` once grass and sand have spread.
-    fn weathered(&self, plot: &Plot, column: ColumnPos, y: i32) -> BlockId {
+    fn weathered(&self, grid: &MaskGrid, column: ColumnPos, y: i32) -> BlockId {
         let position = column.at(y.into());
-        rules::weather(plot, position).unwrap_or_else(|| plot.block(position))
+        rules::weather(grid, position).unwrap_or_else(|| grid.block(position))
     }
 
     fn scatter_ores(&self, column: ColumnPos, blocks: &mut [BlockId]) {
@@ -166,16 +169,21 @@ impl Grown {
     }
 
     /// The surface of a column, at the height that `surface` picks.
-    fn column(&self, plot: &Plot, position: ColumnPos, surface: fn(&Stack) -> i32) -> Column {
-        let stack = plot.get(position).expect("the plot covers the footprint");
-        let height = surface(stack);
-        let water = runs(stack.water).find(|run| run.start == height).map_or(0, |run| run.end);
+    fn column(
+        &self,
+        grid: &MaskGrid,
+        position: ColumnPos,
+        surface: fn(&ColumnMasks) -> i32,
+    ) -> Column {
+        let masks = grid.get(position).expect("the grid covers the footprint");
+        let height = surface(masks);
+        let water = runs(masks.water).find(|run| run.start == height).map_or(0, |run| run.end);
         let [land, lake] = self.biomes;
         Column {
             height: height as f32,
             water: water as u16,
-            biome: if water == self.lake_level && stack.in_lakeland { lake } else { land },
-            top: self.weathered(plot, position, height - 1),
+            biome: if water == self.lake_level && masks.in_lakeland { lake } else { land },
+            top: self.weathered(grid, position, height - 1),
             soil: SOILS.dirt,
             temperature: 0.5,
             rainfall: 0.5,

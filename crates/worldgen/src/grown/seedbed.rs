@@ -2,7 +2,7 @@
 
 use blockpath_voxel::{ColumnPos, Footprint};
 
-use super::plot::{Heights, span};
+use super::masks::{HeightMask, span};
 use super::settings::MAX_STEPS;
 
 /// Stone stays below this height, which leaves room for dirt and trees.
@@ -16,7 +16,7 @@ pub(super) struct Seedbed {
     /// The columns that it holds. The outermost ones do not grow.
     footprint: Footprint,
     /// Row by row. A row with no stone is empty, which spares most of the work for isles.
-    rows: Vec<Vec<Heights>>,
+    rows: Vec<Vec<HeightMask>>,
 }
 
 impl Seedbed {
@@ -30,7 +30,7 @@ impl Seedbed {
     pub fn sow(&mut self, column: ColumnPos, y: i32) {
         if let Some((x, z)) = self.footprint.locate(column) {
             self.rows[z].resize(self.footprint.width, 0);
-            self.rows[z][x] |= Heights::unbounded_shl(1, (y + SUNK) as u32);
+            self.rows[z][x] |= HeightMask::unbounded_shl(1, (y + SUNK) as u32);
         }
     }
 
@@ -55,14 +55,14 @@ impl Seedbed {
 
     /// The stone in column `(x, z)` of the footprint that it was made for.
     #[inline]
-    pub fn stone(&self, x: usize, z: usize) -> Heights {
+    pub fn stone(&self, x: usize, z: usize) -> HeightMask {
         let margin = usize::from(self.steps) + 1;
         let stored = self.rows[z + margin].get(x + margin);
         stored.map_or(0, |stone| stone >> SUNK & span(0..STONE_CEILING))
     }
 }
 
-fn grow_row([north, row, south]: [&[Heights]; 3], grown: &mut [Heights]) {
+fn grow_row([north, row, south]: [&[HeightMask]; 3], grown: &mut [HeightMask]) {
     let around = row.array_windows().zip(&north[1..]).zip(&south[1..]);
     for (grown, ((&[west, here, east], north), south)) in grown[1..].iter_mut().zip(around) {
         *grown = here | here << 1 | here >> 1 | west | east | north | south;

@@ -4,10 +4,12 @@ use blockpath_voxel::{BlockId, BlockKind};
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::brush::{Column, Voxels, Window};
+use super::neighbourhood::{
+    BESIDE, MIDDLE, Neighbourhood, REACH, SIDE, Squares, column_bits, share,
+};
 use super::settings::{Filling, Hollows, Relief};
-use super::site::{BESIDE, MIDDLE, REACH, SIDE, Site, Squares, column_bits, share};
-use super::{Insides, Nature};
-use crate::curves::{ease, lerp, nearest, ramp};
+use super::{BlockTraits, Insides};
+use crate::curves::{lerp, nearest, ramp, smoothstep};
 
 /// The height of open water in its block, where the level above draws its surface.
 pub(crate) const WATERLINE: f32 = 28.0;
@@ -28,11 +30,11 @@ const HOLLOW: u64 = 2;
 const CROSSING: u64 = 3;
 const BANDS: u64 = 4;
 
-/// The shape of the block in one cell of a site.
+/// The shape of the block in one cell of a neighbourhood.
 pub(super) struct Body<'a> {
-    site: &'a Site,
+    neighbourhood: &'a Neighbourhood,
     cell: IVec3,
-    nature: Nature<'a>,
+    traits: BlockTraits<'a>,
     /// Of the cells at its height, those that expose its sides.
     open: Squares,
     /// Those that hold water.
@@ -49,28 +51,35 @@ pub(super) struct Body<'a> {
 struct Cloud([[[f32; SAMPLES]; SAMPLES]; SAMPLES]);
 
 impl<'a> Body<'a> {
-    pub fn new(insides: &Insides, site: &'a Site, cell: IVec3, nature: Nature<'a>) -> Self {
-        let inside = |cell| insides.nature(site.block(cell)).map(|nature| nature.inside);
-        let alike = |cell| inside(cell).is_some_and(|other| std::ptr::eq(other, nature.inside));
+    pub fn new(
+        insides: &Insides,
+        neighbourhood: &'a Neighbourhood,
+        cell: IVec3,
+        traits: BlockTraits<'a>,
+    ) -> Self {
+        let inside = |cell| insides.traits(neighbourhood.block(cell)).map(|traits| traits.inside);
+        let alike = |cell| inside(cell).is_some_and(|other| std::ptr::eq(other, traits.inside));
         let joins = |cell| {
-            inside(cell).is_some_and(|it| it.room > 0.0 && it.hollows == nature.inside.hollows)
+            inside(cell).is_some_and(|it| it.room > 0.0 && it.hollows == traits.inside.hollows)
         };
         Self {
-            site,
+            neighbourhood,
             cell,
-            nature,
-            open: site.squares(cell.y, |cell| site.is_open(cell)),
-            wet: site.squares(cell.y, |cell| site.block(cell).is_wet()),
-            foreign: site.squares(cell.y, |cell| !alike(cell) || !site.is_open(cell + IVec3::Y)),
-            higher: site.squares(cell.y + 1, |cell| !site.is_open(cell)),
-            closed: site.squares(cell.y, |cell| !site.is_open(cell) && !joins(cell)),
+            traits,
+            open: neighbourhood.squares(cell.y, |cell| neighbourhood.is_open(cell)),
+            wet: neighbourhood.squares(cell.y, |cell| neighbourhood.block(cell).is_wet()),
+            foreign: neighbourhood
+                .squares(cell.y, |cell| !alike(cell) || !neighbourhood.is_open(cell + IVec3::Y)),
+            higher: neighbourhood.squares(cell.y + 1, |cell| !neighbourhood.is_open(cell)),
+            closed: neighbourhood
+                .squares(cell.y, |cell| !neighbourhood.is_open(cell) && !joins(cell)),
         }
     }
 
     /// The height of its ground over its own bottom, if its top is exposed.
     pub fn ground(&self, point: Vec2) -> f32 {
-        let inside = self.nature.inside;
-        let noise = |knots| self.site.flat_noise(HEIGHT, knots, point);
+        let inside = self.traits.inside;
+        let noise = |knots| self.neighbourhood.flat_noise(HEIGHT, knots, point);
         let rise = match inside.relief {
             Relief::Hills => ramp(0.22, 0.8, 0.58 * noise(1) + 0.31 * noise(2) + 0.11 * noise(4)),
             Relief::Dunes => {
@@ -88,28 +97,31 @@ impl<'a> Body<'a> {
         let mut height = SIDE - inside.valleys * (1.0 - rise);
         let edge = ramp(9.0, 0.0, self.open.distance(point));
         height -= edge * edge * inside.valleys * 0.5 * rise;
-        height = lerp(height, SIDE, 0.85 * ease(REACH, 0.0, self.higher.distance(point)));
+        height = lerp(height, SIDE, 0.85 * smoothstep(REACH, 0.0, self.higher.distance(point)));
         // Banks keep ponds in and other water out.
         let mut bank = |level: f32, distance: f32| {
-            height =
-                height.max(lerp(height, level, ease(REACH - 2.0, inside.wear + 1.0, distance)));
+            height = height.max(lerp(
+                height,
+                level,
+                smoothstep(REACH - 2.0, inside.wear + 1.0, distance),
+            ));
         };
         if inside.ponds.is_some() {
             bank(self.pond_level(), self.foreign.distance(point));
         }
-        if !self.site.block(self.cell + IVec3::Y).is_wet() {
+        if !self.neighbourhood.block(self.cell + IVec3::Y).is_wet() {
             bank(WATERLINE, self.wet.distance(point));
         }
         nearest(height)
     }
 
     fn pond_level(&self) -> f32 {
-        nearest(SIDE - self.nature.inside.valleys * POND_DEPTH)
+        nearest(SIDE - self.traits.inside.valleys * POND_DEPTH)
     }
 
     /// Whether ground of this height, at this point, is dry and has not been worn or dug away.
     pub fn is_firm(&self, point: Vec2, ground: f32) -> bool {
-        let inside = self.nature.inside;
+        let inside = self.traits.inside;
         let under = Vec3::new(point.x, self.cell.y as f32 * SIDE + ground - 1.0, point.y);
         let undermined = match inside.hollows {
             Hollows::Hall => under.distance(self.centre()) < self.hall_radius() + 1.0,
@@ -125,28 +137,29 @@ impl<'a> Body<'a> {
     }
 
     pub fn hall_radius(&self) -> f32 {
-        HALL_RADIUS * self.nature.inside.room
+        HALL_RADIUS * self.traits.inside.room
     }
 
     fn cavern_noise(&self, point: Vec3) -> f32 {
-        let noise = |knots| self.site.noise(HOLLOW, knots, point);
+        let noise = |knots| self.neighbourhood.noise(HOLLOW, knots, point);
         0.5 * noise(1) + 0.38 * noise(2) + 0.12 * noise(4)
     }
 
     fn cavern_threshold(&self) -> f32 {
-        0.7 - 0.25 * self.nature.inside.room
+        0.7 - 0.25 * self.traits.inside.room
     }
 
     /// Writes the body of the middle block.
     pub fn fill(&self, voxels: &mut Voxels) {
-        let (site, window, inside) = (self.site, voxels.window, self.nature.inside);
+        let (neighbourhood, window, inside) =
+            (self.neighbourhood, voxels.window, self.traits.inside);
         if inside.filling == Filling::Open {
-            let wet = self.nature.block.is_wet();
+            let wet = self.traits.block.is_wet();
             let column = std::array::from_fn(|y| self.medium(wet, y));
             return window.columns().for_each(|(x, z)| *voxels.column(x, z) = column);
         }
         let grain = Cloud::new(window, |point| {
-            0.6 * site.noise(WEAR, 2, point) + 0.4 * site.noise(WEAR, 8, point)
+            0.6 * neighbourhood.noise(WEAR, 2, point) + 0.4 * neighbourhood.noise(WEAR, 8, point)
         });
         let hollows = (inside.room > 0.0).then(|| match inside.hollows {
             Hollows::Tunnels => Cloud::new(window, |point| self.tunnel_noise(point)),
@@ -156,8 +169,8 @@ impl<'a> Body<'a> {
         for (x, z) in window.columns() {
             let point = Vec2::new(x as f32, z as f32) + 0.5;
             let (column, grain) = (voxels.column(x, z), grain.column(x, z));
-            let bits = column_bits(site.seed(MIDDLE), x, z);
-            let ground = site.is_open(IVec3::Y).then(|| self.ground(point));
+            let bits = column_bits(neighbourhood.seed(MIDDLE), x, z);
+            let ground = neighbourhood.is_open(IVec3::Y).then(|| self.ground(point));
             self.lay(column, point, ground, &grain);
             if let Some(hollows) = &hollows {
                 self.hollow_out(column, point, &hollows.column(x, z), bits);
@@ -168,16 +181,17 @@ impl<'a> Body<'a> {
 
     /// What lies at a height where the block does not: water beside water, or else air.
     fn medium(&self, beside_water: bool, y: usize) -> BlockId {
-        let flooded = self.site.block(IVec3::Y).is_wet() || beside_water && (y as f32) < WATERLINE;
+        let flooded =
+            self.neighbourhood.block(IVec3::Y).is_wet() || beside_water && (y as f32) < WATERLINE;
         if flooded { BlockId::WATER } else { BlockId::AIR }
     }
 
     /// Fills a column from bottom to top with what the block is made of.
     fn lay(&self, column: &mut Column, point: Vec2, ground: Option<f32>, grain: &[f32; 32]) {
-        let Nature { block, accent, inside } = self.nature;
+        let BlockTraits { block, accent, inside } = self.traits;
         let stratum =
             |number: usize| inside.strata.get(number % inside.strata.len().max(1)).copied();
-        let warp = self.site.flat_noise(BANDS, 2, point);
+        let warp = self.neighbourhood.flat_noise(BANDS, 2, point);
         match inside.filling {
             Filling::Wood => {
                 let radius = point.distance(Vec2::splat(SIDE / 2.0)) + 2.5 * warp;
@@ -212,7 +226,9 @@ impl<'a> Body<'a> {
     /// Where two fields both cross their middle. It grows towards the tunnel's axis.
     fn tunnel_noise(&self, point: Vec3) -> f32 {
         let field = |layer| {
-            0.65 * self.site.noise(layer, 1, point) + 0.35 * self.site.noise(layer, 2, point) - 0.5
+            0.65 * self.neighbourhood.noise(layer, 1, point)
+                + 0.35 * self.neighbourhood.noise(layer, 2, point)
+                - 0.5
         };
         1.0 - Vec2::new(field(HOLLOW), field(CROSSING)).length()
     }
@@ -221,8 +237,8 @@ impl<'a> Body<'a> {
     fn hall_depth(&self, point: Vec3) -> f32 {
         let offset = point - self.centre();
         let leads_on = |step: &IVec3| {
-            let next = self.site.block(*step);
-            next == self.nature.block || !next.is_opaque() && !next.is_wet()
+            let next = self.neighbourhood.block(*step);
+            next == self.traits.block || !next.is_opaque() && !next.is_wet()
         };
         let door = |step: IVec3| {
             let along = offset.dot(step.as_vec3()).max(0.0);
@@ -233,7 +249,7 @@ impl<'a> Body<'a> {
     }
 
     fn hollow_out(&self, column: &mut Column, point: Vec2, noise: &[f32; 32], bits: u64) {
-        let (site, inside) = (self.site, self.nature.inside);
+        let (neighbourhood, inside) = (self.neighbourhood, self.traits.inside);
         let spike = share(bits);
         let (threshold, taper) = match inside.hollows {
             Hollows::Caverns => (self.cavern_threshold() + 0.07 * ramp(0.972, 1.0, spike), 0.25),
@@ -243,11 +259,11 @@ impl<'a> Body<'a> {
         // Hollows close before they reach water, or a block that they would not go on through.
         let beside = self.closed.distance(point).min(self.wet.distance(point) - inside.wear);
         let stops = |step: IVec3| {
-            let next = site.block(step);
-            next.is_wet() || next.is_opaque() && next != self.nature.block
+            let next = neighbourhood.block(step);
+            next.is_wet() || next.is_opaque() && next != self.traits.block
         };
         let floor = if stops(IVec3::NEG_Y) { 0.0 } else { -REACH };
-        let drowned = if site.block(IVec3::Y).is_wet() { inside.valleys } else { 0.0 };
+        let drowned = if neighbourhood.block(IVec3::Y).is_wet() { inside.valleys } else { 0.0 };
         let roof = if stops(IVec3::Y) { SIDE - 1.0 - drowned } else { SIDE + REACH };
         for (y, voxel) in column.iter_mut().enumerate() {
             let wall = beside.min(y as f32 - floor).min(roof - y as f32);
@@ -280,11 +296,12 @@ impl<'a> Body<'a> {
         grain: &[f32; 32],
         bits: u64,
     ) {
-        let (site, inside) = (self.site, self.nature.inside);
+        let (neighbourhood, inside) = (self.neighbourhood, self.traits.inside);
         let (to_side, by_water) =
             (self.open.distance(point), self.wet.distance(point) <= inside.wear);
-        let furrow = (inside.filling == Filling::Wood).then(|| site.flat_noise(WEAR, 16, point));
-        let hangs = site.is_open(IVec3::NEG_Y);
+        let furrow =
+            (inside.filling == Filling::Wood).then(|| neighbourhood.flat_noise(WEAR, 16, point));
+        let hangs = neighbourhood.is_open(IVec3::NEG_Y);
         let top = ground.map_or(column.len(), |ground| ground as usize);
         if to_side < inside.wear || hangs {
             for (y, voxel) in column.iter_mut().enumerate() {
@@ -304,7 +321,7 @@ impl<'a> Body<'a> {
         let pond = self.pond_level() as usize;
         if let Some(liquid) = inside.ponds.filter(|_| top < pond && column[top] == BlockId::AIR) {
             column[top..pond].fill(liquid);
-            column[top - 1] = inside.carpet.unwrap_or(self.nature.accent);
+            column[top - 1] = inside.carpet.unwrap_or(self.traits.accent);
         } else if let Some(herb) = self.herb(share(bits.rotate_left(13)), bits)
             && herb.is_wet() == column[top].is_wet()
         {
@@ -315,7 +332,7 @@ impl<'a> Body<'a> {
     /// The first herb is as common as all the others together.
     fn herb(&self, luck: f32, bits: u64) -> Option<BlockId> {
         const COVER: f32 = 0.14;
-        let herbs = &self.nature.inside.herbs;
+        let herbs = &self.traits.inside.herbs;
         let choice = (bits as usize >> 1 & 0xFFF) % herbs.len().max(1) * (bits as usize & 1);
         let stands = |herb: &BlockId| herb.kind() <= BlockKind::SeaPlant;
         herbs.get(choice).copied().filter(|herb| luck < COVER && stands(herb))

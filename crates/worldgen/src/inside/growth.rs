@@ -9,10 +9,10 @@ use rand_pcg::Pcg64Mcg;
 
 use super::body::{Body, WATERLINE};
 use super::brush::Voxels;
+use super::neighbourhood::{BESIDE, Neighbourhood, REACH, SIDE, cells};
 use super::settings::{Filling, Growth, Root, Shape};
 use super::shapes::{Sprout, direction};
-use super::site::{BESIDE, REACH, SIDE, Site, cells};
-use super::{Insides, Nature};
+use super::{BlockTraits, Insides};
 use crate::curves::ramp;
 use crate::seed::Layer;
 
@@ -23,36 +23,36 @@ const WOODS: u64 = 8;
 /// How far anything spreads sideways from its root, or sinks under it.
 const SPREAD: f32 = REACH - 3.0;
 
-/// One block of a site, as a place where things grow.
-struct Plot<'a> {
+/// One block of a neighbourhood, as a place where things grow.
+struct HostBlock<'a> {
     insides: &'a Insides,
-    site: &'a Site,
+    neighbourhood: &'a Neighbourhood,
     cell: IVec3,
-    nature: Nature<'a>,
+    traits: BlockTraits<'a>,
 }
 
-/// Adds everything that grows in the middle block of `site` or reaches into it.
-pub(super) fn grow(insides: &Insides, site: &Site, voxels: &mut Voxels) {
+/// Adds everything that grows in the middle block of `neighbourhood` or reaches into it.
+pub(super) fn grow(insides: &Insides, neighbourhood: &Neighbourhood, voxels: &mut Voxels) {
     for cell in cells(1) {
-        let Some(nature) = insides.nature(site.block(cell)) else { continue };
-        let plot = Plot { insides, site, cell, nature };
-        for (number, growth) in nature.inside.growths.iter().enumerate() {
-            plot.sow(growth, GROWTHS.numbered(number as u64), voxels);
+        let Some(traits) = insides.traits(neighbourhood.block(cell)) else { continue };
+        let host = HostBlock { insides, neighbourhood, cell, traits };
+        for (number, growth) in traits.inside.growths.iter().enumerate() {
+            host.sow(growth, GROWTHS.numbered(number as u64), voxels);
         }
     }
 }
 
-impl Plot<'_> {
+impl HostBlock<'_> {
     fn corner(&self) -> Vec3 {
         self.cell.as_vec3() * SIDE
     }
 
     fn sow(&self, growth: &Growth, layer: Layer, voxels: &mut Voxels) {
         let Some(ground) = self.ground(growth.root) else { return };
-        let seed = self.site.seed(self.cell);
+        let seed = self.neighbourhood.seed(self.cell);
         let count = (growth.count + seed.stream(layer).random::<f32>()) as u64;
         if growth.shape == Shape::Bough && self.cell == IVec3::ZERO {
-            self.branch(growth.stem.unwrap_or(self.nature.accent), voxels);
+            self.branch(growth.stem.unwrap_or(self.traits.accent), voxels);
         }
         for number in 0..count {
             let mut random = seed.stream(layer.numbered(number));
@@ -72,7 +72,7 @@ impl Plot<'_> {
             }
             let Some(brush) = voxels.brush(min, max) else { continue };
             let crown = self.crown(growth, root, &mut random);
-            let stem = growth.stem.unwrap_or(self.nature.accent);
+            let stem = growth.stem.unwrap_or(self.traits.accent);
             let size = growth.size * random.random_range(0.55..1.0);
             let hub = self.hub(self.cell);
             Sprout { brush, random, root, up, hub, size, stem, crown }.draw(growth.shape);
@@ -81,18 +81,18 @@ impl Plot<'_> {
 
     /// The body that things with this root stand on, if any of them can reach the middle block.
     fn ground(&self, root: Root) -> Option<Body<'_>> {
-        let (site, cell) = (self.site, self.cell);
+        let (neighbourhood, cell) = (self.neighbourhood, self.cell);
         let (above, below) = (cell + IVec3::Y, cell - IVec3::Y);
         let grows = match root {
-            Root::Top => cell.y < 1 && site.block(above).kind() <= BlockKind::Plant,
-            Root::Afloat => cell.y < 1 && site.block(above) == BlockId::AIR,
-            Root::Floor => cell.y > -1 && !site.is_open(below),
+            Root::Top => cell.y < 1 && neighbourhood.block(above).kind() <= BlockKind::Plant,
+            Root::Afloat => cell.y < 1 && neighbourhood.block(above) == BlockId::AIR,
+            Root::Floor => cell.y > -1 && !neighbourhood.is_open(below),
             Root::Vault => cell == IVec3::ZERO,
             Root::Wall | Root::Within => true,
         };
         let cell = if root == Root::Floor { below } else { cell };
-        let nature = self.insides.nature(site.block(cell)).filter(|_| grows)?;
-        Some(Body::new(self.insides, site, cell, nature))
+        let traits = self.insides.traits(neighbourhood.block(cell)).filter(|_| grows)?;
+        Some(Body::new(self.insides, neighbourhood, cell, traits))
     }
 
     /// Where one growth starts and the way that it points, given a spot within the block.
@@ -103,7 +103,7 @@ impl Plot<'_> {
         spot: Vec3,
         random: &mut Pcg64Mcg,
     ) -> Option<(Vec3, Vec3)> {
-        let (site, corner) = (self.site, self.corner());
+        let (neighbourhood, corner) = (self.neighbourhood, self.corner());
         let point = (corner + spot).floor() + 0.5;
         let is_near = |point: Vec2| (point - SIDE / 2.0).abs().max_element() < SIDE / 2.0 + SPREAD;
         match growth.root {
@@ -112,7 +112,7 @@ impl Plot<'_> {
                     return None;
                 }
                 let is_tree = matches!(growth.shape, Shape::Tree | Shape::Pine);
-                let wooded = ramp(0.3, 0.62, site.flat_noise(WOODS, 1, point.xz()));
+                let wooded = ramp(0.3, 0.62, neighbourhood.flat_noise(WOODS, 1, point.xz()));
                 if is_tree && random.random::<f32>() > wooded + 0.06 {
                     return None;
                 }
@@ -125,10 +125,11 @@ impl Plot<'_> {
             Root::Wall => {
                 let step = *BESIDE.choose(random)?;
                 let (next, out) = (self.cell + step, step.as_vec3());
-                let face = ground.centre() + out * (SIDE / 2.0 - self.nature.inside.wear / 2.0);
+                let face = ground.centre() + out * (SIDE / 2.0 - self.traits.inside.wear / 2.0);
                 let root = Vec3::select(step.cmpeq(IVec3::ZERO), point, face);
-                let is_bare = next.abs().max_element() <= 1 && site.block(next) == BlockId::AIR;
-                (is_bare && spot.y < SIDE - self.nature.inside.valleys - 2.0).then_some((root, out))
+                let is_bare =
+                    next.abs().max_element() <= 1 && neighbourhood.block(next) == BlockId::AIR;
+                (is_bare && spot.y < SIDE - self.traits.inside.valleys - 2.0).then_some((root, out))
             }
             Root::Vault => {
                 let out = direction(random);
@@ -142,10 +143,10 @@ impl Plot<'_> {
     }
 
     fn crown(&self, growth: &Growth, root: Vec3, random: &mut Pcg64Mcg) -> BlockId {
-        let Nature { block, accent, inside } = self.nature;
+        let BlockTraits { block, accent, inside } = self.traits;
         let mut choice: f32 = random.random();
         if growth.shape == Shape::Tree {
-            let stand = ramp(0.2, 0.8, self.site.flat_noise(WOODS + 1, 1, root.xz()));
+            let stand = ramp(0.2, 0.8, self.neighbourhood.flat_noise(WOODS + 1, 1, root.xz()));
             choice = 0.7 * stand + 0.3 * choice;
         }
         let is_cube = block.kind() >= BlockKind::Leaves && inside.filling != Filling::Ore;
@@ -155,7 +156,7 @@ impl Plot<'_> {
 
     /// Where the branches of a block of leaves meet.
     fn hub(&self, cell: IVec3) -> Vec3 {
-        let mut random = self.site.seed(cell).stream(HUB);
+        let mut random = self.neighbourhood.seed(cell).stream(HUB);
         let offset = Vec3::from([(); 3].map(|()| random.random_range(10..22) as f32));
         cell.as_vec3() * SIDE + offset
     }
@@ -165,10 +166,11 @@ impl Plot<'_> {
         let Some(mut brush) = voxels.brush(Vec3::ZERO, Vec3::splat(SIDE)) else { return };
         let hub = self.hub(self.cell);
         for next in BESIDE.into_iter().chain([IVec3::Y, IVec3::NEG_Y]) {
-            let block = self.site.block(next);
-            let shared = self.site.seed(next).0.wrapping_add(self.site.seed(self.cell).0);
+            let block = self.neighbourhood.block(next);
+            let shared =
+                self.neighbourhood.seed(next).0.wrapping_add(self.neighbourhood.seed(self.cell).0);
             let is_wood =
-                self.insides.nature(block).is_some_and(|it| it.inside.filling == Filling::Wood);
+                self.insides.traits(block).is_some_and(|it| it.inside.filling == Filling::Wood);
             if is_wood {
                 brush.rod([hub, self.hub(next)], [1.8, 5.0], wood);
             } else if block.kind() == BlockKind::Leaves

@@ -9,9 +9,9 @@
 pub(crate) mod body;
 pub(crate) mod brush;
 mod growth;
+pub(crate) mod neighbourhood;
 mod settings;
 mod shapes;
-pub(crate) mod site;
 #[cfg(test)]
 mod tests;
 
@@ -19,8 +19,8 @@ use blockpath_voxel::{BlockId, BlockKind, Chunk};
 
 use self::body::Body;
 use self::brush::{Voxels, Window};
+use self::neighbourhood::Neighbourhood;
 pub use self::settings::{Filling, Growth, Hollows, Inside, Member, Relief, Root, Shape};
-use self::site::Site;
 use crate::settings::Named;
 
 /// The recipe's insides, by block.
@@ -32,7 +32,7 @@ pub(crate) struct Insides {
 
 /// What one block is like inside.
 #[derive(Clone, Copy)]
-struct Nature<'a> {
+struct BlockTraits<'a> {
     block: BlockId,
     accent: BlockId,
     inside: &'a Inside,
@@ -53,21 +53,21 @@ impl Insides {
         Self { rows: rows.clone(), by_block: BlockId::all().map(place).collect() }
     }
 
-    fn nature(&self, block: BlockId) -> Option<Nature<'_>> {
+    fn traits(&self, block: BlockId) -> Option<BlockTraits<'_>> {
         let (row, accent) = self.by_block[block.index()]?;
-        Some(Nature { block, accent, inside: &self.rows[row] })
+        Some(BlockTraits { block, accent, inside: &self.rows[row] })
     }
 
-    /// The inside of the block in the middle of `site`. Only the columns of `window` are right.
-    pub fn generate(&self, site: &Site, window: Window) -> Chunk {
-        if site.blocks.iter().all(|&block| block == BlockId::AIR) {
+    /// The inside of the block in the middle. Only the columns of `window` are right.
+    pub fn generate(&self, neighbourhood: &Neighbourhood, window: Window) -> Chunk {
+        if neighbourhood.blocks.iter().all(|&block| block == BlockId::AIR) {
             return Chunk::Uniform(BlockId::AIR);
         }
-        let mut voxels = Voxels::new(window, site.block(site::MIDDLE));
-        if let Some(nature) = self.nature(site.block(site::MIDDLE)) {
-            Body::new(self, site, site::MIDDLE, nature).fill(&mut voxels);
+        let mut voxels = Voxels::new(window, neighbourhood.block(neighbourhood::MIDDLE));
+        if let Some(traits) = self.traits(neighbourhood.block(neighbourhood::MIDDLE)) {
+            Body::new(self, neighbourhood, neighbourhood::MIDDLE, traits).fill(&mut voxels);
         }
-        growth::grow(self, site, &mut voxels);
+        growth::grow(self, neighbourhood, &mut voxels);
         voxels.into_chunk()
     }
 }

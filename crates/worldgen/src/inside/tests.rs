@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::site::{MIDDLE, cells, index};
+use super::neighbourhood::{MIDDLE, cells, index};
 use super::*;
 use crate::recipe::Recipe;
 use crate::seed::{PathSeed, mix};
@@ -14,11 +14,11 @@ fn named(name: &str) -> BlockId {
     name.parse().unwrap()
 }
 
-/// The site round `centre` in an endless field of blocks.
-fn site(centre: IVec3, seed: u64, block: impl Fn(IVec3) -> BlockId) -> Site {
+/// The neighbourhood round `centre` in an endless field of blocks.
+fn neighbourhood(centre: IVec3, seed: u64, block: impl Fn(IVec3) -> BlockId) -> Neighbourhood {
     let cells: Vec<IVec3> = cells(1).map(|cell| centre + cell).collect();
     let hash = |cell: IVec3| PathSeed(mix(seed, index(cell, 50) as u64));
-    Site {
+    Neighbourhood {
         blocks: std::array::from_fn(|at| block(cells[at])),
         seeds: std::array::from_fn(|at| hash(cells[at])),
         columns: std::array::from_fn(|at| hash(cells[at].with_y(-50))),
@@ -39,8 +39,8 @@ fn every_block_has_an_inside_that_is_made_of_it_and_differs_by_seed() {
             _ if block.is_wet() => BlockId::WATER,
             _ => BlockId::AIR,
         };
-        let [one, other] =
-            [1, 2].map(|seed| insides.generate(&site(MIDDLE, seed, around), Window::WHOLE));
+        let [one, other] = [1, 2]
+            .map(|seed| insides.generate(&neighbourhood(MIDDLE, seed, around), Window::WHOLE));
         assert_ne!(one, other, "{block:?}");
         let like = if block.is_wet() { BlockId::WATER } else { block };
         let own = voxels(&one).filter(|&voxel| voxel == like).count();
@@ -55,13 +55,14 @@ fn a_window_holds_the_same_columns_as_the_whole_inside() {
     let all: Vec<BlockId> = BlockId::all().collect();
     for &block in &all {
         let choices = [block, block, BlockId::AIR, *all.choose(&mut random).unwrap()];
-        let mut site = site(MIDDLE, random.random(), |_| block);
+        let mut neighbourhood = neighbourhood(MIDDLE, random.random(), |_| block);
         cells(1).filter(|&cell| cell != MIDDLE).for_each(|cell| {
-            site.blocks[index(cell, 1)] = *choices.choose(&mut random).unwrap();
+            neighbourhood.blocks[index(cell, 1)] = *choices.choose(&mut random).unwrap();
         });
         let min = IVec2::new(random.random_range(0..28), random.random_range(0..28));
         let window = Window { min, max: min + 4 };
-        let [part, whole] = [window, Window::WHOLE].map(|window| insides.generate(&site, window));
+        let [part, whole] =
+            [window, Window::WHOLE].map(|window| insides.generate(&neighbourhood, window));
         assert!(
             window.columns().all(|(x, z)| part.column(x, z) == whole.column(x, z)),
             "{block:?}"
@@ -75,14 +76,17 @@ fn neighbours_agree_on_the_ground_and_trees_cross_their_border() {
     let field = |cell: IVec3| if cell.y > 0 { BlockId::AIR } else { named("grass") };
     let (mut touching, mut continued) = (0, 0);
     for seed in 0..30 {
-        let sites = [MIDDLE, IVec3::X].map(|centre| site(centre, seed, field));
-        let nature = insides.nature(named("grass")).unwrap();
-        let [west, east] = sites.each_ref().map(|site| Body::new(&insides, site, MIDDLE, nature));
+        let sites = [MIDDLE, IVec3::X].map(|centre| neighbourhood(centre, seed, field));
+        let traits = insides.traits(named("grass")).unwrap();
+        let [west, east] = sites
+            .each_ref()
+            .map(|neighbourhood| Body::new(&insides, neighbourhood, MIDDLE, traits));
         for (x, z) in Window::WHOLE.columns() {
             let point = Vec2::new(x as f32 + 16.5, z as f32 + 0.5);
             assert_eq!(west.ground(point), east.ground(point - Vec2::X * 32.0));
         }
-        let [west, east] = sites.map(|site| insides.generate(&site, Window::WHOLE));
+        let [west, east] =
+            sites.map(|neighbourhood| insides.generate(&neighbourhood, Window::WHOLE));
         for (one, other) in
             (0..32).flat_map(|z| west.column(31, z).into_iter().zip(east.column(0, z)))
         {
@@ -110,12 +114,13 @@ fn extreme_settings_generate_among_any_neighbours() {
         });
         let insides = Insides::new(&rows);
         for _ in 0..25 {
-            let mut site = site(MIDDLE, random.random(), |_| BlockId::AIR);
+            let mut neighbourhood = neighbourhood(MIDDLE, random.random(), |_| BlockId::AIR);
             let choices = [*all.choose(&mut random).unwrap(), BlockId::AIR, BlockId::WATER];
-            site.blocks.fill_with(|| *choices.choose(&mut random).unwrap());
-            site.blocks[index(MIDDLE, 1)] = choices[0];
+            neighbourhood.blocks.fill_with(|| *choices.choose(&mut random).unwrap());
+            neighbourhood.blocks[index(MIDDLE, 1)] = choices[0];
             let window = Window { min: IVec2::new(27, 0), max: IVec2::new(31, 4) };
-            let [part, whole] = [window, Window::WHOLE].map(|it| insides.generate(&site, it));
+            let [part, whole] =
+                [window, Window::WHOLE].map(|it| insides.generate(&neighbourhood, it));
             assert!(window.columns().all(|(x, z)| part.column(x, z) == whole.column(x, z)));
         }
     }

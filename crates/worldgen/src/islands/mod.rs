@@ -15,7 +15,7 @@
 //! # Ok::<(), blockpath_worldgen::recipe::RecipeError>(())
 //! ```
 
-mod chart;
+mod archipelago;
 mod coast;
 mod distance;
 mod grid;
@@ -27,9 +27,9 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use archipelago::{Archipelago, OPEN_SEA};
+pub use archipelago::{CELL, SIDE, Stages};
 use blockpath_voxel::{ColumnPos, Footprint, Level, REGION_SIDE, RegionPos};
-pub use chart::{CELL, SIDE, Stages};
-use chart::{Chart, OPEN_SEA};
 pub use coast::{Corner, Side, Tile};
 pub use grid::Grid;
 use rand::RngExt;
@@ -93,14 +93,14 @@ impl Islands {
             coastal: [&settings.sea, &settings.shallows, &settings.shore].map(biome),
             inland: settings.inland.iter().map(biome).collect(),
             shores: Cache::with_costs(CACHED_BYTES, |&(_, level)| {
-                chart::side_at(level).pow(2) * size_of::<f32>()
+                archipelago::side_at(level).pow(2) * size_of::<f32>()
             }),
         }
     }
 
     /// The array of a region after each stage.
     pub fn stages(&self, region: RegionPos) -> Stages {
-        self.chart(region).stages()
+        self.archipelago(region).stages()
     }
 
     /// The column at which the first cell of a region's array lies.
@@ -113,7 +113,7 @@ impl Islands {
 
     /// For each column, the region whose islands are nearest, and its distance inland in blocks.
     /// In the open sea it is the column's own region.
-    pub(crate) fn survey(&self, footprint: Footprint) -> Vec<(RegionPos, f32)> {
+    pub(crate) fn shore_distances(&self, footprint: Footprint) -> Vec<(RegionPos, f32)> {
         // From afar, a cell of the array need not be much finer than a column.
         let level = Level(if footprint.level.0 <= 4 { 0 } else { (footprint.level.0 - 3).min(4) });
         let cells_per_block = 1.0 / (CELL * level.stride() as f32);
@@ -140,7 +140,7 @@ impl Islands {
             if columns.is_empty() || rows.is_empty() {
                 continue;
             }
-            let draw = || Arc::new(self.chart(region).shore(level));
+            let draw = || Arc::new(self.archipelago(region).shore(level));
             let shore = self.shores.get_or_make((region, level), draw);
             for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
                 let column = footprint.column(x, z);
@@ -155,10 +155,10 @@ impl Islands {
         nearest
     }
 
-    fn chart(&self, region: RegionPos) -> Chart<'_> {
+    fn archipelago(&self, region: RegionPos) -> Archipelago<'_> {
         let settings = &self.settings;
         let plenty = 2.0 * equalise(self.plenty.roughly_at(region.min_column(), usize::MAX));
         let land_share = settings.land_share * lerp(1.0, plenty, settings.clustering);
-        Chart { settings, seed: self.seeds.region(region), land_share }
+        Archipelago { settings, seed: self.seeds.region(region), land_share }
     }
 }

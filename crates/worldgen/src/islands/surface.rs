@@ -3,8 +3,8 @@
 use blockpath_voxel::{BlockId, Footprint, Rgb};
 
 use super::Islands;
-use super::chart::OPEN_SEA;
-use crate::curves::{ease, lerp, ramp};
+use super::archipelago::OPEN_SEA;
+use crate::curves::{lerp, ramp, smoothstep};
 use crate::field::equalise;
 use crate::ground::{BiomeId, Column, Ground};
 
@@ -21,7 +21,7 @@ impl Islands {
     /// The columns of a footprint.
     pub(crate) fn ground(&self, footprint: Footprint) -> Ground {
         let around = footprint.grown(1);
-        let (inland, ripple) = (self.survey(around), self.ripple.sample(around));
+        let (inland, ripple) = (self.shore_distances(around), self.ripple.sample(around));
         let hills = self.hills.sample(around);
         let heights: Vec<_> =
             (0..around.area()).map(|i| self.height(inland[i].1, ripple[i], hills[i])).collect();
@@ -36,7 +36,7 @@ impl Islands {
                 rainfall: equalise(rainfall[index]),
                 ..Column::default()
             };
-            self.dress(bare, inland[here].1 / widening(ripple[here]), equalise(patches[index]))
+            self.cover(bare, inland[here].1 / widening(ripple[here]), equalise(patches[index]))
         };
         Ground { footprint, columns: footprint.cells().enumerate().map(column).collect() }
     }
@@ -48,7 +48,7 @@ impl Islands {
         let across = inland / widening(ripple);
         if inland < 0.0 {
             let shelf = ramp(0.0, settings.shallows_width, -across);
-            let drop = ease(settings.shallows_width * widening(ripple), OPEN_SEA, -inland);
+            let drop = smoothstep(settings.shallows_width * widening(ripple), OPEN_SEA, -inland);
             let depth = lerp(SHALLOWS_DEPTH * shelf, settings.sea_depth, drop);
             return (sea - depth * (1.0 + 0.12 * ripple)).max(4.0);
         }
@@ -64,7 +64,7 @@ impl Islands {
 
     /// Gives a column its water, biome and cover. `across` is its distance inland, in blocks of a
     /// coast of the usual width.
-    fn dress(&self, mut column: Column, across: f32, patch: f32) -> Column {
+    fn cover(&self, mut column: Column, across: f32, patch: f32) -> Column {
         let (settings, biomes) = (&self.settings, &self.biomes);
         let [sea, shallows, shore] = self.coastal;
         let sea_level = self.elevations.sea_level as u16;
@@ -87,7 +87,8 @@ impl Islands {
             [0, 1].map(|next| biome(self.inland[(between as usize + next).min(last)]));
         let share = between - between as usize as f32;
         column.grass_color = blend(drier.grass_color, wetter.grass_color, share);
-        let offshore = ease(0.6 * settings.shallows_width, 1.6 * settings.shallows_width, -across);
+        let offshore =
+            smoothstep(0.6 * settings.shallows_width, 1.6 * settings.shallows_width, -across);
         column.water_color = blend(biome(shallows).water_color, biome(sea).water_color, offshore);
 
         let cover = &biome(column.biome).cover;

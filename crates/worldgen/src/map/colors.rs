@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::MapLayer;
 use crate::biome::Zone;
 use crate::blocks::FROST;
-use crate::curves::{ramp, saturate};
+use crate::curves::{ramp, soft_clip};
 use crate::ground::{Column, Ground};
 use crate::recipe::Recipe;
 
@@ -97,7 +97,7 @@ impl<'a> Palette<'a> {
         let color = |(index, column): (usize, &Column)| {
             let beside = |index: usize| columns.get(index).unwrap_or(column);
             let rise = |step| beside(index + step).height - beside(index.wrapping_sub(step)).height;
-            let facing = saturate((rise(1) + rise(width)) * steepening);
+            let facing = soft_clip((rise(1) + rise(width)) * steepening);
             let climate = |scale, share| {
                 let is_coast =
                     [1, width].iter().any(|to| is_sea(beside(index + to)) != is_sea(column));

@@ -23,7 +23,7 @@ use crate::cache::Cache;
 use crate::generator::Generator;
 use crate::inside::Insides;
 use crate::inside::brush::Window;
-use crate::inside::site::{Site, cells, index};
+use crate::inside::neighbourhood::{Neighbourhood, cells, index};
 use crate::seed::{PathSeed, Seeds, Stage};
 
 /// The most levels that a player can shrink by.
@@ -301,7 +301,7 @@ impl Nest {
         if blocks == [BlockId::AIR; 27] {
             return Chunk::Uniform(BlockId::AIR);
         }
-        let generate = || self.source.insides.generate(&self.site(chunk, blocks), window);
+        let generate = || self.source.insides.generate(&self.neighbourhood(chunk, blocks), window);
         if window == Window::WHOLE {
             self.source.opened.get_or_make(key, generate)
         } else {
@@ -309,15 +309,17 @@ impl Nest {
         }
     }
 
-    fn site(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Site {
-        let mut site = Site { blocks, seeds: [PathSeed(0); 27], columns: [PathSeed(0); 27] };
+    fn neighbourhood(&self, chunk: ChunkPos, blocks: [BlockId; 27]) -> Neighbourhood {
+        let mut neighbourhood =
+            Neighbourhood { blocks, seeds: [PathSeed(0); 27], columns: [PathSeed(0); 27] };
         for (at, cell) in cells(1).map(|cell| cell.as_i64vec3()).enumerate() {
             let nearby = ChunkPos::new(chunk.x + cell.x, chunk.y + cell.y, chunk.z + cell.z);
             if let Some(lineage) = self.lineage(nearby) {
-                (site.seeds[at], site.columns[at]) = (lineage.full.seed(), lineage.column.seed());
+                (neighbourhood.seeds[at], neighbourhood.columns[at]) =
+                    (lineage.full.seed(), lineage.column.seed());
             }
         }
-        site
+        neighbourhood
     }
 
     /// The parent's blocks within `reach` of the one that `chunk` is the inside of.

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::Nest;
 use crate::geometry::last_column;
 use crate::inside::body::WATERLINE;
-use crate::inside::site::{cells, index};
+use crate::inside::neighbourhood::{cells, index};
 
 /// The box reaches no further than this up and down, in chunks.
 const MOST_RISE: i32 = 4;

@@ -9,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Nest, NoInside};
 use crate::framing::Camera;
-use crate::inside::site::cells;
+use crate::inside::neighbourhood::cells;
 
 /// How many views are compared.
 const CANDIDATES: usize = 700;

@@ -41,10 +41,13 @@ fn seeds_and_blocks_join_up_over_a_carry_of_five_hundred_levels() {
     );
 
     let seeds = Seeds::new(WorldSeed(7), &Recipe::default().seeds, Stage::Land);
-    let site = here.site(ORIGIN, [BlockId::AIR; 27]);
+    let neighbourhood = here.neighbourhood(ORIGIN, [BlockId::AIR; 27]);
     for (at, cell) in cells(1).enumerate() {
         let nearby = |form| seeds.nearby(&path, cell.as_i64vec3().to_array(), form).unwrap();
-        assert_eq!([site.seeds[at], site.columns[at]], [Form::Full, Form::Column].map(nearby));
+        assert_eq!(
+            [neighbourhood.seeds[at], neighbourhood.columns[at]],
+            [Form::Full, Form::Column].map(nearby)
+        );
     }
 }
 

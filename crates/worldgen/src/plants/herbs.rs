@@ -6,7 +6,7 @@ use rand::Rng;
 use super::settings::Herb;
 use super::stand::Groves;
 use super::{Plants, Storey};
-use crate::canvas::{Canvas, Shaft, chunks_under};
+use crate::canvas::{Canvas, CanvasColumn, chunks_under};
 use crate::field::{hash, share};
 use crate::ground::Column;
 use crate::seed::{Layer, scramble};
@@ -34,7 +34,7 @@ impl Plants {
                     if let Some(herb) =
                         self.herb_for(&groves[column.biome.index()], place, column, bits)
                     {
-                        plant(herb, share(scramble(bits)), canvas.shaft(x, z));
+                        plant(herb, share(scramble(bits)), canvas.column(x, z));
                     }
                 }
             }
@@ -69,15 +69,15 @@ impl Plants {
 
 /// Grows a herb to a share of its full height, if its ground is still there and it has room.
 #[inline]
-fn plant(herb: &Herb, growth: f32, mut shaft: Shaft) {
-    let (column, top) = (shaft.ground, shaft.ground.top_y());
-    if shaft.voxel(top).is_none_or(|ground| *ground != column.top) {
+fn plant(herb: &Herb, growth: f32, mut voxels: CanvasColumn) {
+    let (column, top) = (voxels.ground, voxels.ground.top_y());
+    if voxels.voxel(top).is_none_or(|ground| *ground != column.top) {
         return;
     }
     let (mut medium, mut end) = (BlockId::AIR, top + 2 + (growth * herb.height as f32) as i32);
     if herb.block.is_wet() {
         (medium, end) = (BlockId::WATER, end.min(i32::from(column.water) - 1));
     }
-    let open = shaft.span(top + 1..end).iter_mut().take_while(|voxel| **voxel == medium);
+    let open = voxels.span(top + 1..end).iter_mut().take_while(|voxel| **voxel == medium);
     open.for_each(|voxel| *voxel = herb.block);
 }

@@ -18,7 +18,7 @@ mod trees;
 
 use blockpath_voxel::{BlockId, Level, Volume};
 
-use self::model::{LAST_MODEL_LEVEL, Nursery, USUAL_SIZE};
+use self::model::{LAST_MODEL_LEVEL, SpeciesModels, USUAL_SIZE};
 pub use self::settings::{Flora, Form, Growth, Habitat, Herb, PlantSettings, Species};
 use self::stand::{Soils, Stand};
 use self::trees::MOST_LIFT;
@@ -42,7 +42,7 @@ enum Storey {
 /// The plants of one world.
 pub struct Plants {
     seeds: Seeds,
-    nurseries: Vec<Nursery>,
+    models: Vec<SpeciesModels>,
     herbs: Vec<Herb>,
     /// For each biome, the stands of each [`Storey`].
     flora: Vec<[Vec<Stand>; 3]>,
@@ -62,22 +62,22 @@ pub struct Plants {
 impl Plants {
     pub(crate) fn new(context: &Context, settings: &PlantSettings) -> Self {
         let (seeds, elevations) = (context.seeds(Stage::Plants), context.elevations);
-        let nursery = |(name, species)| Nursery::new(species, seeds.field(name));
-        let nurseries: Vec<_> = settings.species.iter().map(nursery).collect();
+        let species_models = |(name, species)| SpeciesModels::new(species, seeds.field(name));
+        let models: Vec<_> = settings.species.iter().map(species_models).collect();
         let herbs: Vec<_> = settings.herbs.iter().map(|(_, herb)| herb.clone()).collect();
         let flora_of = |(biome, _)| settings.flora.get(biome).map(|it| stands(it, settings, seeds));
         let flora: Vec<_> =
             context.biomes.iter().map(|it| flora_of(it).unwrap_or_default()).collect();
         let headroom = |[trees, shrubs, low]: &[Vec<Stand>; 3]| {
-            let tall = trees.iter().chain(shrubs).map(|it| nurseries[it.plant].species.top());
+            let tall = trees.iter().chain(shrubs).map(|it| models[it.plant].species.top());
             let low = low.iter().map(|it| herbs[it.plant].height as i32);
             tall.map(|top| top + MOST_LIFT).chain(low).max().unwrap_or(0)
         };
-        let reach = nurseries.iter().map(|it| it.species.reach() as usize).max().unwrap_or(0);
+        let reach = models.iter().map(|it| it.species.reach() as usize).max().unwrap_or(0);
         Self {
             seeds,
             headroom: flora.iter().map(headroom).collect(),
-            nurseries,
+            models,
             herbs,
             flora,
             reach,

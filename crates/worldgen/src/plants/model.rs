@@ -33,7 +33,7 @@ pub(super) struct Run {
 }
 
 /// The models of one species. Each is drawn when it is first wanted, so a new world starts at once.
-pub(super) struct Nursery {
+pub(super) struct SpeciesModels {
     pub species: Species,
     seed: FieldSeed,
     models: OnceLock<Box<[OnceLock<Model>; MODELS]>>,
@@ -42,7 +42,7 @@ pub(super) struct Nursery {
 /// One plant at each level that shows it.
 type Model = [Vec<Run>; LAST_MODEL_LEVEL.0 as usize + 1];
 
-impl Nursery {
+impl SpeciesModels {
     pub fn new(species: &Species, seed: FieldSeed) -> Self {
         Self { species: species.clone(), seed, models: OnceLock::new() }
     }

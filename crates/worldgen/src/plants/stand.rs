@@ -6,7 +6,7 @@ use super::Plants;
 use super::settings::{Growth, Habitat};
 use crate::blocks::block;
 use crate::curves::{lerp, ramp};
-use crate::field::Drift;
+use crate::field::ValueNoise;
 use crate::ground::Column;
 use crate::seed::FieldSeed;
 use crate::settings::Named;
@@ -41,7 +41,7 @@ pub(super) struct Stand {
 /// A [`Stand`] at one level of detail.
 pub(super) struct Groves {
     pub stand: Stand,
-    patches: Drift,
+    patches: ValueNoise,
 }
 
 /// The blocks that each habitat accepts.
@@ -86,7 +86,7 @@ impl Stand {
 
     pub fn at(&self, level: Level) -> Groves {
         let size = self.grove_size.max(NARROWEST_GROVE * level.stride() as f32);
-        Groves { stand: *self, patches: Drift::new(self.seed, size) }
+        Groves { stand: *self, patches: ValueNoise::new(self.seed, size) }
     }
 }
 

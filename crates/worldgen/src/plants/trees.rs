@@ -14,11 +14,11 @@ use crate::field::share;
 use crate::ground::{BiomeId, Column};
 use crate::seed::{Layer, scramble, step_number};
 
-/// A chunk has this many plots along each side, and each plot one place for a plant.
-const PLOTS: i64 = 5;
-/// The area of a plot, in blocks.
-pub(super) const PLOT_AREA: f32 = (CHUNK_SIDE * CHUNK_SIDE) as f32 / (PLOTS * PLOTS) as f32;
-/// How far a place strays in its plot, in blocks. The rest of the plot keeps trunks apart.
+/// A chunk has this many tiles along each side, and each tile one place for a plant.
+const TILES: i64 = 5;
+/// The area of a tile, in blocks.
+pub(super) const TILE_AREA: f32 = (CHUNK_SIDE * CHUNK_SIDE) as f32 / (TILES * TILES) as f32;
+/// How far a place strays in its tile, in blocks. The rest of the tile keeps trunks apart.
 const STRAY: f32 = 5.0;
 /// The most blocks by which one tree's trunk is longer than its model's.
 pub(super) const MOST_LIFT: i32 = 2;
@@ -84,11 +84,11 @@ impl Plants {
         let around = footprint.grown(self.margin(level));
         for chunk in chunks_under(around) {
             let mut random = self.seeds.column(chunk).stream(layer);
-            for plot in 0..PLOTS * PLOTS {
+            for tile in 0..TILES * TILES {
                 let bits = random.next_u64();
                 let offset =
-                    |plot: i64, bits: u64| plot * CHUNK_SIDE / PLOTS + (share(bits) * STRAY) as i64;
-                let (x, z) = (offset(plot % PLOTS, bits), offset(plot / PLOTS, bits >> 16));
+                    |tile: i64, bits: u64| tile * CHUNK_SIDE / TILES + (share(bits) * STRAY) as i64;
+                let (x, z) = (offset(tile % TILES, bits), offset(tile / TILES, bits >> 16));
                 let place = chunk.min_block().column().offset(x, z);
                 let Some((x, z)) = ground.footprint.locate(place) else { continue };
                 let column = ground.column(x, z);
@@ -117,8 +117,8 @@ impl Plants {
         site: &Column,
         canvas: &mut Canvas,
     ) {
-        let (nursery, footprint) = (&self.nurseries[kind], canvas.footprint());
-        let (species, level) = (&nursery.species, footprint.level);
+        let (species_models, footprint) = (&self.models[kind], canvas.footprint());
+        let (species, level) = (&species_models.species, footprint.level);
         let reach = i64::from(species.reach()) + level.stride() - 1;
         let reaches =
             |blocks: Range<i64>, at| (blocks.start - reach..blocks.end + reach).contains(&at);
@@ -129,32 +129,32 @@ impl Plants {
             return;
         }
         let (root, submerged) = (site.ground_voxels(level), species.habitat == Habitat::Seabed);
-        let runs = plant.runs(species, nursery.model(plant.model, level), level);
+        let runs = plant.runs(species, species_models.model(plant.model, level), level);
         for ((x, z), heights, block) in runs {
-            let Some(mut shaft) = canvas.at(place.offset(x << level.0, z << level.0)) else {
+            let Some(mut voxels) = canvas.at(place.offset(x << level.0, z << level.0)) else {
                 continue;
             };
             let (mut low, high) = (root + heights.start, root + heights.end);
             if !block.is_opaque() {
                 let medium = if block.is_wet() { BlockId::WATER } else { BlockId::AIR };
-                shaft.paint(low..high, block, |old| old == medium);
+                voxels.paint(low..high, block, |old| old == medium);
                 continue;
             }
             if heights.start == 0 {
                 // A foot reaches down to its own ground, and grass dies under it.
-                let ground = shaft.ground.ground_voxels(level);
+                let ground = voxels.ground.ground_voxels(level);
                 low = low.min(ground);
                 if high > ground {
-                    shaft.paint(ground - 1..ground, self.dirt, |old| old == self.grass);
+                    voxels.paint(ground - 1..ground, self.dirt, |old| old == self.grass);
                 }
             }
             if submerged {
                 // The top block of water stays, so that the surface is unbroken.
-                let surface = shaft.ground.water_voxels(level) - 1;
-                shaft.paint(low..high.min(surface), block, BlockId::is_wet);
+                let surface = voxels.ground.water_voxels(level) - 1;
+                voxels.paint(low..high.min(surface), block, BlockId::is_wet);
             } else {
-                shaft.paint(low..high, block, |old| !old.is_opaque());
-                shaft.paint(low - 1..low, self.dirt, |old| old == self.grass);
+                voxels.paint(low..high, block, |old| !old.is_opaque());
+                voxels.paint(low - 1..low, self.dirt, |old| old == self.grass);
             }
         }
     }
@@ -170,7 +170,7 @@ impl Plants {
         mut put: impl FnMut(BlockPos, BlockId),
     ) -> bool {
         let is_tree = |kind: &usize| {
-            let species = &self.nurseries[*kind].species;
+            let species = &self.models[*kind].species;
             species.leaves.kind() == BlockKind::Leaves && species.habitat != Habitat::Snow
         };
         let stands =
@@ -180,11 +180,11 @@ impl Plants {
         let layer = SAPLINGS.numbered(step_number(root.local()));
         let bits = self.seeds.chunk(root.chunk()).stream(layer).next_u64();
         let lot = share(bits) * shares.clone().map(|(_, share)| share).sum::<f32>();
-        let fallback = || (0..self.nurseries.len()).find(is_tree);
+        let fallback = || (0..self.models.len()).find(is_tree);
         let Some(kind) = draw_lot(shares, lot).or_else(fallback) else { return false };
-        let (nursery, plant) = (&self.nurseries[kind], Individual::new(scramble(bits), 1.0));
-        let model = nursery.model(plant.model, Level::BLOCKS);
-        for ((x, z), heights, block) in plant.runs(&nursery.species, model, Level::BLOCKS) {
+        let (species_models, plant) = (&self.models[kind], Individual::new(scramble(bits), 1.0));
+        let model = species_models.model(plant.model, Level::BLOCKS);
+        for ((x, z), heights, block) in plant.runs(&species_models.species, model, Level::BLOCKS) {
             heights.for_each(|y| put(root.offset(x, y.into(), z), block));
         }
         true

@@ -62,17 +62,17 @@ fn write_all<T>(
 /// The settings of a group, each under its help and range, as lines one level deep. A list or
 /// table explains its first item.
 pub(super) fn commented(group: Entry<'_>) -> String {
-    let mut page = Page { text: String::new(), depth: 1 };
-    page.children(group, true);
-    page.text
+    let mut writer = CommentedWriter { text: String::new(), depth: 1 };
+    writer.children(group, true);
+    writer.text
 }
 
-struct Page {
+struct CommentedWriter {
     text: String,
     depth: usize,
 }
 
-impl Page {
+impl CommentedWriter {
     fn line(&mut self, line: &str) {
         self.text.extend([&INDENT.repeat(self.depth), line, "\n"]);
     }

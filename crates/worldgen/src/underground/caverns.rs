@@ -2,7 +2,7 @@
 
 use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 
-use super::floors::{Blend, Mine, Pit};
+use super::floors::{Blend, DeepCanvas, DeepColumn};
 use super::limits::LOWEST_CAVE;
 use super::settings::UndergroundSettings;
 use crate::blocks::block;
@@ -75,20 +75,20 @@ impl Caverns {
     }
 
     /// Hollows every floor of caverns.
-    pub fn carve(&self, mine: &mut Mine) {
-        let footprint = mine.canvas.footprint();
+    pub fn carve(&self, deep: &mut DeepCanvas) {
+        let footprint = deep.canvas.footprint();
         let [first, second, roughs] = self.fields.each_ref().map(|field| field.sample(footprint));
         let mut halls = Blend::new(first, second);
-        let (mut level, top) = (FIRST_FLOOR, mine.highest_roof());
+        let (mut level, top) = (FIRST_FLOOR, deep.highest_roof());
         while level < top {
             for (index, &hall) in
                 halls.values.iter().enumerate().filter(|it| *it.1 > self.threshold)
             {
                 // Halls close up as they near the crust, so that it never cuts one off flat.
-                let room = (mine.roofs[index] as f32 - level) / (VAULT + 4.0);
+                let room = (deep.roofs[index] as f32 - level) / (VAULT + 4.0);
                 if room > 0.0 {
                     let size = (3.0 * (hall - self.threshold)).sqrt().min(room).min(1.0);
-                    self.carve_hall(&mut mine.pit(index), level, size, roughs[index]);
+                    self.carve_hall(&mut deep.column(index), level, size, roughs[index]);
                 }
             }
             halls.turn();
@@ -96,8 +96,8 @@ impl Caverns {
         }
     }
 
-    fn carve_hall(&self, pit: &mut Pit, level: f32, size: f32, rough: f32) {
-        let place = pit.place;
+    fn carve_hall(&self, column: &mut DeepColumn, level: f32, size: f32, rough: f32) {
+        let place = column.place;
         let seed = mix(self.seed, level as u64);
         let floor = level - size * BASIN * (0.7 + 0.5 * rough);
         let vault = level + size * VAULT * (0.85 + 0.3 * rough);
@@ -108,31 +108,35 @@ impl Caverns {
         let hanging = Cone::at(seed ^ 1, place, SPIKE_SQUARE, 2.7);
         let standing = Cone::at(seed ^ 2, place.offset(3, 5), SPIKE_SQUARE, 2.3);
         let rise = room * 0.5 * (standing.length() - 0.3 * standing.nearness).max(0.0);
-        let hall = (floor as i32).max(LOWEST_CAVE)..(vault as i32).min(pit.roof);
-        let mut is_rock = |y| pit.shaft.voxel(y).is_some_and(|it| it.kind() == BlockKind::Solid);
+        let hall = (floor as i32).max(LOWEST_CAVE)..(vault as i32).min(column.roof);
+        let mut is_rock =
+            |y| column.voxels.voxel(y).is_some_and(|it| it.kind() == BlockKind::Solid);
         if !is_rock(hall.start - 1) || !is_rock(hall.end) {
-            return pit.hollow(hall);
+            return column.hollow(hall);
         }
         let low = ((floor + flare + rise) as i32).max(hall.start);
         let high = ((vault - flare - room * 0.5 * hanging.length()) as i32).min(hall.end);
-        pit.shaft.span(hall).fill(self.dripstone);
-        pit.hollow(low..high);
+        column.voxels.span(hall).fill(self.dripstone);
+        column.hollow(low..high);
         if high - low < 4 {
             return;
         }
         let glows = |cone: &Cone| cone.nearness > 0.6 && share(cone.bits >> 16) < self.crystals;
         if glows(&hanging) {
-            pit.shaft.span(high..(high + 2).min(pit.roof)).fill(self.crystal);
+            column.voxels.span(high..(high + 2).min(column.roof)).fill(self.crystal);
         }
-        if low <= pit.lava_level {
+        if low <= column.lava_level {
             return;
         }
         if glows(&standing) {
-            pit.shaft.span(low - 1..low + i32::from(standing.nearness == 1.0)).fill(self.crystal);
+            column
+                .voxels
+                .span(low - 1..low + i32::from(standing.nearness == 1.0))
+                .fill(self.crystal);
         } else if rough > 0.1 && low == floor as i32 {
-            pit.shaft.span(low - 1..low).fill(self.moss);
+            column.voxels.span(low - 1..low).fill(self.moss);
             if let Some(&mushroom) = self.mushrooms.get(hash(seed, place) as usize % 32) {
-                pit.shaft.span(low..low + 1).fill(mushroom);
+                column.voxels.span(low..low + 1).fill(mushroom);
             }
         }
     }

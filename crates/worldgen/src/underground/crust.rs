@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use blockpath_voxel::{BlockId, ColumnPos, REGION_SIDE, Underground};
 
-use super::limits::{LOWEST_CAVE, SEAL, Survey, UNDERCUT};
+use super::limits::{CaveLimits, LOWEST_CAVE, SEAL, UNDERCUT};
 use super::settings::UndergroundSettings;
 use super::tunnel::{tunnel_heights, tunnel_radius, tunnel_vault};
-use crate::canvas::{Canvas, Shaft};
+use crate::canvas::{Canvas, CanvasColumn};
 use crate::curves::lerp;
-use crate::field::{Drift, Field};
+use crate::field::{Field, ValueNoise};
 use crate::ground::Column;
 use crate::seed::Seeds;
 
@@ -31,7 +31,7 @@ const TUNNEL_SWING: f32 = 44.0;
 pub(super) struct Crust {
     winding: Field,
     dip: Field,
-    ledges: Drift,
+    ledges: ValueNoise,
     width: f32,
     usual_depth: f32,
     overhangs: f32,
@@ -43,7 +43,7 @@ impl Crust {
         Self {
             winding: Field::new(&settings.winding, seeds.field("upper_tunnels")),
             dip: Field::new(&settings.winding.scaled(1.2), seeds.field("upper_tunnel_dip")),
-            ledges: Drift::new(seeds.field("ledges"), LEDGE_SIZE),
+            ledges: ValueNoise::new(seeds.field("ledges"), LEDGE_SIZE),
             width: 1.2 * settings.tunnels,
             usual_depth: lerp(TUNNEL_DEPTHS[0], TUNNEL_DEPTHS[1], settings.entrances),
             overhangs: settings.overhangs,
@@ -52,32 +52,37 @@ impl Crust {
     }
 
     /// Carves the canvas, and tells for each column of its ground whether the top may be gone.
-    pub fn carve(&self, canvas: &mut Canvas, survey: &Survey, wanted: Underground) -> Vec<bool> {
+    pub fn carve(
+        &self,
+        canvas: &mut Canvas,
+        limits: &CaveLimits,
+        wanted: Underground,
+    ) -> Vec<bool> {
         let (ground, footprint) = (canvas.ground, canvas.footprint());
         let [winding, dip] = [&self.winding, &self.dip].map(|it| it.sample(ground.footprint));
         let tunnel = |index: usize| self.tunnel(&ground.columns[index], winding[index], dip[index]);
         for (x, z) in footprint.cells() {
             let index = canvas.index(x, z);
-            let (tunnel, foot) = (tunnel(index), i32::from(survey.lowest[index]));
+            let (tunnel, foot) = (tunnel(index), i32::from(limits.lowest[index]));
             let is_cliff = ground.columns[index].top_y() - foot >= CLIFF_DROP;
             if tunnel.is_none() && !is_cliff {
                 continue;
             }
-            let mut shaft = canvas.shaft(x, z);
+            let mut voxels = canvas.column(x, z);
             // Staying above the lava keeps its surface level.
             let mut lowest = self.lava_level.max(LOWEST_CAVE);
             if wanted == Underground::Shallow {
-                lowest = lowest.max(survey.crust(index));
+                lowest = lowest.max(limits.crust(index));
             }
-            let highest = i32::from(survey.lowest_bed[index]) - SEAL as i32;
-            let cut = |shaft: &mut Shaft, heights: Range<i32>| {
-                shaft.span(heights.start.max(lowest)..heights.end.min(highest)).fill(BlockId::AIR);
+            let highest = i32::from(limits.lowest_bed[index]) - SEAL as i32;
+            let cut = |voxels: &mut CanvasColumn, heights: Range<i32>| {
+                voxels.span(heights.start.max(lowest)..heights.end.min(highest)).fill(BlockId::AIR);
             };
             if let Some(heights) = tunnel {
-                cut(&mut shaft, heights);
+                cut(&mut voxels, heights);
             } else {
-                self.undercuts(footprint.column(x, z), foot, survey.slab(index))
-                    .for_each(|heights| cut(&mut shaft, heights));
+                self.undercuts(footprint.column(x, z), foot, limits.slab(index))
+                    .for_each(|heights| cut(&mut voxels, heights));
             }
         }
         let opens =

@@ -5,8 +5,8 @@ use std::ops::Range;
 use blockpath_voxel::{BlockId, ColumnPos, MAX_HEIGHT};
 
 use super::caverns::Caverns;
-use super::floors::{Blend, Mine};
-use super::limits::{LOWEST_CAVE, Survey};
+use super::floors::{Blend, DeepCanvas};
+use super::limits::{CaveLimits, LOWEST_CAVE};
 use super::settings::UndergroundSettings;
 use super::tunnel::{tunnel_heights, tunnel_radius};
 use crate::blocks::block;
@@ -58,11 +58,11 @@ impl Deep {
         }
     }
 
-    pub fn lay_strata(&self, canvas: &mut Canvas, survey: &Survey) {
+    pub fn lay_strata(&self, canvas: &mut Canvas, limits: &CaveLimits) {
         let footprint = canvas.footprint();
         for ((x, z), fold) in footprint.cells().zip(self.folds.sample(footprint)) {
-            let mut shaft = canvas.shaft(x, z);
-            let rock = shaft.span(0..survey.crust(shaft.index));
+            let mut voxels = canvas.column(x, z);
+            let rock = voxels.span(0..limits.crust(voxels.index));
             let shift = (FOLD * (1.0 + fold.clamp(-1.0, 1.0))) as usize;
             rock.copy_from_slice(&self.bands[shift..][..rock.len()]);
         }
@@ -78,31 +78,31 @@ impl Deep {
             let place = footprint.column(x, z);
             let bump = hash(self.bumps.0, ColumnPos::new(place.x >> 1, place.z >> 1));
             let thickness = 1 + bump % LOWEST_CAVE as u64;
-            let mut shaft = canvas.shaft(x, z);
-            let thickness = (thickness as i32).min(shaft.ground.top_y()).max(1);
-            shaft.span(0..thickness).fill(self.bedrock);
+            let mut voxels = canvas.column(x, z);
+            let thickness = (thickness as i32).min(voxels.ground.top_y()).max(1);
+            voxels.span(0..thickness).fill(self.bedrock);
         }
     }
 
-    pub fn carve(&self, canvas: &mut Canvas, survey: &Survey) {
+    pub fn carve(&self, canvas: &mut Canvas, limits: &CaveLimits) {
         let footprint = canvas.footprint();
-        let roofs = footprint.cells().map(|(x, z)| survey.crust(canvas.index(x, z))).collect();
-        let mut mine = Mine { canvas, roofs, lava_level: self.lava_level };
+        let roofs = footprint.cells().map(|(x, z)| limits.crust(canvas.index(x, z))).collect();
+        let mut deep = DeepCanvas { canvas, roofs, lava_level: self.lava_level };
 
         let [along, across, dips] = self.fields.each_ref().map(|field| field.sample(footprint));
         let mut windings = Blend::new(along, across);
-        let (mut floor, mut swing, top) = (FIRST_FLOOR, FLOOR_SWING, mine.highest_roof());
+        let (mut floor, mut swing, top) = (FIRST_FLOOR, FLOOR_SWING, deep.highest_roof());
         while floor - FLOOR_SWING < top {
             for (index, &winding) in windings.values.iter().enumerate() {
                 if let Some(radius) = tunnel_radius(winding, self.width) {
                     let middle = floor + swing * dips[index];
-                    mine.pit(index).hollow(tunnel_heights(middle, radius));
+                    deep.column(index).hollow(tunnel_heights(middle, radius));
                 }
             }
             windings.turn();
             (floor, swing) = (floor + FLOOR_SPACING, -swing);
         }
         // Last, so that dripstones form only on rock that the tunnels have left.
-        self.caverns.carve(&mut mine);
+        self.caverns.carve(&mut deep);
     }
 }

@@ -14,7 +14,7 @@ pub(super) const MARGIN: usize = 2 * UNDERCUT;
 pub(super) const SEAL: usize = 2;
 
 /// What each column of a ground must know about the land round it.
-pub(super) struct Survey {
+pub(super) struct CaveLimits {
     /// The y of the lowest top block within [`UNDERCUT`] columns.
     pub lowest: Vec<i16>,
     /// The y of the lowest bed of any water within [`SEAL`] columns.
@@ -22,7 +22,7 @@ pub(super) struct Survey {
     width: usize,
 }
 
-impl Survey {
+impl CaveLimits {
     pub fn new(ground: &Ground) -> Self {
         let width = ground.footprint.width;
         let top = |column: &Column| column.top_y() as i16;

@@ -25,7 +25,7 @@ use blockpath_voxel::{Level, Underground, Volume};
 use self::crust::Crust;
 use self::deep::Deep;
 pub use self::limits::SHALLOW_DEPTH;
-use self::limits::{MARGIN, Survey};
+use self::limits::{CaveLimits, MARGIN};
 pub use self::settings::{Ore, UndergroundSettings};
 use crate::canvas::Canvas;
 use crate::context::Context;
@@ -33,7 +33,7 @@ use crate::ground::Ground;
 use crate::seed::{Layer, Seeds, Stage};
 
 /// The underground of one world.
-pub(crate) struct Depths {
+pub(crate) struct Subsurface {
     seeds: Seeds,
     crust: Crust,
     deep: Deep,
@@ -42,9 +42,9 @@ pub(crate) struct Depths {
 
 /// The columns of a ground whose top a cave may have taken.
 #[derive(Default)]
-pub(crate) struct Hollows(Vec<bool>);
+pub(crate) struct CaveMouths(Vec<bool>);
 
-impl Hollows {
+impl CaveMouths {
     /// Whether the column at this index of the ground's footprint is one.
     #[inline]
     pub fn contains(&self, index: usize) -> bool {
@@ -52,7 +52,7 @@ impl Hollows {
     }
 }
 
-impl Depths {
+impl Subsurface {
     pub fn new(context: &Context, settings: &UndergroundSettings) -> Self {
         let seeds = context.seeds(Stage::Underground);
         let ore = |(name, ore): (&str, &Ore)| (Layer::named(name), ore.clone());
@@ -64,12 +64,12 @@ impl Depths {
         }
     }
 
-    /// How many columns of ground [`Depths::dig`] needs round a volume of `level`.
+    /// How many columns of ground [`Subsurface::dig`] needs round a volume of `level`.
     pub fn margin(level: Level) -> usize {
         if level == Level::BLOCKS { MARGIN } else { 0 }
     }
 
-    /// The height in voxels down to which a volume over `ground` must reach for [`Depths::dig`].
+    /// The height in voxels down to which a volume over `ground` must reach to be dug.
     pub fn floor(ground: &Ground, underground: Underground) -> i32 {
         let lowest = || ground.columns.iter().map(|column| column.top_y()).min().unwrap_or(0);
         match (underground, ground.footprint.level) {
@@ -81,23 +81,28 @@ impl Depths {
 
     /// Digs under `volume`, whose land is laid. `ground` covers it with a margin. Coarse levels
     /// are left solid.
-    pub fn dig(&self, ground: &Ground, volume: &mut Volume, underground: Underground) -> Hollows {
+    pub fn dig(
+        &self,
+        ground: &Ground,
+        volume: &mut Volume,
+        underground: Underground,
+    ) -> CaveMouths {
         if ground.footprint.level != Level::BLOCKS {
-            return Hollows::default();
+            return CaveMouths::default();
         }
         let canvas = &mut Canvas::new(ground, volume);
-        let survey = Survey::new(ground);
+        let limits = CaveLimits::new(ground);
         if underground == Underground::Whole {
-            self.deep.lay_strata(canvas, &survey);
+            self.deep.lay_strata(canvas, &limits);
         }
-        ores::scatter(&self.ores, self.seeds, canvas, &survey, underground);
+        ores::scatter(&self.ores, self.seeds, canvas, &limits, underground);
 
-        let hollows = self.crust.carve(canvas, &survey, underground);
+        let mouths = self.crust.carve(canvas, &limits, underground);
         if underground == Underground::Whole {
-            self.deep.carve(canvas, &survey);
+            self.deep.carve(canvas, &limits);
         }
 
         self.deep.lay_bedrock(canvas);
-        Hollows(hollows)
+        CaveMouths(mouths)
     }
 }

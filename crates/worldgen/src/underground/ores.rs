@@ -3,7 +3,7 @@
 use blockpath_voxel::{BlockId, BlockPos, CHUNK_SIDE, ChunkPos, Underground};
 use rand::Rng;
 
-use super::limits::Survey;
+use super::limits::CaveLimits;
 use super::settings::Ore;
 use crate::canvas::{Canvas, chunks_under};
 use crate::seed::{Layer, Seeds, scramble};
@@ -17,7 +17,7 @@ pub(super) fn scatter(
     ores: &[(Layer, Ore)],
     seeds: Seeds,
     canvas: &mut Canvas,
-    survey: &Survey,
+    limits: &CaveLimits,
     wanted: Underground,
 ) {
     let (ground, around) = (canvas.ground, canvas.footprint().grown(VEIN_REACH as usize));
@@ -39,7 +39,7 @@ pub(super) fn scatter(
                         [0, 8, 16].map(|shift| (bits >> shift) as i64 & (CHUNK_SIDE - 1));
                     let start = corner.offset(x, y, z);
                     if heights.contains(&start.y) && around.locate(start.column()).is_some() {
-                        lay_vein(ore, start, scramble(bits), canvas, survey, wanted);
+                        lay_vein(ore, start, scramble(bits), canvas, limits, wanted);
                     }
                 }
             }
@@ -53,21 +53,21 @@ fn lay_vein(
     start: BlockPos,
     mut bits: u64,
     canvas: &mut Canvas,
-    survey: &Survey,
+    limits: &CaveLimits,
     wanted: Underground,
 ) {
     let mut offset = [0; 3];
     for _ in 0..ore.size {
         let at = start.offset(offset[0], offset[1], offset[2]);
-        if let Some(mut shaft) = canvas.at(at.column()) {
-            let (y, top) = (at.y as i32, shaft.ground.top_y());
-            let is_deep = y < survey.crust(shaft.index);
+        if let Some(mut voxels) = canvas.at(at.column()) {
+            let (y, top) = (at.y as i32, voxels.ground.top_y());
+            let is_deep = y < limits.crust(voxels.index);
             // In the crust only plain stone holds ore, which keeps soil and banded cliffs clean.
             let holds_ore = |rock: &&mut BlockId| match is_deep {
                 true => wanted == Underground::Whole,
                 false => **rock == BlockId::STONE && y < top,
             };
-            if let Some(rock) = shaft.voxel(y).filter(holds_ore) {
+            if let Some(rock) = voxels.voxel(y).filter(holds_ore) {
                 *rock = ore.block;
             }
         }

@@ -1,7 +1,7 @@
 //! A block among its neighbours: everything that its inside may depend on.
 //!
 //! Points count small blocks from the middle block's lowest corner. Whatever is asked of a point
-//! within 16 of that block gets the same answer from a neighbour's site, so insides join up.
+//! within 16 of that block gets the same answer when a neighbour is the middle, so insides join up.
 
 use blockpath_voxel::BlockId;
 use glam::{IVec3, Vec2, Vec3};
@@ -11,7 +11,7 @@ use crate::seed::{PathSeed, mix, scramble};
 
 /// The side of a block, in the blocks inside it.
 pub(super) const SIDE: f32 = 32.0;
-/// How far beyond the middle block a site can answer for.
+/// How far beyond the middle block a neighbourhood can answer for.
 pub(super) const REACH: f32 = 16.0;
 /// The cell of the block whose inside is wanted. Its neighbours are at -1 and 1.
 pub(super) const MIDDLE: IVec3 = IVec3::ZERO;
@@ -19,7 +19,7 @@ pub(super) const MIDDLE: IVec3 = IVec3::ZERO;
 pub(super) const BESIDE: [IVec3; 4] = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
 
 /// Three by three by three blocks, in the order of [`cells`].
-pub(crate) struct Site {
+pub(crate) struct Neighbourhood {
     pub blocks: [BlockId; 27],
     pub seeds: [PathSeed; 27],
     /// The seeds that ignore height.
@@ -50,8 +50,8 @@ pub(super) fn share(bits: u64) -> f32 {
     (bits >> 40) as f32 / (1 << 24) as f32
 }
 
-impl Site {
-    /// The block in a cell. Beyond the site there is taken to be the nearest that is known.
+impl Neighbourhood {
+    /// The block in a cell. A cell further out counts as the nearest that is known.
     #[inline]
     pub fn block(&self, cell: IVec3) -> BlockId {
         self.blocks[index(cell.clamp(IVec3::NEG_ONE, IVec3::ONE), 1)]

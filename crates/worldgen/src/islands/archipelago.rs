@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 use super::coast::{self, Tile};
 use super::distance::signed_distances;
 use super::{Grid, IslandSettings};
-use crate::curves::{ease, lerp};
+use crate::curves::{lerp, smoothstep};
 use crate::field::{DEVIATION, Field, quantile};
 use crate::seed::{FieldSeed, Layer, PathSeed};
 
@@ -59,14 +59,14 @@ struct Core {
 }
 
 /// Makes the array of one region.
-pub(super) struct Chart<'a> {
+pub(super) struct Archipelago<'a> {
     pub settings: &'a IslandSettings,
     pub seed: PathSeed,
     /// Roughly how much of this region is land.
     pub land_share: f32,
 }
 
-impl Chart<'_> {
+impl Archipelago<'_> {
     pub fn stages(&self) -> Stages {
         let mut heights = vec![self.fill(Level::BLOCKS)];
         for round in 0..self.settings.smoothing as usize {
@@ -101,7 +101,7 @@ impl Chart<'_> {
         let step = level.stride() as f32;
         shore.update(&positions(level), |distance, position| {
             // Neighbouring regions know nothing of each other, so they meet in open sea.
-            let at_sea = OPEN_SEA * (ease(0.0, 14.0, from_border(position)) - 1.0);
+            let at_sea = OPEN_SEA * (smoothstep(0.0, 14.0, from_border(position)) - 1.0);
             let most = if distance > 0.0 { f32::MAX } else { at_sea };
             (distance * CELL * step).max(-OPEN_SEA).min(most)
         });
@@ -118,7 +118,7 @@ impl Chart<'_> {
         let rim = HALF * lerp(2.0, 1.08, (2.0 * falloff).min(1.0));
         heights.update(&positions(level), |height, position| {
             let border = from_border(position).min(rim - position.distance(Vec2::splat(HALF)));
-            height * ease(MARGIN - 1.0, MARGIN + FADE * falloff, border)
+            height * smoothstep(MARGIN - 1.0, MARGIN + FADE * falloff, border)
         });
         heights
     }

@@ -3,7 +3,7 @@
 use blockpath_voxel::ColumnPos;
 
 use super::{hash, share};
-use crate::curves::{ease, lerp};
+use crate::curves::{lerp, smoothstep};
 use crate::seed::FieldSeed;
 
 /// Positions on the lattice are fixed-point numbers with this many bits of fraction.
@@ -14,14 +14,14 @@ const FRACTION_BITS: u32 = 20;
 /// Unlike a [`Field`](crate::field::Field) it is cheap at scattered points, and the share of land
 /// under a threshold is the same at every level of detail.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Drift {
+pub(crate) struct ValueNoise {
     seed: u64,
     /// Lattice cells per block, turned so that patches do not line up with the world's axes.
     cos: i64,
     sin: i64,
 }
 
-impl Drift {
+impl ValueNoise {
     /// Noise whose patches are about `size` blocks wide.
     pub fn new(seed: FieldSeed, size: f32) -> Self {
         let frequency = (1 << FRACTION_BITS) as f32 / size;
@@ -37,11 +37,11 @@ impl Drift {
         };
         let within = |position: i64| {
             let fraction = position & ((1 << FRACTION_BITS) - 1);
-            ease(0.0, (1 << FRACTION_BITS) as f32, fraction as f32)
+            smoothstep(0.0, (1 << FRACTION_BITS) as f32, fraction as f32)
         };
         let (across, down) = (within(u), within(v));
         let row = |dv| lerp(corner(0, dv), corner(1, dv), across);
         // Blending crowds the values towards a half; this spreads them out again.
-        ease(0.0, 1.0, lerp(row(0), row(1), down))
+        smoothstep(0.0, 1.0, lerp(row(0), row(1), down))
     }
 }

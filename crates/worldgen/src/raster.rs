@@ -1,4 +1,4 @@
-//! Numbers over a footprint, and how a coarse grid of them becomes a finer one.
+//! Numbers over a footprint, and how a coarse raster of them becomes a finer one.
 //!
 //! Smooth things are computed on the coarsest lattice that shows them and then refined, one
 //! level at a time. Lattices are aligned with the world, so the result at a column never depends
@@ -8,12 +8,12 @@ use blockpath_voxel::{ColumnPos, Footprint, Level};
 
 /// One number for each column of a footprint.
 #[derive(Clone, Debug)]
-pub(crate) struct Grid {
+pub(crate) struct Raster {
     pub footprint: Footprint,
     pub values: Vec<f32>,
 }
 
-impl Grid {
+impl Raster {
     pub fn zeros(footprint: Footprint) -> Self {
         Self { footprint, values: vec![0.0; footprint.area()] }
     }
@@ -27,7 +27,7 @@ impl Grid {
         Self::smooth(coarser(footprint), level, source).refined(footprint)
     }
 
-    /// This grid, which lies over `coarser(footprint)`, one level finer. Its own values are kept
+    /// This raster, which lies over `coarser(footprint)`, one level finer. Its own values are kept
     /// exactly and those between them follow a cubic.
     pub fn refined(&self, footprint: Footprint) -> Self {
         let (width, coarse) = (footprint.width, self.footprint);

@@ -28,12 +28,12 @@ pub(super) struct Top {
 }
 
 /// The tops of a footprint's columns.
-pub(super) struct Chart {
+pub(super) struct Heightmap {
     pub footprint: Footprint,
     tops: Vec<Top>,
 }
 
-impl Chart {
+impl Heightmap {
     pub fn new(generator: &Generator, footprint: Footprint, wanted: &Subject) -> Self {
         let patch = generator.generate(footprint, Underground::Shallow);
         let (volume, voxel_height) = (&patch.volume, footprint.level.voxel_height() as f32);
@@ -70,7 +70,7 @@ impl Chart {
         Self { footprint, tops: tops.collect() }
     }
 
-    /// The top of the column that holds `place`, if the chart covers it.
+    /// The top of the column that holds `place`, if the heightmap covers it.
     #[inline]
     pub fn at(&self, place: ColumnPos) -> Option<&Top> {
         self.footprint.locate(place).map(|(x, z)| &self.tops[self.footprint.index(x, z)])
@@ -82,7 +82,7 @@ impl Chart {
     }
 
     /// The height of the highest thing within reach of a lens at `place`.
-    pub fn perch(&self, place: ColumnPos) -> f32 {
+    pub fn highest_near(&self, place: ColumnPos) -> f32 {
         let around = Footprint::of_blocks(place, 1, 1).grown(ELBOW_ROOM);
         let tops = columns(around).filter_map(|column| self.at(column));
         tops.map(|top| top.height).fold(0.0, f32::max)

@@ -12,23 +12,23 @@ pub(super) const LAVA_LEVEL: i32 = 5;
 pub(super) const DIRT_DEPTH: i32 = 3;
 
 /// A set of heights in a column.
-pub(super) type Heights = u128;
+pub(super) type HeightMask = u128;
 
 /// The heights in a range, as far as the column has them.
 #[inline]
-pub(super) fn span(heights: Range<i32>) -> Heights {
-    let below = |y: i32| !Heights::MAX.unbounded_shl(y.max(0) as u32);
+pub(super) fn span(heights: Range<i32>) -> HeightMask {
+    let below = |y: i32| !HeightMask::MAX.unbounded_shl(y.max(0) as u32);
     below(heights.end) & !below(heights.start)
 }
 
 /// One more than the greatest of some heights.
 #[inline]
-pub(super) fn summit(heights: Heights) -> i32 {
-    (Heights::BITS - heights.leading_zeros()) as i32
+pub(super) fn summit(heights: HeightMask) -> i32 {
+    (HeightMask::BITS - heights.leading_zeros()) as i32
 }
 
 /// Each unbroken run of heights, from the bottom up.
-pub(super) fn runs(mut heights: Heights) -> impl Iterator<Item = Range<i32>> {
+pub(super) fn runs(mut heights: HeightMask) -> impl Iterator<Item = Range<i32>> {
     std::iter::from_fn(move || {
         let start = (heights != 0).then(|| heights.trailing_zeros())?;
         let run = start as i32..(start + (heights >> start).trailing_ones()) as i32;
@@ -39,13 +39,13 @@ pub(super) fn runs(mut heights: Heights) -> impl Iterator<Item = Range<i32>> {
 
 /// The materials of one column. No height has two, except that trees give way to all others.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stack {
+pub(super) struct ColumnMasks {
     /// Bedrock included.
-    pub stone: Heights,
-    pub dirt: Heights,
-    pub water: Heights,
-    pub log: Heights,
-    pub leaves: Heights,
+    pub stone: HeightMask,
+    pub dirt: HeightMask,
+    pub water: HeightMask,
+    pub log: HeightMask,
+    pub leaves: HeightMask,
     /// How many blocks of bedrock it stands on.
     pub bedrock: u8,
     /// The height of the heap's stone. Any stone above belongs to an isle.
@@ -58,8 +58,8 @@ pub(super) struct Stack {
     pub lava: u8,
 }
 
-impl Stack {
-    pub fn solid(&self) -> Heights {
+impl ColumnMasks {
+    pub fn solid(&self) -> HeightMask {
         self.stone | self.dirt
     }
 
@@ -71,7 +71,7 @@ impl Stack {
     /// The height of the ground or the lava under any isle.
     pub fn floor(&self) -> i32 {
         let heap = span(0..(i32::from(self.crest) + DIRT_DEPTH).max(LAVA_LEVEL));
-        summit((self.solid() | Heights::from(self.lava)) & heap)
+        summit((self.solid() | HeightMask::from(self.lava)) & heap)
     }
 
     /// Lays dirt on the stone and lava on the bare bedrock, and fills the lake if there is one.
@@ -89,36 +89,36 @@ impl Stack {
 }
 
 /// The columns of a footprint.
-pub(super) struct Plot {
+pub(super) struct MaskGrid {
     pub footprint: Footprint,
-    pub stacks: Vec<Stack>,
+    pub columns: Vec<ColumnMasks>,
 }
 
-impl Plot {
+impl MaskGrid {
     #[inline]
-    pub fn get(&self, column: ColumnPos) -> Option<&Stack> {
+    pub fn get(&self, column: ColumnPos) -> Option<&ColumnMasks> {
         let (x, z) = self.footprint.locate(column)?;
-        Some(&self.stacks[self.footprint.index(x, z)])
+        Some(&self.columns[self.footprint.index(x, z)])
     }
 
     #[inline]
-    pub fn get_mut(&mut self, column: ColumnPos) -> Option<&mut Stack> {
+    pub fn get_mut(&mut self, column: ColumnPos) -> Option<&mut ColumnMasks> {
         let (x, z) = self.footprint.locate(column)?;
-        Some(&mut self.stacks[self.footprint.index(x, z)])
+        Some(&mut self.columns[self.footprint.index(x, z)])
     }
 }
 
 /// The rules see the land without its trees, so that no sapling depends on another.
-impl Blocks for Plot {
+impl Blocks for MaskGrid {
     #[inline]
     fn block(&self, position: BlockPos) -> BlockId {
-        let Some(stack) = self.get(position.column()) else { return BlockId::STONE };
-        let here = Heights::unbounded_shl(1, position.y as u32);
-        match stack {
-            Stack { stone, .. } if stone & here != 0 => BlockId::STONE,
-            Stack { dirt, .. } if dirt & here != 0 => SOILS.dirt,
-            Stack { water, .. } if water & here != 0 => BlockId::WATER,
-            Stack { lava, .. } if Heights::from(*lava) & here != 0 => BlockId::LAVA,
+        let Some(masks) = self.get(position.column()) else { return BlockId::STONE };
+        let here = HeightMask::unbounded_shl(1, position.y as u32);
+        match masks {
+            ColumnMasks { stone, .. } if stone & here != 0 => BlockId::STONE,
+            ColumnMasks { dirt, .. } if dirt & here != 0 => SOILS.dirt,
+            ColumnMasks { water, .. } if water & here != 0 => BlockId::WATER,
+            ColumnMasks { lava, .. } if HeightMask::from(*lava) & here != 0 => BlockId::LAVA,
             _ => BlockId::AIR,
         }
     }
