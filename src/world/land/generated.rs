@@ -1,13 +1,13 @@
 //! Keeps the generated land near the player, so that reading or editing it generates nothing.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use blockpath_voxel::edit::{Edits, LAST_EDITED_LEVEL, overlay};
 use blockpath_voxel::mesh::Mesher;
 use blockpath_voxel::{
     Anchor, ColumnPos, Footprint, Landscape, Level, NodeKey, Patch, Underground,
 };
+use blockpath_worldgen::cache::Cache;
 
 /// How many stacks are kept. Each takes about half a megabyte.
 const KEPT_STACKS: usize = 64;
@@ -15,8 +15,7 @@ const KEPT_STACKS: usize = 64;
 /// A landscape, and its most recently used stacks of blocks.
 pub(super) struct Generated {
     pub source: Arc<dyn Landscape>,
-    /// The latest is at the front.
-    stacks: Mutex<VecDeque<(Footprint, Arc<OnceLock<Patch>>)>>,
+    stacks: Cache<Footprint, Arc<Patch>>,
 }
 
 /// A landscape with a snapshot of its edits laid over it.
@@ -32,7 +31,7 @@ pub(super) fn stack_footprint(column: ColumnPos) -> Footprint {
 
 impl Generated {
     pub fn new(source: Arc<dyn Landscape>) -> Self {
-        Self { source, stacks: Mutex::default() }
+        Self { source, stacks: Cache::new(KEPT_STACKS) }
     }
 
     /// Reads every block over `footprint`. They are kept if it is a [`stack_footprint`].
@@ -42,14 +41,7 @@ impl Generated {
         {
             return read(&generate());
         }
-        let mut stacks = self.stacks.lock().unwrap();
-        let kept = stacks.iter().position(|(kept, _)| *kept == footprint);
-        let (_, patch) =
-            kept.and_then(|at| stacks.remove(at)).unwrap_or((footprint, Arc::default()));
-        stacks.push_front((footprint, patch.clone()));
-        stacks.truncate(KEPT_STACKS);
-        drop(stacks);
-        read(patch.get_or_init(generate))
+        read(&self.stacks.get_or_make(footprint, || Arc::new(generate())))
     }
 }
 
