@@ -77,13 +77,13 @@ impl Shot {
         near: ColumnPos,
     ) -> Result<Self, NotFound> {
         let sun = sun_direction(self.view.weather.hour);
-        let lens = framing::Lens {
+        let setup = framing::ShotSetup {
             field_of_view: self.view.pose.field_of_view,
             aspect: self.size.x as f32 / self.size.y as f32,
             sun: sun * sun.y.signum(),
         };
         let framing::Camera { eye, yaw, pitch } =
-            framing::frame(&land.generator, biome, near, lens)?;
+            framing::frame(&land.generator, biome, near, setup)?;
         self.view.pose = Pose { eye, yaw, pitch, ..self.view.pose };
         Ok(self)
     }

@@ -123,9 +123,9 @@ pub(super) fn follow_plan(
             }
             (view.pose.eye, zoom.glide) = (glide.eye(), Some(glide));
         }
-        Plan::Jump(nest, vantage) => {
+        Plan::Jump(nest, viewpoint) => {
             *land = land.at_depth_of(nest);
-            view.pose.stand_as(vantage);
+            view.pose.stand_as(viewpoint);
         }
         Plan::Stay(why) => _ = notices.write_batch(why),
     }

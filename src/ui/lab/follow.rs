@@ -40,11 +40,11 @@ pub fn follow_lab(
         lab.adopt(&land.generator);
     }
     making.take_if(|(old, _)| !old.has_place_of(&land));
-    if let Some((made, vantage)) = making.as_mut().and_then(|(_, task)| check_ready(task)) {
+    if let Some((made, viewpoint)) = making.as_mut().and_then(|(_, task)| check_ready(task)) {
         if made.depth() == 0 {
             view.pose = lifted(land.in_world(view.pose), &land, &made);
         }
-        vantage.inspect(|&vantage| view.pose.stand_as(vantage));
+        viewpoint.inspect(|&viewpoint| view.pose.stand_as(viewpoint));
         (*shown, *making) = (Some(Blueprint::of(&made.generator)), None);
         *land = made;
     }
@@ -66,8 +66,8 @@ fn make(Blueprint { seed, recipe }: Blueprint, old: &Land, pose: Pose) -> Made {
     match land.nest().enter(ground).and_then(|nest| nest.descend(old.depth() - 1)) {
         Ok(nest) => {
             let inside = land.at_depth_of(nest);
-            let vantage = inside.spawn();
-            (inside, Some(vantage))
+            let viewpoint = inside.spawn();
+            (inside, Some(viewpoint))
         }
         Err(_) => (land, None),
     }

@@ -229,7 +229,7 @@ impl Land {
     /// A safe place to start, with a fine view.
     pub fn spawn(&self) -> Pose {
         if self.depth() > 0 {
-            let Camera { eye, yaw, pitch } = Probe::new(&self.edited_nest()).vantage();
+            let Camera { eye, yaw, pitch } = Probe::new(&self.edited_nest()).viewpoint();
             return Pose { eye, yaw, pitch, ..Pose::default() };
         }
         let spawn = self.generator.spawn();

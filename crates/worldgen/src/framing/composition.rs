@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use blockpath_voxel::{BlockId, BlockKind, ColumnPos};
 use glam::{Vec2, Vec3Swizzles};
 
-use super::Lens;
+use super::ShotSetup;
 use super::heightmap::Heightmap;
 use super::sight::{VisibleSample, look};
 use crate::biome::Zone;
@@ -29,7 +29,7 @@ const HORIZON_SHARES: [f32; 2] = [0.4, 0.75];
 pub(super) struct ViewScorer {
     /// That of the subject.
     zone: Zone,
-    lens: Lens,
+    setup: ShotSetup,
     bearings: [Vec2; BEARINGS],
     /// How many bearings the picture takes in on each side of its middle.
     half_width: usize,
@@ -68,13 +68,13 @@ struct Slice {
 }
 
 impl ViewScorer {
-    pub fn new(zone: Zone, lens: Lens) -> Self {
-        let lens = Lens { field_of_view: lens.field_of_view.clamp(5.0, 150.0), ..lens };
+    pub fn new(zone: Zone, setup: ShotSetup) -> Self {
+        let setup = ShotSetup { field_of_view: setup.field_of_view.clamp(5.0, 150.0), ..setup };
         let half_angle =
-            libm::atanf(lens.aspect * libm::tanf(0.5 * lens.field_of_view.to_radians()));
+            libm::atanf(setup.aspect * libm::tanf(0.5 * setup.field_of_view.to_radians()));
         Self {
             zone,
-            lens,
+            setup,
             bearings: std::array::from_fn(|bearing| direction(bearing, BEARINGS)),
             half_width: ((half_angle / TAU * BEARINGS as f32) as usize).max(1),
         }
@@ -88,7 +88,7 @@ impl ViewScorer {
             look(heightmaps, (place, height), ahead, &mut visible);
             self.slice(&visible)
         });
-        let sun = self.lens.sun.normalize_or_zero();
+        let sun = self.setup.sun.normalize_or_zero();
         look(heightmaps, (place, floor + 2.0), sun.xz().normalize_or(Vec2::X), &mut visible);
         let hidden_by =
             visible.last().map_or(0.0, |it| it.elevation) - libm::asinf(sun.y).to_degrees();
@@ -117,14 +117,14 @@ impl ViewScorer {
 
     /// The pitch that puts a skyline about a third of the way down the picture.
     fn pitch(&self, skyline: f32) -> f32 {
-        let under_middle = |share: f32| (0.5 - share) * 0.9 * self.lens.field_of_view;
+        let under_middle = |share: f32| (0.5 - share) * 0.9 * self.setup.field_of_view;
         let [highest, lowest] = HORIZON_SHARES.map(under_middle);
         (skyline + under_middle(LAND_SHARE)).clamp(lowest, highest)
     }
 
     fn slice(&self, visible: &[VisibleSample]) -> Slice {
         let Some(last) = visible.last() else { return Slice::default() };
-        let (pitch, half) = (self.pitch(last.elevation), 0.5 * self.lens.field_of_view);
+        let (pitch, half) = (self.pitch(last.elevation), 0.5 * self.setup.field_of_view);
         let openness = ramp(0.5 * PLANES[0], 2.0 * PLANES[1], last.distance).sqrt();
         let mut slice = Slice { skyline: last.elevation, openness, ..Slice::default() };
         let (mut below, ceiling) = (pitch - half, last.elevation.min(pitch + half));

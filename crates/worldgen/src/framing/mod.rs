@@ -7,11 +7,12 @@
 //! # use std::sync::Arc;
 //! # use blockpath_voxel::ColumnPos;
 //! # use blockpath_worldgen::{generator::Generator, seed::WorldSeed};
-//! use blockpath_worldgen::framing::{Lens, frame};
+//! use blockpath_worldgen::framing::{ShotSetup, frame};
 //!
 //! let world = Generator::new(WorldSeed(1), Arc::default());
-//! let lens = Lens { field_of_view: 60.0, aspect: 16.0 / 9.0, sun: [0.6, 0.8, 0.0].into() };
-//! let camera = frame(&world, world.recipe().biome_named("savanna")?, ColumnPos::new(0, 0), lens)?;
+//! let setup = ShotSetup { field_of_view: 60.0, aspect: 16.0 / 9.0, sun: [0.6, 0.8, 0.0].into() };
+//! let savanna = world.recipe().biome_named("savanna")?;
+//! let camera = frame(&world, savanna, ColumnPos::new(0, 0), setup)?;
 //! assert!(camera.eye.y > world.recipe().sea_level.into());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -65,7 +66,7 @@ const LONG_WALK: f32 = 12_000.0;
 
 /// The picture that is to be taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
+pub struct ShotSetup {
     /// From the bottom of the picture to the top, in degrees.
     pub field_of_view: f32,
     /// The picture's width over its height.
@@ -90,11 +91,11 @@ pub fn frame(
     generator: &Generator,
     biome: BiomeId,
     near: ColumnPos,
-    lens: Lens,
+    setup: ShotSetup,
 ) -> Result<Camera, NotFound> {
     let start = find(generator, biome, near)?.column();
     let zone = generator.recipe().biomes[biome.index()].zone;
-    let (subject, scorer) = (Subject::new(biome, zone), ViewScorer::new(zone, lens));
+    let (subject, scorer) = (Subject::new(biome, zone), ViewScorer::new(zone, setup));
     let search = Search { generator, subject, scorer, start };
     let View { place, height, yaw, pitch, .. } = search.close_in(start, &[], &ROUNDS);
     let eye = DVec3::new(place.x as f64 + 0.5, height.round().into(), place.z as f64 + 0.5);

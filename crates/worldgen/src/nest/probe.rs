@@ -77,7 +77,7 @@ impl<'a> Probe<'a> {
     }
 
     /// A fine view of the anchor's inside, from in it or just outside.
-    pub fn vantage(&mut self) -> Camera {
+    pub fn viewpoint(&mut self) -> Camera {
         let side = CHUNK_SIDE as f64;
         let [own, under] = [0, -1].map(|y| self.nest.outside_of(ChunkPos::new(0, y, 0)));
         let is_reef = own.zip(under).is_some_and(|(own, under)| own.is_wet() && under.is_opaque());

@@ -156,7 +156,7 @@ fn an_opened_box_and_the_level_above_close_every_line_of_sight_down() {
             ChunkPos::between(ORIGIN.offset(-1, -1, -1), ORIGIN.offset(1, 1, 1))
                 .any(|it| it == at.chunk())
         };
-        let (mut random, eye) = (Pcg64Mcg::new(3), Probe::new(&nest).vantage().eye);
+        let (mut random, eye) = (Pcg64Mcg::new(3), Probe::new(&nest).viewpoint().eye);
         for _ in 0..4000 {
             let way = DVec3::from([(); 3].map(|()| random.random_range(-1.0..1.0)))
                 * DVec3::new(1.0, 0.3, 1.0);

@@ -1,7 +1,7 @@
 //! Cameras that `frame` chooses, checked against the blocks and the ground themselves.
 
 use blockpath_voxel::{BlockId, BlockPos, ColumnPos, Footprint, Landscape, Level, Underground};
-use blockpath_worldgen::framing::{Camera, Lens, frame};
+use blockpath_worldgen::framing::{Camera, ShotSetup, frame};
 use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::ground::Column;
 use blockpath_worldgen::recipe::Recipe;
@@ -9,7 +9,8 @@ use glam::{EulerRot, Quat, Vec3};
 
 use crate::{preset, world};
 
-const LENS: Lens = Lens { field_of_view: 68.0, aspect: 1.6, sun: Vec3::new(-0.8, 0.6, 0.0) };
+const LENS: ShotSetup =
+    ShotSetup { field_of_view: 68.0, aspect: 1.6, sun: Vec3::new(-0.8, 0.6, 0.0) };
 
 fn camera(generator: &Generator, biome: &str, near: i64) -> Camera {
     let biome = generator.recipe().biome_named(biome).unwrap();
