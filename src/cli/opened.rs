@@ -13,6 +13,8 @@ use crate::world::view::View;
 /// What `--open` found.
 #[derive(Clone, Debug)]
 pub struct Opened {
+    /// Where it is.
+    pub path: PathBuf,
     /// The world, and the camera.
     pub caption: Caption,
     /// What else there is, if it is a saved world.
@@ -32,7 +34,7 @@ impl Opened {
     /// Reads a saved world if the name ends as one does, and otherwise a picture.
     pub(super) fn read(path: PathBuf) -> anyhow::Result<Self> {
         if !is_world_file(&path) {
-            return Ok(Self { caption: Caption::open(&path)?, save: None });
+            return Ok(Self { caption: Caption::open(&path)?, path, save: None });
         }
         let SavedWorld { summary, edits } = SavedWorld::read(&path)?;
         let (quality, (pose, weather)) = (Quality::High, Default::default());
@@ -48,6 +50,10 @@ impl Opened {
             edits: Default::default(),
             inside: summary.player.anchor,
         };
-        Ok(Self { caption, save: Some(OpenedSave { path: std::path::absolute(path)?, edits }) })
+        Ok(Self {
+            caption,
+            save: Some(OpenedSave { path: std::path::absolute(&path)?, edits }),
+            path,
+        })
     }
 }

@@ -7,12 +7,15 @@ use anyhow::Context;
 use crate::cli::WorldArgs;
 use crate::core::bad_input::BadInput;
 use crate::core::notice::Notice;
+use crate::photo::Caption;
+use crate::world::land::Land;
 use crate::world::saves::{LastPlayed, Library, Saves, Summary, WorldName};
 
 /// The world that the flags ask for. What the player must be told is added to `notices`.
 ///
 /// A world that was asked for by name or by file must open. One that was only expected, as the last
-/// one played or the last with this seed and recipe, gives way to a new one.
+/// one played or the last with this seed and recipe, gives way to a new one. A picture always gives a
+/// new one.
 pub fn start(
     flags: &WorldArgs,
     name: Option<&WorldName>,
@@ -38,6 +41,17 @@ pub fn start(
         return open(&library, &path, last.as_ref());
     }
 
+    if let Some(picture) = flags.opened_picture() {
+        return Ok(Saves::of_picture(library, flags.land()?, picture));
+    }
+    if let Some(last) = last.as_ref().filter(|_| !is_new && !flags.choose_a_world())
+        && let Some(picture) = last.picture()
+    {
+        let mut saves = Saves::of_picture(library, reopen(picture, last.land(), notices), picture);
+        saves.resume(last);
+        return Ok(saves);
+    }
+
     let land = (is_new || flags.choose_a_world()).then(|| flags.land()).transpose()?;
     let expected = match &land {
         _ if is_new => None,
@@ -59,6 +73,21 @@ pub fn start(
     let mut saves = Saves::unnamed(library, land.map_or_else(|| flags.land(), Ok)?);
     last.inspect(|last| saves.resume(last));
     Ok(saves)
+}
+
+/// `land` with the edits of the picture that it was opened from, if that is still there.
+fn reopen(picture: &Path, land: Land, notices: &mut Vec<Notice>) -> Land {
+    match Caption::open(picture) {
+        Ok(found) if land.is_from(found.seed, &found.recipe) => {
+            return land.with_edits(found.edits.to_edits());
+        }
+        Ok(_) => {}
+        Err(error) => notices.push(Notice::trouble(format!(
+            "Cannot open {} again: {error}. This is its land with nothing built.",
+            picture.display()
+        ))),
+    }
+    land
 }
 
 /// After a crash, the record of the last place played may be later than the world's own.

@@ -1,6 +1,6 @@
 //! The flags that choose a world.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::bail;
@@ -118,6 +118,11 @@ impl WorldArgs {
     /// The opened file, if it is a saved world.
     pub fn opened_save(&self) -> Option<&OpenedSave> {
         self.open.as_ref()?.save.as_ref()
+    }
+
+    /// The opened file, if it is a picture.
+    pub fn opened_picture(&self) -> Option<&Path> {
+        self.open.as_ref().filter(|it| it.save.is_none()).map(|it| it.path.as_path())
     }
 
     /// The world and the camera of the opened file.

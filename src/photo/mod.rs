@@ -19,7 +19,7 @@ mod watch;
 
 pub use self::album::Album;
 pub use self::caption::{Caption, CarriedEdits, Unreadable};
-pub use self::in_game::{OpenPicture, PhotoMode, plugin};
+pub use self::in_game::{OpenPicture, PhotoMode, opening_plugin, plugin};
 pub use self::offscreen::Offscreen;
 pub use self::props::{PropSource, Props};
 pub use self::shot::{Lens, Shot};

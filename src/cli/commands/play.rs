@@ -10,11 +10,13 @@ use crate::cli::start::start;
 use crate::cli::{LightArgs, PoseArgs, WorldArgs, run_game};
 use crate::core::gpu::Gpu;
 use crate::core::job::start_workers;
+use crate::core::notice::Notice;
 use crate::core::preferences::Preferences;
 use crate::core::settings_file::{SettingsFile, folders};
 use crate::game;
 use crate::gameplay::player::{self, Gait};
 use crate::io::terminal::note;
+use crate::photo::Caption;
 use crate::photo::in_game::kit::Kit;
 use crate::ui::{RecentSeeds, RecipeFile};
 use crate::world::saves::{SavedPlayer, WorldName};
@@ -69,8 +71,9 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     Kit::load(&settings, &mut notices).keep_in(&settings, &mut app);
     RecentSeeds::load(&settings, &mut notices).keep_in(&settings, &mut app);
     notices[printed..].iter().for_each(|notice| note(&notice.text));
+    notices.extend(world.caption().and_then(Caption::warning).map(Notice::trouble));
     app.world_mut().write_message_batch(notices);
-    if args.pose.at.is_some() || world.open.is_some() && world.opened_save().is_none() {
+    if args.pose.at.is_some() || world.opened_picture().is_some() {
         // A camera that was put somewhere stays there.
         player::insert(app.world_mut(), Gait::Flying);
     }

@@ -10,7 +10,7 @@ pub(crate) mod shutter;
 use bevy::prelude::*;
 
 pub use self::mode::PhotoMode;
-pub use self::opening::OpenPicture;
+pub use self::opening::{OpenPicture, plugin as opening_plugin};
 
 /// Adds photography.
 pub fn plugin(app: &mut App) {

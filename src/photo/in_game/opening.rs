@@ -1,22 +1,23 @@
 //! Takes the player into the world and the view of a picture.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::PhotoMode;
+use super::mode::PhotoMode;
 use crate::core::modes::PanelHidden;
 use crate::core::notice::Notice;
 use crate::core::schedule::LandChangeSystems;
 use crate::gameplay::player::Gait;
 use crate::io::ron_file;
-use crate::photo::Caption;
-use crate::world::land::Land;
-use crate::world::saves;
+use crate::photo::caption::Caption;
+use crate::world::land::{Airborne, Land};
+use crate::world::saves::{self, Saves};
 use crate::world::view::{DayLength, View};
 
-pub(super) fn plugin(app: &mut App) {
+/// Opens the pictures that are asked for or dropped. It needs no window.
+pub fn plugin(app: &mut App) {
     app.add_message::<OpenPicture>()
         .add_systems(PreUpdate, (catch_drops, open).chain().in_set(LandChangeSystems::Picture));
 }
@@ -47,6 +48,8 @@ struct Stage<'w, 's> {
     gait: Single<'w, 's, &'static mut Gait>,
     mode: ResMut<'w, PhotoMode>,
     panel: ResMut<'w, PanelHidden>,
+    airborne: ResMut<'w, Airborne>,
+    saves: Option<ResMut<'w, Saves>>,
 }
 
 fn open(
@@ -64,8 +67,12 @@ fn open(
     let name = path.file_name().unwrap_or_default().display();
     notices.write(match Caption::open(path) {
         Ok(caption) => {
-            stage.enter(&caption);
-            Notice::info(caption.warning().unwrap_or(format!("Opened {name}")))
+            stage.enter(&caption, path);
+            let opened = format!("Opened {name} as a new world.");
+            match caption.warning() {
+                Some(warning) => Notice::trouble(format!("{opened} {warning}")),
+                None => Notice::info(opened),
+            }
         }
         Err(error) => Notice::trouble(format!("Cannot open {name}: {error}")),
     });
@@ -73,14 +80,13 @@ fn open(
 
 impl Stage<'_, '_> {
     /// The quality and the view distance stay, since they suit this machine.
-    fn enter(&mut self, caption: &Caption) {
+    fn enter(&mut self, caption: &Caption, path: &Path) {
         self.mode.abandon(&mut self.panel);
-        if !self.land.is_from(caption.seed, &caption.recipe) {
-            *self.land = Land::new(caption.seed, caption.recipe.clone());
-        }
-        if self.land.nest().path() != caption.inside {
-            *self.land =
-                self.land.inside(caption.inside.as_ref()).expect("captions hold blocks' paths");
+        let land =
+            Land::new(caption.seed, caption.recipe.clone()).with_edits(caption.edits.to_edits());
+        *self.land = land.inside(caption.inside.as_ref()).expect("a picture names only blocks");
+        if let Some(saves) = &mut self.saves {
+            saves.enter_picture(self.land.clone(), path, &mut self.airborne);
         }
         match caption.shot {
             Some(shot) => {
@@ -113,6 +119,7 @@ mod tests {
         app.insert_resource(Land::new(WorldSeed(1), default()))
             .insert_resource(here)
             .insert_resource(DayLength(Some(20.0)))
+            .init_resource::<Airborne>()
             .init_resource::<PhotoMode>()
             .init_resource::<PanelHidden>()
             .add_message::<Notice>()

@@ -98,8 +98,10 @@ impl FinalSave {
         let mut recorded = lock(&self.recorded);
         let Some(world) = lock(&self.worlds).last().and_then(Weak::upgrade) else { return };
         let (path, state) = (world.path(), world.latest());
+        let picture = world.picture.clone().filter(|_| path.is_none());
         drop(world);
-        let place = LastPlayed::new(&self.library, path.as_deref(), &state.land, state.player);
+        let place = LastPlayed::new(&self.library, path.as_deref(), &state.land, state.player)
+            .in_picture(picture);
         // A failure shows when there are edits to save, and the next call tries again.
         let is_written = match occasion {
             Occasion::Ending => {

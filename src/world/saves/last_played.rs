@@ -21,6 +21,9 @@ pub struct LastPlayed {
     /// The world's file, if it had one. A relative path counts from the library.
     #[serde(default)]
     world: Option<PathBuf>,
+    /// Or else the picture that it was opened from.
+    #[serde(default)]
+    picture: Option<PathBuf>,
     seed: WorldSeed,
     #[serde(with = "recipe_text")]
     recipe: Arc<Recipe>,
@@ -41,7 +44,16 @@ impl LastPlayed {
         // RON holds only Unicode. The seed and the recipe find any other file in the library.
         let world = world.filter(|path| path.to_str().is_some()).map(Path::to_owned);
         let (seed, recipe) = (land.generator.seed(), land.generator.recipe().clone());
-        Self { world, seed, recipe, player, written: None }
+        Self { world, picture: None, seed, recipe, player, written: None }
+    }
+
+    pub(super) fn in_picture(self, picture: Option<PathBuf>) -> Self {
+        Self { picture: picture.filter(|path| path.to_str().is_some()), ..self }
+    }
+
+    /// The picture that its world was opened from, if nothing more was built there.
+    pub fn picture(&self) -> Option<&Path> {
+        self.picture.as_deref()
     }
 
     /// The latest that `library` or its rescue folders hold. A damaged file is set aside.

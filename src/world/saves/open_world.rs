@@ -45,7 +45,17 @@ impl OpenWorld {
     /// A world that gets a file at its first edit.
     pub fn unnamed(land: Land, player: SavedPlayer) -> Self {
         let saved = land.unedited();
-        Self { land, ..Self::new(None, saved, player) }
+        Self { land, ..Self::new(None, saved, player, None) }
+    }
+
+    /// A world that comes with a picture's edits, and gets a file at the first one more.
+    pub fn of_picture(land: Land, player: SavedPlayer, picture: &Path) -> Self {
+        Self::new(None, land, player, Some(std::path::absolute(picture).unwrap_or(picture.into())))
+    }
+
+    /// Whether it is a picture's world, in which nothing more has been built.
+    pub fn is_only_a_picture(&self) -> bool {
+        self.writer.picture.is_some() && self.path.is_none() && self.is_saved()
     }
 
     /// The world in a file.
@@ -53,11 +63,16 @@ impl OpenWorld {
         let (file, world) =
             SaveFile::open(path).with_context(|| format!("cannot open {}", path.display()))?;
         let land = world.land().inside(world.summary.player.anchor.as_ref())?;
-        Ok(Self::new(Some(file), land, world.summary.player))
+        Ok(Self::new(Some(file), land, world.summary.player, None))
     }
 
     /// A world that has nothing to save yet.
-    fn new(file: Option<SaveFile>, land: Land, player: SavedPlayer) -> Self {
+    fn new(
+        file: Option<SaveFile>,
+        land: Land,
+        player: SavedPlayer,
+        picture: Option<PathBuf>,
+    ) -> Self {
         let saved = WorldState { land: land.clone(), player: player.clone(), airborne: Vec::new() };
         Self {
             land,
@@ -66,7 +81,7 @@ impl OpenWorld {
             path: file.as_ref().map(|file| file.path().to_owned()),
             trouble: None,
             warning: None,
-            writer: Arc::new(Writer::new(file, saved.clone())),
+            writer: Arc::new(Writer::new(file, saved.clone(), picture)),
             saved,
             saving: None,
             since_save: EDIT_PERIOD,

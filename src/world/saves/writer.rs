@@ -48,6 +48,8 @@ pub(super) struct Report {
 
 /// The latest state of a world, and its file once it has one.
 pub(super) struct Writer {
+    /// The picture that the world was opened from, which holds it until it has a file.
+    pub picture: Option<PathBuf>,
     latest: Mutex<WorldState>,
     /// Held for the whole of a save. `latest` is read under it, so no save undoes a later one.
     disk: Mutex<Disk>,
@@ -85,9 +87,9 @@ impl WorldState {
 
 impl Writer {
     /// For a world whose file, if it has one, holds `saved`.
-    pub fn new(file: Option<SaveFile>, saved: WorldState) -> Self {
+    pub fn new(file: Option<SaveFile>, saved: WorldState, picture: Option<PathBuf>) -> Self {
         let latest = Mutex::new(saved.clone());
-        Self { latest, disk: Mutex::new(Disk { file, saved, warning: None }) }
+        Self { picture, latest, disk: Mutex::new(Disk { file, saved, warning: None }) }
     }
 
     /// Gives it the state that every later save writes. It never waits for the disk.

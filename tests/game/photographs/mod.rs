@@ -4,6 +4,7 @@ mod captions;
 mod commands;
 mod edits;
 mod models;
+mod opening;
 mod studio;
 #[cfg(target_os = "linux")]
 mod window;

@@ -41,6 +41,8 @@ pub struct Saves {
     pub(crate) current: OpenWorld,
     /// Worlds that have been left, until their last save is done.
     leaving: Vec<OpenWorld>,
+    /// The last picture's world that was left unbuilt in, so that a slider can come back to it.
+    left_picture: Option<OpenWorld>,
     /// The file that was last played with each seed and recipe. Other files may have the same.
     visited: Vec<(WorldSeed, Arc<Recipe>, PathBuf)>,
     /// The library's worlds, the latest first.
@@ -63,6 +65,19 @@ impl Saves {
         Self::new(library, OpenWorld::unnamed(land, SavedPlayer::default()))
     }
 
+    /// Starts in the land of a picture, which gets a file once more is built in it.
+    pub fn of_picture(library: Library, land: Land, picture: &Path) -> Self {
+        Self::new(library, OpenWorld::of_picture(land, SavedPlayer::default(), picture))
+    }
+
+    /// Leaves the world that is being played for the land of a picture, which is a new world whatever
+    /// its seed and recipe. The game's land must be replaced with it in the same frame.
+    pub fn enter_picture(&mut self, land: Land, picture: &Path, airborne: &mut Airborne) {
+        airborne.land_at_once(&mut self.current.land);
+        self.left_behind = None;
+        self.switch_to(OpenWorld::of_picture(land, SavedPlayer::default(), picture));
+    }
+
     /// Starts in the world in a file.
     pub fn open(library: Library, path: &Path) -> anyhow::Result<Self> {
         Ok(Self::new(library, OpenWorld::open(path)?))
@@ -73,6 +88,7 @@ impl Saves {
         Self {
             is_resumed: current.path.is_some(),
             final_save: Arc::new(FinalSave::new(library.clone())),
+            left_picture: None,
             recording: None,
             until_record: 0.0,
             library,
@@ -173,12 +189,20 @@ impl Saves {
         self.visited.retain(|(seed, recipe, _)| !left.land.is_from(*seed, recipe));
         let visit = |path| (generator.seed(), generator.recipe().clone(), path);
         self.visited.extend(left.path.clone().map(visit));
-        self.leaving.extend((!left.is_saved()).then_some(left));
+        self.left_picture.take_if(|picture| picture.land.is_like(&left.land));
+        if left.is_only_a_picture() {
+            self.left_picture = Some(left);
+        } else if !left.is_saved() {
+            self.leaving.push(left);
+        }
         self.carrying = None;
     }
 
     /// The world that was last played with this land's seed and recipe.
     fn find(&mut self, land: &Land) -> anyhow::Result<Option<OpenWorld>> {
+        if let Some(picture) = self.left_picture.take_if(|picture| picture.land.is_like(land)) {
+            return Ok(Some(picture));
+        }
         let visit = self.visited.iter().find(|(seed, recipe, _)| land.is_from(*seed, recipe));
         let visited = visit.map(|(.., path)| path).filter(|path| path.exists());
         let is_wanted = |world: &OpenWorld| {
