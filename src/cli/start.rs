@@ -7,7 +7,7 @@ use anyhow::Context;
 use crate::cli::WorldArgs;
 use crate::core::bad_input::BadInput;
 use crate::core::notice::Notice;
-use crate::photo::Caption;
+use crate::photo::Metadata;
 use crate::world::land::Land;
 use crate::world::saves::{LastPlayed, Library, Saves, Summary, WorldName};
 
@@ -77,7 +77,7 @@ pub fn start(
 
 /// `land` with the edits of the picture that it was opened from, if that is still there.
 fn reopen(picture: &Path, land: Land, notices: &mut Vec<Notice>) -> Land {
-    match Caption::open(picture) {
+    match Metadata::open(picture) {
         Ok(found) if land.is_from(found.seed, &found.recipe) => {
             return land.with_edits(found.edits.to_edits());
         }

@@ -9,7 +9,7 @@ use super::values::{eye_position, look_angles};
 use crate::core::bad_input::BadInput;
 use crate::core::camera::{CEILING, Pose};
 use crate::gameplay::inside::block_path;
-use crate::photo::{Caption, Shot};
+use crate::photo::{Metadata, Shot};
 use crate::world::land::Land;
 use crate::world::view::{VIEW_RADII, View};
 
@@ -98,7 +98,7 @@ impl LightArgs {
 
 impl PoseArgs {
     /// `land` at the depth that the flags ask for, or else at that of the opened picture, or its own.
-    pub fn enter(&self, land: &Land, opened: Option<&Caption>) -> anyhow::Result<Land> {
+    pub fn enter(&self, land: &Land, opened: Option<&Metadata>) -> anyhow::Result<Land> {
         let own = || land.nest().path().filter(|_| self.at.is_none());
         let path = self.inside.clone().or_else(|| opened.map_or_else(own, |it| it.inside.clone()));
         if path.is_none() && self.at.is_some_and(|eye| eye.y < 0.0) {

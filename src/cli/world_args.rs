@@ -12,7 +12,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::opened::{Opened, OpenedSave};
 use crate::core::bad_input::BadInput;
 use crate::io::terminal::note;
-use crate::photo::{Caption, Shot};
+use crate::photo::{Metadata, Shot};
 use crate::world::land::Land;
 use crate::world::saves::{Library, Summary};
 
@@ -52,8 +52,8 @@ impl WorldArgs {
 
     /// The recipe in force.
     pub fn recipe(&self) -> anyhow::Result<Recipe> {
-        match self.caption().filter(|_| self.opened_save().is_some()) {
-            Some(Caption { seed, recipe, .. }) => {
+        match self.metadata().filter(|_| self.opened_save().is_some()) {
+            Some(Metadata { seed, recipe, .. }) => {
                 self.agree_with(*seed, recipe).map(|()| Recipe::clone(recipe))
             }
             None => self.recipe_or(Presets::built_in(), Presets::default_recipe),
@@ -101,7 +101,7 @@ impl WorldArgs {
     }
 
     fn given_seed(&self) -> Option<WorldSeed> {
-        self.seed.or(self.caption().map(|opened| opened.seed))
+        self.seed.or(self.metadata().map(|opened| opened.seed))
     }
 
     /// The recipe that is named, or else the opened one, or else `usual`, as `--set` changes it.
@@ -111,7 +111,7 @@ impl WorldArgs {
         usual: impl FnOnce(&Presets) -> Recipe,
     ) -> anyhow::Result<Recipe> {
         let named = self.recipe.as_ref().map(|name| presets.open(name)).transpose()?;
-        let opened = || self.caption().map(|opened| Recipe::clone(&opened.recipe));
+        let opened = || self.metadata().map(|opened| Recipe::clone(&opened.recipe));
         Ok(named.or_else(opened).unwrap_or_else(|| usual(presets)).with(&self.set)?)
     }
 
@@ -126,19 +126,19 @@ impl WorldArgs {
     }
 
     /// The world and the camera of the opened file.
-    pub fn caption(&self) -> Option<&Caption> {
-        self.open.as_ref().map(|opened| &opened.caption)
+    pub fn metadata(&self) -> Option<&Metadata> {
+        self.open.as_ref().map(|opened| &opened.metadata)
     }
 
     /// How the opened picture was taken.
     pub fn opened_shot(&self) -> Option<Shot> {
-        self.caption()?.shot
+        self.metadata()?.shot
     }
 
     /// The column that is `given`, or else the one where the opened file's camera is, or else 0,0.
     pub fn place(&self, given: Option<ColumnPos>, land: &Land) -> anyhow::Result<ColumnPos> {
-        match (given, self.caption()) {
-            (None, Some(Caption { shot: Some(shot), inside, .. })) => {
+        match (given, self.metadata()) {
+            (None, Some(Metadata { shot: Some(shot), inside, .. })) => {
                 Ok(shot.view.in_world(&land.inside(inside.as_ref())?).pose.block().column())
             }
             _ => Ok(given.unwrap_or_default()),
@@ -148,7 +148,7 @@ impl WorldArgs {
     /// The world that the flags choose. With no seed given, one is drawn and shown.
     pub fn land(&self) -> anyhow::Result<Land> {
         let recipe = Arc::new(self.recipe()?);
-        if let Some(warning) = self.caption().and_then(Caption::warning) {
+        if let Some(warning) = self.metadata().and_then(Metadata::warning) {
             note(warning);
         }
         let seed = self.given_seed().unwrap_or_else(|| {
@@ -159,7 +159,7 @@ impl WorldArgs {
         let mut land = Land::new(seed, recipe);
         if let Some(save) = self.opened_save() {
             land.edits = save.edits.clone();
-        } else if let Some(picture) = self.caption().filter(|it| !it.edits.is_empty()) {
+        } else if let Some(picture) = self.metadata().filter(|it| !it.edits.is_empty()) {
             // An edited chunk holds the land round the edit too.
             match land.is_from(picture.seed, &picture.recipe) {
                 true => land.edits = picture.edits.to_edits(),

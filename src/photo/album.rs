@@ -15,7 +15,7 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::sheet::Sheet;
-use super::{Cancelled, Caption, Shot, Studio, Watch};
+use super::{Cancelled, Metadata, Shot, Studio, Watch};
 use crate::core::gpu::Gpu;
 use crate::core::words::title;
 use crate::io::output;
@@ -97,7 +97,7 @@ impl Album {
 
         let page = sheet.into_inner()?.page;
         let shots: Vec<_> = pages.iter().map(|page| page.shot).collect();
-        output::write_whole(&index, |file| Caption::of_sheet(land, &shots).write(&page, file))?;
+        output::write_whole(&index, |file| Metadata::of_sheet(land, &shots).write(&page, file))?;
         let files = pages.into_iter().map(|page| page.path).chain([index]).collect();
         Ok(Self { files, missing })
     }
@@ -105,7 +105,7 @@ impl Album {
     /// A remark on each picture that shows more edits than it carries.
     pub fn shortfalls(&self) -> impl Iterator<Item = String> {
         self.files.iter().filter_map(|file| {
-            Some(format!("{}: {}", file.file_name()?.display(), Caption::shortfall_of(file)?))
+            Some(format!("{}: {}", file.file_name()?.display(), Metadata::shortfall_of(file)?))
         })
     }
 }

@@ -3,7 +3,7 @@
 use bevy::math::{UVec2, uvec2};
 use image::{Rgb, RgbImage, imageops};
 
-use crate::photo::lettering::Pen;
+use crate::photo::text::Pen;
 
 const PAPER: Rgb<u8> = Rgb([24, 28, 35]);
 const TITLE: Pen = Pen { size: 30.0, color: Rgb([232, 236, 241]) };

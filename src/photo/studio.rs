@@ -12,7 +12,7 @@ use super::isometric::Isometric;
 use super::offscreen::Offscreen;
 use super::props::Props;
 use super::tiles::{self, Tile};
-use super::{Caption, Lens, Shot, Watch};
+use super::{Lens, Metadata, Shot, Watch};
 use crate::core::gpu::Gpu;
 use crate::world::land::Land;
 use crate::world::scene::OpenedBoxes;
@@ -75,7 +75,7 @@ impl Studio {
         Ok(picture)
     }
 
-    /// Writes one finished picture as a captioned PNG, never holding more than a band of its rows.
+    /// Writes one finished picture as a PNG with its metadata, never holding more than a band of its rows.
     /// `inspect` is shown each band, with the number of its top row.
     pub fn write(
         &mut self,
@@ -84,7 +84,7 @@ impl Studio {
         watch: Watch,
         mut inspect: impl FnMut(u32, &RgbImage),
     ) -> anyhow::Result<()> {
-        Caption::new(&self.land, *shot).write_rows(shot.size, file, |rows| {
+        Metadata::new(&self.land, *shot).write_rows(shot.size, file, |rows| {
             self.expose(shot, watch, |top, band| {
                 inspect(top, band);
                 rows.write_all(band)

@@ -13,7 +13,7 @@ use blockpath_worldgen::settings::{self, Value};
 
 use super::props::Props;
 use super::sheet::Sheet;
-use super::{Caption, Shot, Studio, Watch};
+use super::{Metadata, Shot, Studio, Watch};
 use crate::core::bad_input::BadInput;
 use crate::world::land::Land;
 
@@ -178,7 +178,7 @@ impl Strip {
             sheet.place(index, &picture, &frame.value);
         }
         let shots: Vec<_> = self.frames.iter().map(|frame| frame.shot).collect();
-        Caption::of_series(&first.land, first.shot, &shots).write(&sheet.page, file)
+        Metadata::of_series(&first.land, first.shot, &shots).write(&sheet.page, file)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use blockpath::core::camera::Pose;
-use blockpath::photo::{Caption, Shot};
+use blockpath::photo::{Metadata, Shot};
 use blockpath::world::saves::{SaveFile, SavedPlayer, Snapshot};
 use blockpath::world::view::View;
 use blockpath_terrain::Quality;
@@ -168,7 +168,7 @@ fn a_seed_is_one_number_on_the_command_line_in_a_picture_and_in_a_save() {
         // A seed that differed from the save's would be refused.
         let world = format!("--seed '{text}' --open {number}.blockpath");
         succeed(home, &format!("map -o m.png --size 1 --span 1 {world}"));
-        assert_eq!(Caption::open(&home.join("m.png")).unwrap().seed.0, number, "{text}");
+        assert_eq!(Metadata::open(&home.join("m.png")).unwrap().seed.0, number, "{text}");
     }
 }
 
@@ -180,9 +180,9 @@ fn map_and_find_start_from_where_an_opened_picture_or_world_stands() {
     let mut pose = Pose::default();
     pose.move_to([-70_000.5, 90.5, 50_000.5].into());
     let view = View { pose, weather: Default::default(), quality: Quality::Low, radius: 64 };
-    let caption = Caption::new(&land, Shot::new(view, [1, 1].into()));
+    let metadata = Metadata::new(&land, Shot::new(view, [1, 1].into()));
     let picture = fs::File::create(home.join("there.png")).unwrap();
-    caption.write(&image::RgbImage::new(1, 1), picture).unwrap();
+    metadata.write(&image::RgbImage::new(1, 1), picture).unwrap();
     let player = SavedPlayer { anchor: BlockPath::of_block(far), ..Default::default() };
     SaveFile::create(&home.join("inside.blockpath"), &Snapshot { land, player, thumbnail: None })
         .unwrap();

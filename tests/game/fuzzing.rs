@@ -4,7 +4,7 @@
 use std::fs::File;
 
 use bevy::camera::CameraProjection;
-use blockpath::photo::{Caption, Sweep};
+use blockpath::photo::{Metadata, Sweep};
 use blockpath::world::saves::{SavedPlayer, WorldName};
 use blockpath_terrain::Hour;
 use blockpath_voxel::edit::{Author, EditedChunk, PackedChunk};
@@ -120,7 +120,7 @@ fn the_worlds_in_pictures() {
     let path = home.path().join("picture.png");
     fuzz(300, &[fixture], |bytes| {
         std::fs::write(&path, bytes).unwrap();
-        Caption::open(&path).is_ok()
+        Metadata::open(&path).is_ok()
     });
 
     // Checksums stop most of that, so the camera is also mangled before it is packed.
@@ -133,7 +133,7 @@ fn the_worlds_in_pictures() {
         let mangled = ITXtChunk::new(&camera[0].keyword, text);
         others.iter().chain([&&mangled]).for_each(|&chunk| writer.write_text_chunk(chunk).unwrap());
         writer.write_image_data(&[0]).and_then(|()| writer.finish()).unwrap();
-        let Some(shot) = Caption::open(&path).ok().and_then(|caption| caption.shot) else {
+        let Some(shot) = Metadata::open(&path).ok().and_then(|metadata| metadata.shot) else {
             return false;
         };
         assert!(

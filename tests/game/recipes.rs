@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use blockpath::photo::Caption;
+use blockpath::photo::Metadata;
 use blockpath::world::land::Land;
 use blockpath::world::saves::{SaveFile, Snapshot, Summary};
 use blockpath_voxel::BlockId;
@@ -65,8 +65,8 @@ fn the_largest_recipe_reopens_from_a_file_a_world_and_a_picture() {
 
     let land = Land::new(WorldSeed(1), recipe.clone().into());
     let picture = File::create(path("large.png")).unwrap();
-    Caption::of_world(&land.generator).write(&RgbImage::new(1, 1), picture).unwrap();
-    assert!(*Caption::open(&path("large.png")).unwrap().recipe == recipe);
+    Metadata::of_world(&land.generator).write(&RgbImage::new(1, 1), picture).unwrap();
+    assert!(*Metadata::open(&path("large.png")).unwrap().recipe == recipe);
 
     let snapshot = Snapshot { land, player: Default::default(), thumbnail: None };
     drop(SaveFile::create(&path("large.blockpath"), &snapshot).unwrap());

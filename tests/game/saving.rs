@@ -7,7 +7,7 @@ use blockpath::core::bindings::Action;
 use blockpath::core::notice::Notice;
 use blockpath::core::schedule::GameSystems;
 use blockpath::gameplay::player::Gait;
-use blockpath::photo::Caption;
+use blockpath::photo::Metadata;
 use blockpath::world::land::Land;
 use blockpath::world::saves::{LastPlayed, Library, Order, SavedWorld, Saves, WorldName};
 use blockpath_terrain::Quality;
@@ -302,7 +302,7 @@ fn the_command_line_reads_a_world_in_play_and_refuses_another_seed_and_a_second_
     };
     assert_ne!(shot("--open w.blockpath"), shot("--seed 1"));
     assert_eq!(run("shot -o s.png --open w.blockpath --size 8x8 --quality low").0, Some(0));
-    let taken = Caption::open(&home.path().join("s.png")).unwrap().shot.unwrap();
+    let taken = Metadata::open(&home.path().join("s.png")).unwrap().shot.unwrap();
     assert_eq!(taken.view.radius, Quality::Low.view_radius());
 
     let mut refusals = vec![

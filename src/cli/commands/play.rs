@@ -16,7 +16,7 @@ use crate::core::settings_file::{SettingsFile, folders};
 use crate::game;
 use crate::gameplay::player::{self, Gait};
 use crate::io::terminal::note;
-use crate::photo::Caption;
+use crate::photo::Metadata;
 use crate::photo::in_game::kit::Kit;
 use crate::ui::{RecentSeeds, RecipeFile};
 use crate::world::saves::{SavedPlayer, WorldName};
@@ -44,7 +44,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     // They are printed too, since the window may never open.
     notices.iter().for_each(|notice| note(&notice.text));
     let (mut saves, printed) = (started?, notices.len());
-    let land = args.pose.enter(saves.land(), world.caption())?;
+    let land = args.pose.enter(saves.land(), world.metadata())?;
     let adapter = prepare_window(world)?;
     let settings = folders()?.config_dir().to_owned();
     let preferences = Preferences::load(&settings, &mut notices);
@@ -71,7 +71,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     Kit::load(&settings, &mut notices).keep_in(&settings, &mut app);
     RecentSeeds::load(&settings, &mut notices).keep_in(&settings, &mut app);
     notices[printed..].iter().for_each(|notice| note(&notice.text));
-    notices.extend(world.caption().and_then(Caption::warning).map(Notice::trouble));
+    notices.extend(world.metadata().and_then(Metadata::warning).map(Notice::trouble));
     app.world_mut().write_message_batch(notices);
     if args.pose.at.is_some() || world.opened_picture().is_some() {
         // A camera that was put somewhere stays there.

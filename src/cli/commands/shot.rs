@@ -9,7 +9,7 @@ use crate::cli::{LightArgs, PoseArgs, ShotArgs, WorldArgs};
 use crate::core::coordinates::column_position;
 use crate::io::output;
 use crate::io::terminal::note;
-use crate::photo::{Caption, Props, Studio, Sweep};
+use crate::photo::{Metadata, Props, Studio, Sweep};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,7 @@ pub struct Args {
 pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     extension_among(&args.output, &["png"])?;
     let (land, opened) = (world.land()?, world.opened_shot());
-    let land = args.pose.enter(&land, world.caption().filter(|_| args.biome.is_none()))?;
+    let land = args.pose.enter(&land, world.metadata().filter(|_| args.biome.is_none()))?;
     let biome = args.biome.map(|name| land.generator.recipe().biome_named(&name)).transpose()?;
     let mut shot = args.picture.shot(args.light.picture_view(world)?, opened)?;
     output::check_writable(&args.output)?;
@@ -59,6 +59,6 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
             None => Studio::new(land, shot.view.quality)?.write(&shot, file, watch, |_, _| {}),
         })
     })?;
-    Caption::shortfall_of(&args.output).iter().for_each(note);
+    Metadata::shortfall_of(&args.output).iter().for_each(note);
     Ok(())
 }

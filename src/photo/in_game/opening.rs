@@ -11,7 +11,7 @@ use crate::core::notice::Notice;
 use crate::core::schedule::LandChangeSystems;
 use crate::gameplay::player::Gait;
 use crate::io::ron_file;
-use crate::photo::caption::Caption;
+use crate::photo::metadata::Metadata;
 use crate::world::land::{Airborne, Land};
 use crate::world::saves::{self, Saves};
 use crate::world::view::{DayLength, View};
@@ -65,11 +65,11 @@ fn open(
         return;
     }
     let name = path.file_name().unwrap_or_default().display();
-    notices.write(match Caption::open(path) {
-        Ok(caption) => {
-            stage.enter(&caption, path);
+    notices.write(match Metadata::open(path) {
+        Ok(metadata) => {
+            stage.enter(&metadata, path);
             let opened = format!("Opened {name} as a new world.");
-            match caption.warning() {
+            match metadata.warning() {
                 Some(warning) => Notice::trouble(format!("{opened} {warning}")),
                 None => Notice::info(opened),
             }
@@ -80,15 +80,15 @@ fn open(
 
 impl Stage<'_, '_> {
     /// The quality and the view distance stay, since they suit this machine.
-    fn enter(&mut self, caption: &Caption, path: &Path) {
+    fn enter(&mut self, metadata: &Metadata, path: &Path) {
         self.mode.abandon(&mut self.panel);
         let land =
-            Land::new(caption.seed, caption.recipe.clone()).with_edits(caption.edits.to_edits());
-        *self.land = land.inside(caption.inside.as_ref()).expect("a picture names only blocks");
+            Land::new(metadata.seed, metadata.recipe.clone()).with_edits(metadata.edits.to_edits());
+        *self.land = land.inside(metadata.inside.as_ref()).expect("a picture names only blocks");
         if let Some(saves) = &mut self.saves {
             saves.enter_picture(self.land.clone(), path, &mut self.airborne);
         }
-        match caption.shot {
+        match metadata.shot {
             Some(shot) => {
                 (self.view.pose, self.view.weather) = (shot.view.pose, shot.view.weather);
                 // The sun stands still and the camera floats, so that the view stays as it was taken.
@@ -134,7 +134,7 @@ mod tests {
             app.update();
             let notice = app.world_mut().resource_mut::<Messages<Notice>>().drain().last();
             let (land, view) = (app.world().resource::<Land>(), app.world().resource::<View>());
-            (Caption::new(land, Shot::new(*view, UVec2::ONE)), notice.unwrap().is_trouble)
+            (Metadata::new(land, Shot::new(*view, UVec2::ONE)), notice.unwrap().is_trouble)
         };
 
         let (unchanged, is_trouble) = drop_file(b"a letter");
@@ -143,9 +143,9 @@ mod tests {
         let land = Land::new(WorldSeed(2), Recipe::preset("islands").unwrap().into());
         let pose = Pose { roll: 12.0, field_of_view: 30.0, ..land.spawn() };
         let there = View { pose, weather: Weather { haze: 3.0, ..weather }, ..here };
-        let (caption, mut png) = (Caption::new(&land, Shot::new(there, UVec2::ONE)), Vec::new());
-        caption.write(&RgbImage::new(1, 1), &mut png).unwrap();
-        assert!(drop_file(&png) == (caption, false));
+        let (metadata, mut png) = (Metadata::new(&land, Shot::new(there, UVec2::ONE)), Vec::new());
+        metadata.write(&RgbImage::new(1, 1), &mut png).unwrap();
+        assert!(drop_file(&png) == (metadata, false));
         assert_eq!(app.world().resource::<DayLength>().0, None);
         assert_eq!(app.world().get(player), Some(&Gait::Flying));
     }

@@ -12,7 +12,7 @@ use directories::UserDirs;
 use crate::io::export::{Format, Model};
 use crate::io::output;
 use crate::photo::props::Props;
-use crate::photo::{Album, Caption, Shot, Studio, Sweep, Watch};
+use crate::photo::{Album, Metadata, Shot, Studio, Sweep, Watch};
 use crate::world::land::Land;
 
 /// A model reaches this many blocks under its lowest ground, and over its highest for the trees.
@@ -67,7 +67,7 @@ impl Order {
         let land = &self.land;
         let (path, remarks) = match &self.work {
             Work::Picture(shot) => {
-                let biome = Caption::biome_of(land, *shot);
+                let biome = Metadata::biome_of(land, *shot);
                 let path = output::write_new(&self.path(biome, "png")?, |file| {
                     Studio::with_props(land.clone(), shot.view.quality, &self.props)?.write(
                         shot,
@@ -104,7 +104,7 @@ impl Order {
                 (output::write_new(&path, |file| Ok(model.write(format, file)?))?, Vec::new())
             }
         };
-        let remarks = remarks.into_iter().chain(Caption::shortfall_of(&path));
+        let remarks = remarks.into_iter().chain(Metadata::shortfall_of(&path));
         let remarks: String = remarks.map(|remark| format!("\n{remark}")).collect();
         Ok(format!("Saved {}{remarks}", path.display()))
     }

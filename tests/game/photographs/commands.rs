@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use blockpath::photo::Caption;
+use blockpath::photo::Metadata;
 use image::{RgbaImage, imageops};
 use tempfile::tempdir;
 
@@ -31,7 +31,7 @@ fn a_gallery_has_each_biome_as_shot_frames_it_and_reports_one_that_is_nowhere() 
     let index = pixels(home.join("new/folder/index.png"));
     for name in names.iter().filter(|name| *name != "index.png") {
         let path = home.join("new/folder").join(name);
-        assert_eq!(Caption::open(&path).unwrap().biome.as_deref(), name.strip_suffix(".png"));
+        assert_eq!(Metadata::open(&path).unwrap().biome.as_deref(), name.strip_suffix(".png"));
         assert!(place_of(&pixels(path), &index).is_some(), "{name} is on the contact sheet");
     }
     succeed(home, &format!("shot -o alone.png --biome Rainforest {flags}"));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use blockpath::photo::{Caption, CarriedEdits, Lens, Shot};
+use blockpath::photo::{CarriedEdits, Lens, Metadata, Shot};
 use blockpath::world::land::Land;
 use blockpath::world::saves::{SaveFile, SavedPlayer, Snapshot};
 use blockpath_voxel::edit::Author;
@@ -13,7 +13,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use tempfile::tempdir;
 
-use super::captions::{png_with, texts_of};
+use super::metadata::{png_with, texts_of};
 use super::{QUICK, ROUNDING, pixels, view_from};
 use crate::support::stage::{GROUND, at, block, land, plain};
 use crate::support::{run, share_differing, succeed};
@@ -35,7 +35,7 @@ fn standing() -> Shot {
 
 /// `land` with no more than a picture of it carries.
 fn carried(land: &Land, shot: Shot) -> Land {
-    land.with_edits(Caption::new(land, shot).edits.to_edits())
+    land.with_edits(Metadata::new(land, shot).edits.to_edits())
 }
 
 fn save(land: &Land, path: &Path) {
@@ -161,7 +161,7 @@ fn an_album_and_its_contact_sheet_carry_what_they_show() {
     let world = "--seed 2 --recipe islands --set islands.land_share=0";
     let listed = succeed(home, &format!("gallery -o bare {world} {QUICK}"));
     let page = listed.lines().next().unwrap();
-    let bare = Caption::open(&home.join(page)).unwrap();
+    let bare = Metadata::open(&home.join(page)).unwrap();
     let (mut land, pose) = (Land::new(bare.seed, bare.recipe), bare.shot.unwrap().view.pose);
     let [ahead, behind] =
         [3.0, -20.0].map(|it| BlockPos::containing(pose.eye + pose.forward().as_dvec3() * it));
@@ -170,7 +170,7 @@ fn an_album_and_its_contact_sheet_carry_what_they_show() {
     let listed = succeed(home, &format!("gallery -o built --open w.blockpath --near 0,0 {QUICK}"));
     assert_eq!(listed.lines().count(), 2);
     for file in listed.lines() {
-        let opened = land.with_edits(Caption::open(&home.join(file)).unwrap().edits.to_edits());
+        let opened = land.with_edits(Metadata::open(&home.join(file)).unwrap().edits.to_edits());
         assert_eq!([ahead, behind].map(|it| opened.block(it) == block("gold")), [true, false]);
     }
 }
@@ -224,7 +224,7 @@ fn past_the_limit_the_nearest_edits_are_carried_and_both_sides_are_told() {
     save(&land, &home.join("w.blockpath"));
     let flags = "--size 16x9 --quality low --view 4096 --fov 10";
     let (status, _, taken) = run(home, &format!("shot -o p.png --open w.blockpath {flags}"));
-    let carried = Caption::open(&home.join("p.png")).unwrap().edits;
+    let carried = Metadata::open(&home.join("p.png")).unwrap().edits;
     let (edits, kept) = (carried.to_edits(), carried.to_edits().len());
     assert!(carried.left_out > 0 && kept > 80);
     // The very nearest lie under the edge of this long lens.
@@ -250,9 +250,9 @@ fn damaged_or_oversized_edits_are_refused_with_the_reason() {
     let path = home.path().join("p.png");
     let mut land = plain();
     fill(&mut land, at(14, 0, 2), [2; 3], "gold");
-    let caption = Caption::new(&land, standing());
-    caption.write(&RgbImage::new(1, 1), fs::File::create(&path).unwrap()).unwrap();
-    assert!(Caption::open(&path).unwrap() == caption);
+    let metadata = Metadata::new(&land, standing());
+    metadata.write(&RgbImage::new(1, 1), fs::File::create(&path).unwrap()).unwrap();
+    assert!(Metadata::open(&path).unwrap() == metadata);
     let texts = texts_of(&path);
     let line = &texts["blockpath:edits.1"];
     let (place, bytes) = line.trim().split_once(' ').unwrap();

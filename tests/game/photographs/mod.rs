@@ -1,8 +1,8 @@
 //! Pictures, and the worlds that they carry.
 
-mod captions;
 mod commands;
 mod edits;
+mod metadata;
 mod models;
 mod opening;
 mod studio;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use blockpath::photo::{self, Caption, OpenPicture, PhotoMode, Shot};
+use blockpath::photo::{self, Metadata, OpenPicture, PhotoMode, Shot};
 use blockpath::world::land::Land;
 use blockpath::world::saves::{SavedWorld, Saves};
 use blockpath::world::view::DayLength;
@@ -24,8 +24,8 @@ fn take_picture(folder: &Path) -> PathBuf {
     let (mut land, path) = (land(1), folder.join("gold.png"));
     land.set(GOLD, block("gold"), Author::Player);
     let view = view_from([GOLD.x as f64 + 0.5, GOLD.y as f64 + 0.5, GOLD.z as f64 + 4.0]);
-    let caption = Caption::new(&land, Shot::new(view, UVec2::ONE));
-    caption.write(&RgbImage::new(1, 1), fs::File::create(&path).unwrap()).unwrap();
+    let metadata = Metadata::new(&land, Shot::new(view, UVec2::ONE));
+    metadata.write(&RgbImage::new(1, 1), fs::File::create(&path).unwrap()).unwrap();
     path
 }
 

@@ -1,6 +1,6 @@
 //! The shutter in the real window.
 
-use blockpath::photo::Caption;
+use blockpath::photo::Metadata;
 use blockpath::ui::theme::TROUBLE;
 use image::{Rgba, imageops};
 
@@ -8,7 +8,7 @@ use super::{names_in, pixels};
 use crate::support::screen::{Screen, wait_until};
 use crate::support::{send, share_differing};
 
-/// Whether there is red lettering where notices stand.
+/// Whether there is red text where notices stand.
 fn shows_trouble(screen: &Screen) -> bool {
     let is_red = |pixel: &Rgba<u8>| (0..3).all(|it| pixel[it].abs_diff(TROUBLE[it]) < 24);
     imageops::crop_imm(&screen.picture(), 480, 0, 520, 100).to_image().pixels().any(is_red)
@@ -38,7 +38,7 @@ fn ten_presses_of_f2_in_a_second_give_ten_pictures_of_what_the_window_shows() {
     }
 
     let name = pictures().next().unwrap();
-    let caption = Caption::open(&folder.join(&name)).unwrap();
-    assert!(name.starts_with(&format!("{}_7_20", caption.biome.unwrap())), "{name}");
+    let metadata = Metadata::open(&folder.join(&name)).unwrap();
+    assert!(name.starts_with(&format!("{}_7_20", metadata.biome.unwrap())), "{name}");
     assert!(share_differing(&shown, &Screen::land_in(&pixels(folder.join(name))), 40) < 0.1);
 }

@@ -5,7 +5,7 @@ use blockpath_worldgen::map;
 use image::{Rgb, RgbImage};
 
 use super::{Map, layer_name};
-use crate::photo::lettering::{Pen, fill};
+use crate::photo::text::{Pen, fill};
 
 pub(super) const PAPER: Rgb<u8> = Rgb([24, 27, 33]);
 const INK: Rgb<u8> = Rgb([232, 234, 238]);

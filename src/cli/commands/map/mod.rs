@@ -20,7 +20,7 @@ use crate::core::coordinates::column_position;
 use crate::io::npy;
 use crate::io::output;
 use crate::io::pipeline::consume_while_making;
-use crate::photo::Caption;
+use crate::photo::Metadata;
 
 /// The largest map, in pixels along a side.
 const MAX_SIZE: i64 = 8192;
@@ -105,7 +105,7 @@ impl Map<'_> {
         let Margins { beside, below } = Margins::of(self);
         let page_size = uvec2(below.width(), beside.height() + below.height());
         let blank = vec![PAPER.0; self.size as usize];
-        Caption::of_world(self.generator).write_rows(page_size, file, |png| {
+        Metadata::of_world(self.generator).write_rows(page_size, file, |png| {
             let mut legend = beside.chunks(3 * beside.width() as usize);
             let mut write_row = |(land, legend): (&[[u8; 3]], &[u8])| {
                 png.write_all(land.as_flattened()).and_then(|()| png.write_all(legend))

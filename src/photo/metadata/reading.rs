@@ -1,4 +1,4 @@
-//! Reads the caption of any file, in bounded memory and without unpacking its pixels.
+//! Reads the metadata of any file, in bounded memory and without unpacking its pixels.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -12,13 +12,13 @@ use blockpath_worldgen::seed::WorldSeed;
 use png::DecodingError;
 
 use super::edits::{CarriedEdits, Tally};
-use super::{Caption, FORMAT, PREFIX, camera};
+use super::{FORMAT, Metadata, PREFIX, camera};
 use crate::gameplay::inside::block_path;
 
 /// The most bytes of text in all: a recipe, edits, and the deepest path.
 const MAX_TEXT_BYTES: usize =
     recipe::MAX_BYTES + (CarriedEdits::MAX_BYTES + (1 << 20)).next_multiple_of(1 << 20);
-/// More chunks than this are no caption.
+/// More chunks than this are not ours.
 const MAX_TEXTS: usize = 32;
 /// The most bytes that the decoder keeps: every chunk but the pixels, and one row of those.
 const MAX_DECODER_BYTES: usize = MAX_TEXT_BYTES + (8 << 20);
@@ -34,13 +34,13 @@ pub enum Unreadable {
     /// It is some other kind of file.
     #[error("it is not a PNG picture")]
     NotPng,
-    /// It is a PNG with no caption.
+    /// It is a PNG with no metadata.
     #[error(
         "it carries no world. Only Blockpath's own pictures do, and many sites and editors \
          remove it, so try the original file"
     )]
     NoWorld,
-    /// Its caption is incomplete or makes no sense.
+    /// Its metadata is incomplete or makes no sense.
     #[error("the world that it carries is damaged: {0}")]
     Damaged(String),
     /// It is larger than any picture that Blockpath writes.
@@ -58,10 +58,10 @@ pub enum Unreadable {
 #[derive(Default)]
 struct Texts(Vec<(String, String)>);
 
-impl Caption {
-    /// Reads the caption of a picture.
+impl Metadata {
+    /// Reads the metadata of a picture.
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
-        Texts::open(path)?.caption()
+        Texts::open(path)?.metadata()
     }
 
     /// What to tell whoever took the picture at `path`, if it shows more edits than it carries.
@@ -137,13 +137,13 @@ impl Texts {
         Ok(())
     }
 
-    fn caption(&self) -> Result<Caption, Unreadable> {
+    fn metadata(&self) -> Result<Metadata, Unreadable> {
         if self.0.is_empty() {
             return Err(Unreadable::NoWorld);
         }
         self.version("format", FORMAT)?;
         let generator = self.version("generator", GENERATOR_VERSION)?;
-        Ok(Caption {
+        Ok(Metadata {
             seed: self.required("seed", WorldSeed::from_str)?,
             recipe: self.required("recipe", Recipe::from_ron)?.into(),
             generator,

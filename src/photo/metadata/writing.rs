@@ -1,4 +1,4 @@
-//! Writes a PNG, with its caption in chunks that picture editors keep.
+//! Writes a PNG, with its metadata in chunks that picture editors keep.
 
 use std::io::Write;
 
@@ -6,7 +6,7 @@ use bevy::math::UVec2;
 use image::RgbImage;
 use png::text_metadata::{ITXtChunk, ZTXtChunk};
 
-use super::{Caption, FORMAT, PREFIX, camera, panorama};
+use super::{FORMAT, Metadata, PREFIX, camera, panorama};
 use crate::photo::shot::Lens;
 
 /// The most bytes of compressed pixels in one chunk.
@@ -16,13 +16,13 @@ const PART_BYTES: usize = 1_000_000;
 /// The usual 6 takes longer than making a map does, for a file that is little smaller.
 const DEFLATE_LEVEL: u8 = 2;
 
-impl Caption {
-    /// Writes a picture that is in memory, with this caption.
+impl Metadata {
+    /// Writes a picture that is in memory, with this metadata.
     pub fn write(&self, picture: &RgbImage, file: impl Write) -> anyhow::Result<()> {
         self.write_rows(picture.dimensions().into(), file, |rows| Ok(rows.write_all(picture)?))
     }
 
-    /// Writes a picture whose RGB bytes `fill` gives, top row first, with this caption.
+    /// Writes a picture whose RGB bytes `fill` gives, top row first, with this metadata.
     pub(crate) fn write_rows(
         &self,
         size: UVec2,

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
-use blockpath::photo::{Caption, Lens, Shot};
+use blockpath::photo::{Lens, Metadata, Shot};
 use image::RgbImage;
 use png::text_metadata::{TEXtChunk, ZTXtChunk};
 use tempfile::tempdir;
@@ -59,7 +59,7 @@ fn an_opened_picture_is_drawn_again_and_flags_override_it() {
 
     succeed(home, "shot -o other.png --open first.png --seed 5 --set sea_level=71 --fov 50");
     let [first, mut other] =
-        ["first.png", "other.png"].map(|name| Caption::open(&home.join(name)).unwrap());
+        ["first.png", "other.png"].map(|name| Metadata::open(&home.join(name)).unwrap());
     assert_eq!((other.seed.0, other.recipe.changes_from(&first.recipe).len()), (5, 1));
     let fov = &mut other.shot.as_mut().unwrap().view.pose.field_of_view;
     assert_eq!(std::mem::replace(fov, 41.0), 50.0);
@@ -75,9 +75,9 @@ fn an_opened_picture_is_drawn_again_and_flags_override_it() {
 /// After a release, a new setting must read as off where a recipe lacks it, so that this still passes.
 #[test]
 fn a_picture_of_the_first_version_still_opens() {
-    let caption = Caption::open(Path::new(FIRST_VERSION)).unwrap();
-    let shot = caption.shot.unwrap();
-    assert_eq!((caption.seed.0, caption.generator, caption.recipe.sea_level), (7, 1, 90));
+    let metadata = Metadata::open(Path::new(FIRST_VERSION)).unwrap();
+    let shot = metadata.shot.unwrap();
+    assert_eq!((metadata.seed.0, metadata.generator, metadata.recipe.sea_level), (7, 1, 90));
     assert_eq!((shot.view.pose.eye.to_array(), shot.view.pose.yaw), ([10.5, 200.0, -40.0], 120.0));
     assert_eq!((shot.lens, shot.size.to_array(), shot.view.radius), (Lens::Plain, [32, 18], 256));
 }
@@ -121,7 +121,7 @@ fn a_file_that_gives_no_world_is_refused_with_the_reason() {
         changed("camera", &|text| Some(text.replacen('(', "(later:Some(\"1/2.3.4\"),", 1)));
     fs::write(home.join("later.png"), with_new_field).unwrap();
     let [later, good] =
-        ["later.png", "good.png"].map(|name| Caption::open(&home.join(name)).unwrap());
+        ["later.png", "good.png"].map(|name| Metadata::open(&home.join(name)).unwrap());
     assert!(later == good);
 }
 
@@ -143,7 +143,7 @@ fn a_panorama_says_which_part_of_the_sphere_it_covers() {
     let fields = |lens, size: [u32; 2], page_width| {
         let shot = Shot { lens, ..Shot::new(view_from([0.0, 200.0, 0.0]), size.into()) };
         let (page, mut bytes) = (RgbImage::new(page_width, size[1]), Vec::new());
-        Caption::new(&land(1), shot).write(&page, &mut bytes).unwrap();
+        Metadata::new(&land(1), shot).write(&page, &mut bytes).unwrap();
         let png = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
         let xmp = png.info().utf8_text.iter().find(|it| it.keyword == "XML:com.adobe.xmp")?;
         let xmp = xmp.get_text().unwrap();

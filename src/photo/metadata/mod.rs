@@ -28,7 +28,7 @@ const PREFIX: &str = "blockpath:";
 
 /// What a picture says about itself.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Caption {
+pub struct Metadata {
     /// Its world's seed.
     pub seed: WorldSeed,
     /// Its world's recipe.
@@ -45,24 +45,24 @@ pub struct Caption {
     pub edits: CarriedEdits,
 }
 
-impl Caption {
-    /// The caption of a photograph of `land`.
+impl Metadata {
+    /// The metadata of a photograph of `land`.
     pub fn new(land: &Land, shot: Shot) -> Self {
         Self::of_series(land, shot, &[shot])
     }
 
-    /// The caption of several photographs on one page, which opens as `first`.
+    /// The metadata of several photographs on one page, which opens as `first`.
     pub(super) fn of_series(land: &Land, first: Shot, all: &[Shot]) -> Self {
         let (inside, biome) = (land.nest().path(), Self::biome_of(land, first).to_owned());
         Self { shot: Some(first), inside, biome: Some(biome), ..Self::of_sheet(land, all) }
     }
 
-    /// The caption of several photographs on one page, which has no one camera.
+    /// The metadata of several photographs on one page, which has no one camera.
     pub(super) fn of_sheet(land: &Land, shots: &[Shot]) -> Self {
         Self { edits: CarriedEdits::shown_in(land, shots), ..Self::of_world(&land.generator) }
     }
 
-    /// The caption of a picture of the land as it is generated.
+    /// The metadata of a picture of the land as it is generated.
     pub fn of_world(generator: &Generator) -> Self {
         let (seed, recipe) = (generator.seed(), generator.recipe().clone());
         let (shot, inside, biome, edits) = Default::default();
