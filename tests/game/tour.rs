@@ -46,7 +46,7 @@ fn every_screen_shows_what_it_should_and_answers_to_input() {
     for layer in MapLayer::ALL {
         assert!(LAYERS.iter().any(|it| it.0 == *layer), "the {layer:?} layer is not on the tour");
     }
-    for screen in [help, tabs, map, inspector, pause_menu, photo_mode, palette] {
+    for screen in [help, tabs, map, inspector, pause_menu, photo_mode, undo, palette] {
         screen(tourist);
     }
     assert_eq!(tourist.screen.log(), "");
@@ -133,6 +133,13 @@ fn photo_mode(tourist: &mut Tourist) {
         tourist.screen.part([1020, 300], [200, 100]).pixels().all(|pixel| pixel[1] < 80)
     });
     tourist.picture("photo-mode-frame").press(KeyCode::KeyP).shows("Sea cover");
+}
+
+/// xdotool presses and releases both keys within one frame.
+fn undo(tourist: &mut Tourist) {
+    tourist.click("Continents").click("Canyons").shows("Canyons");
+    tourist.twin.send_chord(&[(KeyCode::ControlLeft, None), (KeyCode::KeyZ, Some("z"))]);
+    tourist.xdotool("key ctrl+z").shows("Continents");
 }
 
 fn palette(tourist: &mut Tourist) {

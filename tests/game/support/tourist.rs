@@ -59,7 +59,7 @@ impl Tourist {
     pub fn press(&mut self, key: KeyCode) -> &mut Self {
         let name = format!("{key:?}");
         let letter = name.strip_prefix("Key").or(name.strip_prefix("Digit"));
-        self.act(&format!("key {}", letter.map_or(name.clone(), str::to_lowercase)));
+        self.xdotool(&format!("key {}", letter.map_or(name.clone(), str::to_lowercase)));
         self.twin.press(key);
         self
     }
@@ -71,26 +71,26 @@ impl Tourist {
             let across = screen.part([place.x as i16, place.y as i16 - 14], [1, 28]);
             across.pixels().any(|pixel| pixel.0 == [255; 4])
         });
-        self.act(&format!("type {word}"));
+        self.xdotool(&format!("type {word}"));
         self.twin.frame(vec![Event::Text(word.to_owned())]);
         self
     }
 
     pub fn point_at(&mut self, place: Pos2) -> &mut Self {
-        self.act(&format!("mousemove {:.0} {:.0}", place.x, place.y));
+        self.xdotool(&format!("mousemove {:.0} {:.0}", place.x, place.y));
         self.twin.frame(vec![Event::PointerMoved(place)]);
         self
     }
 
     pub fn click_at(&mut self, place: Pos2) -> &mut Self {
-        self.act(&format!("mousemove {:.0} {:.0} click 1", place.x, place.y));
+        self.xdotool(&format!("mousemove {:.0} {:.0} click 1", place.x, place.y));
         self.twin.drag(&[place]);
         self
     }
 
     /// Holds the button down, as a slider needs, until [`Tourist::let_go`].
     pub fn hold_at(&mut self, place: Pos2) -> &mut Self {
-        self.act(&format!("mousemove {:.0} {:.0} mousedown 1", place.x, place.y));
+        self.xdotool(&format!("mousemove {:.0} {:.0} mousedown 1", place.x, place.y));
         self.twin.drag(&[place]);
         self
     }
@@ -152,9 +152,11 @@ impl Tourist {
         self
     }
 
-    fn act(&mut self, xdotool: &str) {
+    /// Gives input to the real window alone.
+    pub fn xdotool(&mut self, arguments: &str) -> &mut Self {
         self.before = self.screen.picture();
-        self.screen.xdotool(xdotool);
+        self.screen.xdotool(arguments);
+        self
     }
 
     /// Waits until the screen shows the topmost text that is wanted.
