@@ -1,10 +1,10 @@
 //! Blockpath: fly and play through generated worlds, reshape them live, and photograph them.
 //!
-//! Each module imports only from those above it.
+//! Each module imports only from those above it. What is public is there for the tests.
 //!
 //! | module | job |
 //! | --- | --- |
-//! | [`io`] | whole-or-nothing files, exports and signals |
+//! | `io` | whole-or-nothing files, exports and signals |
 //! | [`core`] | the order of systems, jobs, notices, preferences and modes |
 //! | [`world`] | the land shown, its edits and saves, and how it is looked at |
 //! | [`gameplay`] | the player, building, physics, nature and shrinking |
@@ -17,7 +17,7 @@ pub mod cli;
 pub mod core;
 pub mod game;
 pub mod gameplay;
-pub mod io;
+mod io;
 pub mod photo;
 pub mod ui;
 pub mod world;

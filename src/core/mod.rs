@@ -1,18 +1,18 @@
 //! What the layers above share: the order of systems, jobs, notices, preferences and modes.
 
-pub mod bad_input;
+pub(crate) mod bad_input;
 pub mod bindings;
 pub mod camera;
-pub mod controls;
+pub(crate) mod controls;
 pub(crate) mod coordinates;
 pub mod gpu;
 pub(crate) mod job;
-pub mod keyboard;
+pub(crate) mod keyboard;
 pub mod modes;
 pub mod notice;
 pub mod preferences;
 pub mod schedule;
-pub mod settings_file;
+pub(crate) mod settings_file;
 pub(crate) mod words;
 
 use bevy::prelude::*;

@@ -1,7 +1,7 @@
 //! Whole-or-nothing files, exports and signals.
 
 pub(crate) mod exit_hook;
-pub mod export;
+pub(crate) mod export;
 pub(crate) mod interrupt;
 pub(crate) mod npy;
 pub(crate) mod output;

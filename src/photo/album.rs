@@ -39,7 +39,7 @@ pub struct Album {
 }
 
 /// One picture of an album.
-struct Page<'a> {
+struct AlbumPage<'a> {
     biome: &'a str,
     path: PathBuf,
     shot: Shot,
@@ -73,7 +73,7 @@ impl Album {
         let next = || waiting.lock().unwrap().next();
         let photographer = || -> anyhow::Result<()> {
             let mut studio = Studio::new(land.clone(), like.view.quality)?;
-            while let Some((place, Page { biome, path, shot })) = next() {
+            while let Some((place, AlbumPage { biome, path, shot })) = next() {
                 let watch = watch.between(FRAMING_SHARE, 1.0).part(place, pages.len(), biome);
                 let mut thumbnail = RgbImage::new(small.x, small.y);
                 let shrink =
@@ -117,7 +117,7 @@ fn frame_biomes<'a>(
     near: ColumnPos,
     folder: &Path,
     watch: Watch,
-) -> Result<(Vec<Page<'a>>, Vec<NotFound>), Cancelled> {
+) -> Result<(Vec<AlbumPage<'a>>, Vec<NotFound>), Cancelled> {
     let recipe = land.generator.recipe();
     let (biomes, begun) = (recipe.biomes_in_use(), AtomicUsize::new(0));
     let frame = |&id: &BiomeId| {
@@ -127,7 +127,7 @@ fn frame_biomes<'a>(
         let biome = recipe.biomes.name(id.index());
         let path =
             folder.join(format!("{biome}{}.png", if biome == INDEX { "-biome" } else { "" }));
-        Ok(like.framing(land, id, near).map(|shot| Page { biome, path, shot }))
+        Ok(like.framing(land, id, near).map(|shot| AlbumPage { biome, path, shot }))
     };
     let framed = biomes.par_iter().map(frame).collect::<Result<Vec<_>, Cancelled>>()?;
     Ok(framed.into_par_iter().partition_map(|page| page.map_or_else(Either::Right, Either::Left)))

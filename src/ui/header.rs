@@ -5,7 +5,7 @@ use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{Align, FontId, Layout, RichText, Ui};
 use blockpath_worldgen::seed::WorldSeed;
 
-use super::keepsakes::{Favourite, Keepsakes};
+use super::bookmarks::{Bookmarks, Favourite};
 use super::lab::Lab;
 use super::theme::FAINT;
 use super::travel::Traveller;
@@ -18,7 +18,7 @@ use crate::world::land::Land;
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
-    mut keepsakes: ResMut<Keepsakes>,
+    mut bookmarks: ResMut<Bookmarks>,
     traveller: Traveller,
     keys: KeyNames,
     mut notices: MessageWriter<Notice>,
@@ -32,7 +32,7 @@ pub(super) fn show(
         undo_and_redo(ui, &mut lab, &keys);
         ui.add_space(6.0);
 
-        let favourites = &mut keepsakes.favourites;
+        let favourites = &mut bookmarks.favourites;
         let kept = favourites.iter().position(|favourite| favourite.world == *lab.blueprint());
         match kept {
             Some(index) if icon(ui, "★", "Remove from favourites").clicked() => {

@@ -34,15 +34,15 @@ pub(super) struct Report {
 #[derive(PartialEq)]
 pub(super) struct Question {
     world: Blueprint,
-    edits: Snapshot,
+    edits: EditsVersion,
     eye: DVec3,
     direction: DVec3,
 }
 
 /// Edits that equal only their own clones, which is quick to tell.
-struct Snapshot(Edits);
+struct EditsVersion(Edits);
 
-impl PartialEq for Snapshot {
+impl PartialEq for EditsVersion {
     fn eq(&self, other: &Self) -> bool {
         self.0.is_same(&other.0)
     }
@@ -62,7 +62,7 @@ pub(super) fn show(
 
     let question = Question {
         world: Blueprint::of(&land.generator),
-        edits: Snapshot(land.edits.clone()),
+        edits: EditsVersion(land.edits.clone()),
         eye: view.pose.eye,
         direction: ray(view.pose, screen, point),
     };

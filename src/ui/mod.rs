@@ -12,8 +12,9 @@
 //! | `theme`, `widgets`, `plot`, `key_names` | what all of them are made of |
 //! | `input`, `file_dialog` | which keys and clicks are the interface's |
 //! | `thumbnails` | small pictures of worlds |
-//! | `keepsakes`, `travel` | favourites, waypoints and jumps |
+//! | `bookmarks`, `travel` | favourites, waypoints and jumps |
 
+mod bookmarks;
 mod file_dialog;
 mod footer;
 mod header;
@@ -21,7 +22,6 @@ mod help;
 mod hud;
 mod input;
 mod inspector;
-mod keepsakes;
 mod key_names;
 mod lab;
 mod map;
@@ -37,7 +37,7 @@ mod tabs;
 pub mod theme;
 mod thumbnails;
 mod travel;
-pub mod widgets;
+mod widgets;
 
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParamFunction;
@@ -45,10 +45,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
-pub use self::keepsakes::Keepsakes;
+pub use self::bookmarks::Bookmarks;
 pub(crate) use self::lab::RecentSeeds;
-pub use self::lab::files::RecipeFile;
-pub use self::overlays::Overlays;
+pub(crate) use self::lab::files::RecipeFile;
+use self::overlays::Overlays;
 pub use self::side::Tabs;
 use crate::core::modes::{CameraMode, Menu, PanelHidden};
 use crate::core::preferences::Preferences;
@@ -60,7 +60,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<thumbnails::Thumbnails>()
         .add_plugins((
             input::plugin,
-            keepsakes::plugin,
+            bookmarks::plugin,
             lab::plugin,
             notices::plugin,
             key_names::plugin,

@@ -25,11 +25,11 @@ const PAGE_SHARE: f32 = 0.6;
 const USUAL_CAP: u32 = 60;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Open>().add_systems(Update, stop_time.before(GameSystems::Load));
+    app.init_resource::<PauseMenu>().add_systems(Update, stop_time.before(GameSystems::Load));
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+enum PausePage {
     #[default]
     Folded,
     Options,
@@ -37,20 +37,20 @@ enum Page {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Open {
-    page: Page,
+pub(super) struct PauseMenu {
+    page: PausePage,
     /// The action that the next key will be bound to.
     capturing: Option<Action>,
     /// Whether the latest click bound its own button, and so must not press anything.
     bound_by_click: bool,
 }
 
-fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<Open>) {
+fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<PauseMenu>) {
     if *menu == Menu::Pause {
         time.pause();
     } else if menu.is_changed() {
         time.unpause();
-        *open = Open::default();
+        *open = PauseMenu::default();
     }
 }
 
@@ -58,7 +58,7 @@ fn stop_time(menu: Res<Menu>, mut time: ResMut<Time<Virtual>>, mut open: ResMut<
 pub(super) fn capture_key(
     mut strokes: ResMut<Keystrokes>,
     mut buttons: ResMut<ButtonInput<MouseButton>>,
-    mut open: ResMut<Open>,
+    mut open: ResMut<PauseMenu>,
     mut preferences: ResMut<Preferences>,
 ) {
     if buttons.just_pressed(MouseButton::Left) {
@@ -81,7 +81,7 @@ pub(super) fn capture_key(
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut menu: ResMut<Menu>,
-    mut open: ResMut<Open>,
+    mut open: ResMut<PauseMenu>,
     mut preferences: ResMut<Preferences>,
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
     caps: Res<KeyCaps>,
@@ -99,13 +99,17 @@ pub(super) fn show(
                 *menu = Menu::Closed;
                 grab(&mut cursor, true);
             }
-            segments(ui, &mut open.page, &[(Page::Options, "Options"), (Page::Keys, "Keys")]);
+            segments(
+                ui,
+                &mut open.page,
+                &[(PausePage::Options, "Options"), (PausePage::Keys, "Keys")],
+            );
             let room = height * PAGE_SHARE;
             let page = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
             page.show(ui, |ui| match open.page {
-                Page::Folded => {}
-                Page::Options => options(ui, &mut controls),
-                Page::Keys => keys(ui, &mut controls.keys, &mut open, &caps),
+                PausePage::Folded => {}
+                PausePage::Options => options(ui, &mut controls),
+                PausePage::Keys => keys(ui, &mut controls.keys, &mut open, &caps),
             });
             if wide(ui, Button::new("Save and quit")).clicked() {
                 quit.write(Quit::Saving);
@@ -115,7 +119,9 @@ pub(super) fn show(
     // Whoever turns to the panel wants to see the land.
     let pressed_at =
         context.input(|it| it.pointer.interact_pos().filter(|_| it.pointer.any_pressed()));
-    if pressed_at.is_some_and(|at| !shown.response.rect.contains(at)) && open.page != Page::Keys {
+    if pressed_at.is_some_and(|at| !shown.response.rect.contains(at))
+        && open.page != PausePage::Keys
+    {
         *menu = Menu::Closed;
     }
     if controls != preferences.controls {
@@ -142,7 +148,7 @@ fn options(ui: &mut Ui, controls: &mut Controls) {
     }
 }
 
-fn keys(ui: &mut Ui, keys: &mut Bindings, open: &mut Open, caps: &KeyCaps) {
+fn keys(ui: &mut Ui, keys: &mut Bindings, open: &mut PauseMenu, caps: &KeyCaps) {
     hint(ui, "Click a key, then press its replacement. Esc keeps it.");
     for &action in Action::ALL {
         let waiting = open.capturing == Some(action);

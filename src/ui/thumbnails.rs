@@ -28,11 +28,11 @@ const MOST_KEPT: usize = 48;
 pub struct Subject {
     pub world: Blueprint,
     pub center: ColumnPos,
-    pub sight: Sight,
+    pub kind: ThumbnailKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sight {
+pub enum ThumbnailKind {
     Map(MapLayer),
     /// The blocks from above, one to a pixel.
     Plants,
@@ -59,8 +59,8 @@ pub struct Card {
 impl Card {
     /// A map of a world round its origin.
     pub fn of_seed(world: &Blueprint, current: &Blueprint) -> Self {
-        let (center, sight) = (ColumnPos::default(), Sight::Map(MapLayer::Relief));
-        let subject = Subject { world: world.clone(), center, sight };
+        let (center, kind) = (ColumnPos::default(), ThumbnailKind::Map(MapLayer::Relief));
+        let subject = Subject { world: world.clone(), center, kind };
         Self { subject, caption: world.seed.to_string(), chosen: world == current }
     }
 }
@@ -135,12 +135,12 @@ impl Subject {
         let (generator, side) = (self.world.generator(), SIDE as usize);
         let half = i64::from(SIDE / 2);
         let blocks = Footprint::of_blocks(self.center.offset(-half, -half), side, side);
-        let colors = match self.sight {
-            Sight::Map(layer) => {
+        let colors = match self.kind {
+            ThumbnailKind::Map(layer) => {
                 map::paint(&generator, layer, &MapArea::new(self.center, SPAN, SIDE))
             }
-            Sight::Plants => from_above(&generator, blocks),
-            Sight::Caves => hollows(&generator, blocks),
+            ThumbnailKind::Plants => from_above(&generator, blocks),
+            ThumbnailKind::Caves => hollows(&generator, blocks),
         };
         square_image(side, colors)
     }

@@ -2,7 +2,7 @@
 
 pub mod land;
 pub mod openings;
-pub mod player;
+pub(crate) mod player;
 pub mod saves;
 pub mod scene;
 pub mod view;

@@ -17,9 +17,9 @@ use blockpath_voxel::edit::Author;
 use blockpath_voxel::{BlockId, BlockPath, BlockPos};
 use tempfile::tempdir;
 
-use crate::support::desk::desk;
 use crate::support::rig::{MAGENTA, magenta_pixels};
 use crate::support::stage::{Stage, block, land};
+use crate::support::ui_harness::ui_harness;
 use crate::support::{run, succeed, wait_until};
 
 /// Longer than one zoom, in seconds.
@@ -109,23 +109,23 @@ fn a_small_player_walks_builds_and_finds_it_all_again_after_growing_and_quitting
 
 #[test]
 fn the_tab_takes_a_path_keeps_its_depth_in_a_new_seed_and_leads_back_up() {
-    let (mut desk, _folder) = desk();
-    desk.click("Inside");
+    let (mut harness, _folder) = ui_harness();
+    harness.click("Inside");
     let path = "0/3.0.3/4.20.4/1.2.3/4.5.6";
-    desk.enter("Paste a path, then Enter", path);
-    desk.until("the player is inside", |desk| desk.shows("30.52 µm"));
-    desk.click("Copy");
-    assert_eq!(desk.clipboard, path);
+    harness.enter("Paste a path, then Enter", path);
+    harness.until("the player is inside", |harness| harness.shows("30.52 µm"));
+    harness.click("Copy");
+    assert_eq!(harness.clipboard, path);
 
-    desk.enter("7", "8");
-    desk.until("the seed is new", |desk| desk.seed().0 == 8);
-    assert_eq!(desk.land().depth(), 3);
-    assert!(!desk.land().block(desk.view().pose.block()).is_firm());
-    desk.click("The world");
-    desk.until("the player has grown", |desk| desk.land().depth() == 0);
+    harness.enter("7", "8");
+    harness.until("the seed is new", |harness| harness.seed().0 == 8);
+    assert_eq!(harness.land().depth(), 3);
+    assert!(!harness.land().block(harness.view().pose.block()).is_firm());
+    harness.click("The world");
+    harness.until("the player has grown", |harness| harness.land().depth() == 0);
 
-    desk.enter("Paste a path, then Enter", "0/1.2.3/4.5");
-    assert!(desk.shows("step 2"));
+    harness.enter("Paste a path, then Enter", "0/1.2.3/4.5");
+    assert!(harness.shows("step 2"));
 }
 
 #[test]

@@ -12,8 +12,8 @@ use blockpath_voxel::edit::Author;
 use tempfile::{TempDir, tempdir};
 
 use crate::saving::{SKY, let_save, names, play_new};
-use crate::support::desk::Desk;
 use crate::support::stage::{Stage, block};
+use crate::support::ui_harness::UiHarness;
 
 /// A library that takes no file.
 fn refusing() -> (TempDir, Library) {
@@ -112,25 +112,25 @@ fn an_ending_that_cannot_ask_rescues_past_a_refusing_temporary_folder_and_a_star
 #[test]
 fn closing_the_window_asks_about_unsaved_edits_and_can_try_again() {
     let (home, library) = refusing();
-    let mut desk = Desk::new(home.path());
-    Saves::unnamed(library.clone(), desk.get::<Land>().clone()).install(&mut desk.app);
-    desk.rest();
-    let mut land = desk.app.world_mut().resource_mut::<Land>();
+    let mut harness = UiHarness::new(home.path());
+    Saves::unnamed(library.clone(), harness.get::<Land>().clone()).install(&mut harness.app);
+    harness.rest();
+    let mut land = harness.app.world_mut().resource_mut::<Land>();
     land.bypass_change_detection().set(SKY, block("bricks"), Author::Player);
-    let close = |desk: &mut Desk| {
-        desk.app.world_mut().write_message(WindowCloseRequested { window: Entity::PLACEHOLDER });
-        desk.rest();
+    let close = |harness: &mut UiHarness| {
+        harness.app.world_mut().write_message(WindowCloseRequested { window: Entity::PLACEHOLDER });
+        harness.rest();
     };
-    close(&mut desk);
-    desk.click("Back to the game");
-    assert!(!desk.app.world().contains_resource::<QuitRefused>());
+    close(&mut harness);
+    harness.click("Back to the game");
+    assert!(!harness.app.world().contains_resource::<QuitRefused>());
 
-    close(&mut desk);
+    close(&mut harness);
     fs::remove_file(&library.0).unwrap();
     let note_exit = |mut commands: Commands| commands.insert_resource(Exited);
-    desk.app.add_systems(Last, note_exit.run_if(on_message::<AppExit>));
-    desk.click("Try again");
-    assert!(desk.app.world().contains_resource::<Exited>());
+    harness.app.add_systems(Last, note_exit.run_if(on_message::<AppExit>));
+    harness.click("Try again");
+    assert!(harness.app.world().contains_resource::<Exited>());
     assert!(has(&library.0.join("Seed 7.blockpath"), "bricks"));
 }
 

@@ -9,7 +9,7 @@ use blockpath::core::schedule::GameSystems;
 use blockpath::gameplay::player::Gait;
 use blockpath::photo::Metadata;
 use blockpath::world::land::Land;
-use blockpath::world::saves::{LastPlayed, Library, Order, SavedWorld, Saves, WorldName};
+use blockpath::world::saves::{LastPlayed, Library, SaveCommand, SavedWorld, Saves, WorldName};
 use blockpath_terrain::Quality;
 use blockpath_voxel::{BlockPos, ColumnPos};
 use blockpath_worldgen::boxes::BlockBox;
@@ -49,7 +49,7 @@ pub fn let_save(stage: &mut Stage) {
     });
 }
 
-pub fn order(stage: &mut Stage, order: Order) {
+pub fn order(stage: &mut Stage, order: SaveCommand) {
     stage.app.world_mut().write_message(order);
     stage.wait(0.2);
 }
@@ -190,7 +190,7 @@ fn edits_stay_with_their_seed_come_back_with_it_and_can_be_carried_over() {
     }
 
     stage.app.insert_resource(land(2)).update();
-    order(&mut stage, Order::CarryOver);
+    order(&mut stage, SaveCommand::CarryOver);
     let_save(&mut stage);
     let ground = |seed| land(seed).ground_height(ColumnPos::new(SKY.x, SKY.z)).round() as i64;
     assert_eq!(stage.changed_to("bricks"), [SKY.offset(0, ground(2) - ground(1), 0)]);
@@ -219,7 +219,7 @@ fn going_back_or_starting_again_returns_to_the_world_that_was_played_and_not_to_
     let path = folder.path().join("Seed 1.blockpath");
     let mut stage = play_new(folder.path());
     stage.set(SKY, "bricks");
-    order(&mut stage, Order::Copy(path.clone()));
+    order(&mut stage, SaveCommand::Copy(path.clone()));
     assert_eq!(names(folder.path()).len(), 2);
     for seed in [2, 1] {
         stage.app.insert_resource(land(seed));
@@ -227,7 +227,7 @@ fn going_back_or_starting_again_returns_to_the_world_that_was_played_and_not_to_
     }
     assert_eq!(stage.get::<Saves>().path(), Some(&*path));
 
-    order(&mut stage, Order::Copy(path.clone()));
+    order(&mut stage, SaveCommand::Copy(path.clone()));
     stage.app.world_mut().write_message(AppExit::Success);
     stage.app.update();
     assert_eq!(Library(folder.path().to_owned()).files()[0].1, path);
@@ -239,17 +239,17 @@ fn worlds_are_copied_renamed_continued_and_deleted_and_none_is_overwritten() {
     let name = |text: &str| text.parse::<WorldName>().unwrap();
     let path = |text| folder.path().join(name(text).file_name());
     let mut stage = play_new(folder.path());
-    order(&mut stage, Order::Keep(name("a/b")));
+    order(&mut stage, SaveCommand::Keep(name("a/b")));
     stage.set(SKY, "bricks");
-    order(&mut stage, Order::Copy(path("a/b")));
-    order(&mut stage, Order::Rename(path("a/b"), name("a/b 2")));
+    order(&mut stage, SaveCommand::Copy(path("a/b")));
+    order(&mut stage, SaveCommand::Rename(path("a/b"), name("a/b 2")));
     assert_eq!(names(folder.path()), ["a/b", "a/b 2"]);
 
-    order(&mut stage, Order::Rename(path("a/b"), name("Île")));
+    order(&mut stage, SaveCommand::Rename(path("a/b"), name("Île")));
     stage.set(SKY, "planks");
-    order(&mut stage, Order::Continue(path("a/b 2")));
+    order(&mut stage, SaveCommand::Continue(path("a/b 2")));
     assert_eq!(stage.block(SKY), block("bricks"));
-    order(&mut stage, Order::Delete(path("a/b 2")));
+    order(&mut stage, SaveCommand::Delete(path("a/b 2")));
     let_save(&mut stage);
     assert_eq!(names(folder.path()), ["Île"]);
     assert_eq!(SavedWorld::read(&path("Île")).unwrap().land().block(SKY), block("planks"));
@@ -261,15 +261,15 @@ fn a_name_can_change_its_case_but_never_take_that_of_another_world() {
     let folder = tempdir().unwrap();
     let path = |name: &str| folder.path().join(format!("{name}.blockpath"));
     let mut stage = play_new(folder.path());
-    order(&mut stage, Order::Keep("home".parse().unwrap()));
-    order(&mut stage, Order::Rename(path("home"), "Home".parse().unwrap()));
+    order(&mut stage, SaveCommand::Keep("home".parse().unwrap()));
+    order(&mut stage, SaveCommand::Rename(path("home"), "Home".parse().unwrap()));
     assert_eq!(names(folder.path()), ["Home"]);
 
     if !path("home").exists() {
         std::fs::write(path("home"), "another world").unwrap();
         std::fs::hard_link(path("Home"), path("HOME")).unwrap();
         for taken in ["home", "HOME"] {
-            order(&mut stage, Order::Rename(path("Home"), taken.parse().unwrap()));
+            order(&mut stage, SaveCommand::Rename(path("Home"), taken.parse().unwrap()));
             assert_eq!(stage.get::<Saves>().path(), Some(&*path("Home")));
         }
         assert_eq!(std::fs::read(path("home")).unwrap(), b"another world");

@@ -10,7 +10,7 @@ use crate::support::screen::Screen;
 use crate::support::{share_differing, wait_until};
 
 /// Each starts and ends with the mouse free and no menu open. `N` stands for a random number.
-const DEEDS: [&str; 9] = [
+const ACTIVITIES: [&str; 9] = [
     // Fly at top speed, and slow down again.
     "mousemove 800 400 click --repeat 20 --delay 5 4 keydown w sleep 1 keyup w click --repeat 16 --delay 5 5",
     // Travel by the map.
@@ -48,14 +48,14 @@ fn the_game_neither_fails_nor_complains_nor_swells() {
     let (mut random, start) = (Pcg64Mcg::seed_from_u64(9), Instant::now());
     let mut memory = Vec::new();
     while memory.len() < 3 || start.elapsed() < Duration::from_secs(seconds) {
-        let mut deeds = DEEDS;
-        deeds.shuffle(&mut random);
-        for deed in deeds {
-            screen.xdotool(&deed.replace('N', &random.random_range(10..100).to_string()));
+        let mut activities = ACTIVITIES;
+        activities.shuffle(&mut random);
+        for activity in activities {
+            screen.xdotool(&activity.replace('N', &random.random_range(10..100).to_string()));
             assert_eq!(
                 (screen.game.try_wait().unwrap(), screen.log()),
                 (None, String::new()),
-                "{deed}"
+                "{activity}"
             );
         }
         memory.push(resident_megabytes(&screen));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use blockpath::core::notice::Notice;
-use blockpath::world::saves::{Library, Order, SaveFile, SavedWorld, Saves, Snapshot};
+use blockpath::world::saves::{Library, SaveCommand, SaveFile, SavedWorld, Saves, Snapshot};
 use blockpath_voxel::edit::Author;
 use tempfile::{TempDir, tempdir};
 
@@ -19,7 +19,7 @@ fn built() -> (TempDir, PathBuf, Vec<u8>, Stage) {
     let folder = tempdir().unwrap();
     let path = folder.path().join("m.blockpath");
     let mut stage = play_new(folder.path());
-    order(&mut stage, Order::Keep("m".parse().unwrap()));
+    order(&mut stage, SaveCommand::Keep("m".parse().unwrap()));
     stage.set(SKY, "bricks");
     let_save(&mut stage);
     let earlier = fs::read(&path).unwrap();

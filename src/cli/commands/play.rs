@@ -17,7 +17,7 @@ use crate::game;
 use crate::gameplay::player::{self, Gait};
 use crate::io::terminal::note;
 use crate::photo::Metadata;
-use crate::photo::in_game::kit::Kit;
+use crate::photo::in_game::settings::PhotoSettings;
 use crate::ui::{RecentSeeds, RecipeFile};
 use crate::world::saves::{SavedPlayer, WorldName};
 use crate::world::view::VIEW_RADII;
@@ -68,7 +68,7 @@ pub fn run(world: &WorldArgs, args: Args) -> anyhow::Result<()> {
     }
     saves.install(&mut app);
     preferences.keep_in(&settings, &mut app);
-    Kit::load(&settings, &mut notices).keep_in(&settings, &mut app);
+    PhotoSettings::load(&settings, &mut notices).keep_in(&settings, &mut app);
     RecentSeeds::load(&settings, &mut notices).keep_in(&settings, &mut app);
     notices[printed..].iter().for_each(|notice| note(&notice.text));
     notices.extend(world.metadata().and_then(Metadata::warning).map(Notice::trouble));

@@ -61,7 +61,7 @@ fn open(
     let Some(OpenPicture(path)) = requests.read().last() else { return };
     if saves::is_world_file(path) {
         stage.mode.abandon(&mut stage.panel);
-        commands.write_message(saves::Order::Continue(path.clone()));
+        commands.write_message(saves::SaveCommand::Continue(path.clone()));
         return;
     }
     let name = path.file_name().unwrap_or_default().display();

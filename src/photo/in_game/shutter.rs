@@ -1,4 +1,4 @@
-//! Turns the picture key and the panel's buttons into orders.
+//! Turns the picture key and the panel's buttons into jobs.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -6,9 +6,9 @@ use bevy::window::PrimaryWindow;
 use blockpath_voxel::BlockPos;
 
 use super::PhotoMode;
-use super::darkroom::Darkroom;
-use super::kit::Kit;
-use super::order::{Order, Work};
+use super::job::{PhotoJob, Work};
+use super::queue::PhotoQueue;
+use super::settings::PhotoSettings;
 use crate::core::bindings::Action;
 use crate::core::keyboard::Keystrokes;
 use crate::core::modes::UiFocus;
@@ -40,13 +40,13 @@ pub struct TakeSweep(pub Sweep);
 #[derive(SystemParam)]
 pub struct Shutter<'w, 's> {
     pub view: ResMut<'w, View>,
-    pub kit: ResMut<'w, Kit>,
+    pub settings: ResMut<'w, PhotoSettings>,
     land: Res<'w, Land>,
     /// An app that draws nothing has no meshes.
     props: Option<PropSource<'w, 's>>,
     time: Res<'w, Time>,
     windows: Query<'w, 's, &'static Window, With<PrimaryWindow>>,
-    darkroom: ResMut<'w, Darkroom>,
+    queue: ResMut<'w, PhotoQueue>,
 }
 
 impl Shutter<'_, '_> {
@@ -60,14 +60,14 @@ impl Shutter<'_, '_> {
         self.order(Work::Picture(self.timed(Shot::new(*self.view, self.window().as_uvec2()))));
     }
 
-    /// A picture with the kit.
+    /// A picture with the photo settings.
     pub fn photograph(&mut self) {
-        self.order(Work::Picture(self.with_kit()));
+        self.order(Work::Picture(self.with_settings()));
     }
 
-    /// A picture of each biome with the kit.
+    /// A picture of each biome with the photo settings.
     pub fn album(&mut self) {
-        self.order(Work::Album(self.with_kit(), self.place().column()));
+        self.order(Work::Album(self.with_settings(), self.place().column()));
     }
 
     /// The block of the world that the camera is in, however small it has become.
@@ -77,11 +77,11 @@ impl Shutter<'_, '_> {
 
     pub fn order(&mut self, work: Work) {
         let props = self.props.as_ref().map(PropSource::copy).unwrap_or_default();
-        self.darkroom.accept(Order::new(work, &self.land, props));
+        self.queue.accept(PhotoJob::new(work, &self.land, props));
     }
 
-    fn with_kit(&self) -> Shot {
-        self.timed(self.kit.shot(*self.view, self.window()))
+    fn with_settings(&self) -> Shot {
+        self.timed(self.settings.shot(*self.view, self.window()))
     }
 
     fn timed(&self, shot: Shot) -> Shot {

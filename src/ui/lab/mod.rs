@@ -46,9 +46,9 @@ pub struct Lab {
     pub history: Vec<Blueprint>,
     /// The draft as it was when last checked.
     checked: Recipe,
-    good: Snapshot,
-    past: Vec<Snapshot>,
-    future: Vec<Snapshot>,
+    good: UndoStep,
+    past: Vec<UndoStep>,
+    future: Vec<UndoStep>,
     /// The widget that made the last step, for as long as it is still dragged or typed in.
     gesture: Option<Id>,
 }
@@ -61,7 +61,7 @@ pub struct Origin {
 }
 
 #[derive(Clone)]
-struct Snapshot {
+struct UndoStep {
     blueprint: Blueprint,
     origin: Origin,
 }
@@ -94,7 +94,7 @@ impl Lab {
             problem: None,
             history: vec![blueprint.clone()],
             checked: Recipe::clone(&blueprint.recipe),
-            good: Snapshot { blueprint, origin },
+            good: UndoStep { blueprint, origin },
             past: Vec::new(),
             future: Vec::new(),
             gesture: None,
@@ -147,7 +147,7 @@ impl Lab {
 
     /// Goes back to the last good world.
     pub fn revert(&mut self) {
-        let Snapshot { blueprint, origin } = self.good.clone();
+        let UndoStep { blueprint, origin } = self.good.clone();
         (self.seed, self.draft) = (blueprint.seed, Recipe::clone(&blueprint.recipe));
         (self.checked, self.origin) = (self.draft.clone(), origin);
         (self.problem, self.gesture) = (None, None);
@@ -196,7 +196,7 @@ impl Lab {
         self.remember(old.good);
     }
 
-    fn remember(&mut self, step: Snapshot) {
+    fn remember(&mut self, step: UndoStep) {
         self.past.push(step);
         self.past.drain(..self.past.len().saturating_sub(UNDO_STEPS));
     }

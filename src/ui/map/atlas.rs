@@ -14,7 +14,7 @@ use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::ground::BiomeId;
 use blockpath_worldgen::map::{self, MapArea, MapLayer};
 
-use super::lens::Lens;
+use super::viewport::MapViewport;
 use crate::core::job;
 use crate::ui::lab::Blueprint;
 use crate::ui::theme::WELL;
@@ -65,8 +65,8 @@ impl TileKey {
         Self { level: self.level + by, place: self.place >> by }
     }
 
-    fn on_screen(self, lens: Lens) -> Rect {
-        let corner = |place: I64Vec2| lens.to_screen((place * (TILE << self.level)).as_dvec2());
+    fn on_screen(self, viewport: MapViewport) -> Rect {
+        let corner = |place: I64Vec2| viewport.to_screen((place * (TILE << self.level)).as_dvec2());
         Rect::from_min_max(corner(self.place), corner(self.place + 1))
     }
 
@@ -97,7 +97,7 @@ impl Atlas {
     pub fn draw(
         &mut self,
         painter: &Painter,
-        lens: Lens,
+        viewport: MapViewport,
         generator: &Arc<Generator>,
         style: Style,
         jobs: usize,
@@ -108,18 +108,18 @@ impl Atlas {
         }
         self.collect(painter);
 
-        let visible = visible_tiles(lens, painter.pixels_per_point());
+        let visible = visible_tiles(viewport, painter.pixels_per_point());
         let mut in_use = Vec::new();
         for &key in &visible {
             let stand_ins =
                 (0..=2 * ROUGH).filter_map(|by| Some((by, self.tiles.get(&key.coarser(by))?)));
             match stand_ins.min_by_key(|(by, tile)| (self.edition - tile.edition, *by)) {
                 Some((by, tile)) => {
-                    let (rect, part) = (key.on_screen(lens), key.part_of_coarser(by));
+                    let (rect, part) = (key.on_screen(viewport), key.part_of_coarser(by));
                     painter.image(tile.texture.id(), rect, part, Color32::WHITE);
                     in_use.push(key.coarser(by));
                 }
-                None => _ = painter.rect_filled(key.on_screen(lens), 0, WELL),
+                None => _ = painter.rect_filled(key.on_screen(viewport), 0, WELL),
             }
         }
 
@@ -157,10 +157,11 @@ impl Atlas {
 }
 
 /// The tiles whose pixels best match the screen's, from the middle outwards.
-fn visible_tiles(lens: Lens, pixels_per_point: f32) -> Vec<TileKey> {
-    let level = (lens.scale / f64::from(pixels_per_point)).log2().round().max(0.0) as u32;
-    let tile_at = |point| (lens.to_world(point) / (TILE << level) as f64).floor().as_i64vec2();
-    let [first, middle, last] = [lens.rect.min, lens.rect.center(), lens.rect.max].map(tile_at);
+fn visible_tiles(viewport: MapViewport, pixels_per_point: f32) -> Vec<TileKey> {
+    let level = (viewport.scale / f64::from(pixels_per_point)).log2().round().max(0.0) as u32;
+    let tile_at = |point| (viewport.to_world(point) / (TILE << level) as f64).floor().as_i64vec2();
+    let [first, middle, last] =
+        [viewport.rect.min, viewport.rect.center(), viewport.rect.max].map(tile_at);
     let row = |z| (first.x..=last.x).map(move |x| TileKey { level, place: I64Vec2::new(x, z) });
     let mut tiles: Vec<_> = (first.y..=last.y).flat_map(row).collect();
     tiles.sort_by_key(|key| key.place.distance_squared(middle));

@@ -19,9 +19,9 @@ const LAND: Color32 = Color32::from_rgb(104, 160, 88);
 const SAND: Color32 = Color32::from_rgb(232, 214, 160);
 
 #[derive(Default)]
-pub struct IslandSteps(Latest<(Blueprint, ColumnPos), Vec<Step>>);
+pub struct IslandSteps(Latest<(Blueprint, ColumnPos), Vec<IslandStep>>);
 
-struct Step {
+struct IslandStep {
     name: String,
     meaning: &'static str,
     texture: TextureHandle,
@@ -62,11 +62,11 @@ fn stages(world: &Blueprint, center: ColumnPos) -> Stages {
     all.find(|it| it.repaired.cells.contains(&true)).unwrap_or_else(|| islands.stages(region))
 }
 
-fn pictures(context: &Context, stages: &Stages) -> Vec<Step> {
+fn pictures(context: &Context, stages: &Stages) -> Vec<IslandStep> {
     let step = |name: &str, meaning, Grid { side, cells }| {
         let image = ColorImage::new([side; 2], cells);
         let texture = context.load_texture("island", image, TextureOptions::NEAREST);
-        Step { name: name.to_owned(), meaning, texture }
+        IslandStep { name: name.to_owned(), meaning, texture }
     };
     let changes = |before: &Grid<bool>, after: &Grid<bool>| {
         Grid::from_fn(after.side, |x, z| match (before[(x, z)], after[(x, z)]) {

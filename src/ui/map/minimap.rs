@@ -6,10 +6,10 @@ use bevy_egui::egui::{Align2, Area, Button, Id, Sense, Ui, Vec2, vec2};
 use blockpath_worldgen::map::MapLayer;
 
 use super::atlas::{Atlas, Style};
-use super::lens::{Lens, USUAL_SCALE};
+use super::viewport::{MapViewport, USUAL_SCALE};
 use crate::core::bindings::Action;
 use crate::ui::Overlays;
-use crate::ui::keepsakes::Keepsakes;
+use crate::ui::bookmarks::Bookmarks;
 use crate::ui::key_names::KeyNames;
 use crate::ui::theme::{self, GAP};
 use crate::ui::travel::Traveller;
@@ -22,7 +22,7 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     mut traveller: Traveller,
     mut overlays: ResMut<Overlays>,
-    keepsakes: Res<Keepsakes>,
+    bookmarks: Res<Bookmarks>,
     keys: KeyNames,
     mut atlas: Local<Atlas>,
     mut scale: Local<Option<f64>>,
@@ -33,19 +33,19 @@ pub fn show(
             ui.set_width(SIDE);
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
             let (pose, generator) = (traveller.pose(), &traveller.land.generator);
-            let mut lens =
-                Lens { center: pose.eye.xz(), scale: scale.unwrap_or(USUAL_SCALE), rect };
+            let mut viewport =
+                MapViewport { center: pose.eye.xz(), scale: scale.unwrap_or(USUAL_SCALE), rect };
             if response.hovered() {
-                lens.zoom(super::wheel_zoom(ui), rect.center());
-                *scale = Some(lens.scale);
+                viewport.zoom(super::wheel_zoom(ui), rect.center());
+                *scale = Some(viewport.scale);
             }
             let (painter, style) =
                 (ui.painter_at(rect), Style { layer: MapLayer::Relief, highlight: None });
-            atlas.draw(&painter, lens, generator, style, 1);
-            for waypoint in keepsakes.waypoints.iter().filter(|it| it.seed == generator.seed()) {
-                lens.draw_pin(&painter, waypoint.column);
+            atlas.draw(&painter, viewport, generator, style, 1);
+            for waypoint in bookmarks.waypoints.iter().filter(|it| it.seed == generator.seed()) {
+                viewport.draw_pin(&painter, waypoint.column);
             }
-            lens.draw_player(&painter, pose);
+            viewport.draw_player(&painter, pose);
             overlays.map |=
                 response.on_hover_text(keys.after("Open the map", Action::Map)).clicked();
 

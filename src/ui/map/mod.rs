@@ -2,11 +2,11 @@
 
 mod atlas;
 mod island_steps;
-mod lens;
 mod lloyd;
 pub mod minimap;
 mod sidebar;
 mod steps;
+mod viewport;
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::Vec3Swizzles;
@@ -20,10 +20,10 @@ use blockpath_worldgen::generator::Generator;
 use blockpath_worldgen::map::MapLayer;
 
 use self::atlas::{Atlas, Style};
-use self::lens::{Lens, USUAL_SCALE};
 use self::steps::Steps;
+use self::viewport::{MapViewport, USUAL_SCALE};
 use super::Overlays;
-use super::keepsakes::{Keepsakes, Waypoint};
+use super::bookmarks::{Bookmarks, Waypoint};
 use super::lab::Blueprint;
 use super::theme::{GAP, INK, NOTE_SIZE, PAPER};
 use super::travel::{Destination, Traveller};
@@ -45,14 +45,14 @@ const TILES_PER_CORE: usize = 4;
 #[derive(SystemParam)]
 pub(super) struct Map<'w, 's> {
     traveller: Traveller<'w>,
-    keepsakes: ResMut<'w, Keepsakes>,
+    bookmarks: ResMut<'w, Bookmarks>,
     overlays: ResMut<'w, Overlays>,
     keys: KeyNames<'w>,
     state: Local<'s, State>,
 }
 
 struct State {
-    lens: Lens,
+    viewport: MapViewport,
     style: Style,
     atlas: Atlas,
     /// Shown instead of the map while it is there.
@@ -65,7 +65,11 @@ struct State {
 impl Default for State {
     fn default() -> Self {
         Self {
-            lens: Lens { center: Default::default(), scale: USUAL_SCALE, rect: Rect::ZERO },
+            viewport: MapViewport {
+                center: Default::default(),
+                scale: USUAL_SCALE,
+                rect: Rect::ZERO,
+            },
             style: Style { layer: MapLayer::Relief, highlight: None },
             atlas: Atlas::default(),
             steps: None,
@@ -92,10 +96,14 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut map: Map) {
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(whole));
         let sidebar = Panel::right("map sidebar").resizable(false).exact_size(SIDEBAR_WIDTH);
         sidebar.frame(Frame::new().fill(PAPER)).show(ui, |ui| map.sidebar(ui));
-        let State { steps, lens, .. } = &mut *map.state;
+        let State { steps, viewport, .. } = &mut *map.state;
         match steps {
             Some(steps) => {
-                steps.show(ui, &map.traveller.land.generator, lens.column(lens.rect.center()));
+                steps.show(
+                    ui,
+                    &map.traveller.land.generator,
+                    viewport.column(viewport.rect.center()),
+                );
             }
             None => map.canvas(ui),
         }
@@ -109,7 +117,7 @@ fn wheel_zoom(ui: &Ui) -> f32 {
 
 impl Map<'_, '_> {
     fn center_on_player(&mut self) {
-        self.state.lens.center = self.traveller.pose().eye.xz();
+        self.state.viewport.center = self.traveller.pose().eye.xz();
     }
 
     fn travel(&mut self, column: ColumnPos) {
@@ -120,36 +128,36 @@ impl Map<'_, '_> {
     fn add_waypoint(&mut self, column: ColumnPos) {
         let generator = &self.traveller.land.generator;
         let name = biome_title(generator.recipe(), generator.biome_at(column));
-        self.keepsakes.waypoints.add(Waypoint { name, seed: generator.seed(), column });
+        self.bookmarks.waypoints.add(Waypoint { name, seed: generator.seed(), column });
     }
 
     fn canvas(&mut self, ui: &mut Ui) {
         let rect = ui.available_rect_before_wrap();
         let response = ui.allocate_rect(rect, Sense::click_and_drag());
         let response = response.on_hover_cursor(CursorIcon::Crosshair);
-        let State { lens, style, atlas, readout, .. } = &mut *self.state;
-        lens.rect = rect;
-        lens.pan(response.drag_delta());
+        let State { viewport, style, atlas, readout, .. } = &mut *self.state;
+        viewport.rect = rect;
+        viewport.pan(response.drag_delta());
         if let Some(point) = response.hover_pos() {
-            lens.zoom(wheel_zoom(ui), point);
+            viewport.zoom(wheel_zoom(ui), point);
         }
 
         let (painter, generator) = (ui.painter_at(rect), self.traveller.land.generator.clone());
         atlas.draw(
             &painter,
-            *lens,
+            *viewport,
             &generator,
             *style,
             rayon::current_num_threads() * TILES_PER_CORE,
         );
-        for waypoint in self.keepsakes.waypoints.iter().filter(|it| it.seed == generator.seed()) {
-            let point = lens.draw_pin(&painter, waypoint.column);
+        for waypoint in self.bookmarks.waypoints.iter().filter(|it| it.seed == generator.seed()) {
+            let point = viewport.draw_pin(&painter, waypoint.column);
             tag(&painter, point - vec2(0.0, 9.0), Align2::CENTER_BOTTOM, &waypoint.name);
         }
-        lens.draw_player(&painter, self.traveller.pose());
-        scale_bar(&painter, *lens);
+        viewport.draw_player(&painter, self.traveller.pose());
+        scale_bar(&painter, *viewport);
 
-        let pointed = response.hover_pos().map(|point| lens.column(point));
+        let pointed = response.hover_pos().map(|point| viewport.column(point));
         let words = pointed.and_then(|column| {
             readout.ask((Blueprint::of(&generator), column), move |_| describe(&generator, column))
         });
@@ -188,13 +196,13 @@ fn tag(painter: &Painter, point: Pos2, anchor: Align2, words: &str) {
     painter.galley(slip.min + padding, text, INK);
 }
 
-fn scale_bar(painter: &Painter, lens: Lens) {
-    let most = SCALE_BAR * lens.scale;
+fn scale_bar(painter: &Painter, viewport: MapViewport) {
+    let most = SCALE_BAR * viewport.scale;
     let power = 10_f64.powf(most.log10().floor());
     let blocks =
         [5.0, 2.0].map(|it| it * power).into_iter().find(|it| *it <= most).unwrap_or(power);
-    let end = lens.rect.right_bottom() - vec2(GAP, GAP + 3.0);
-    let ends = [end - vec2((blocks / lens.scale) as f32, 0.0), end];
+    let end = viewport.rect.right_bottom() - vec2(GAP, GAP + 3.0);
+    let ends = [end - vec2((blocks / viewport.scale) as f32, 0.0), end];
     painter.line_segment(ends, (6.0, PAPER));
     painter.line_segment(ends, (2.0, INK));
     tag(painter, end - vec2(0.0, 7.0), Align2::RIGHT_BOTTOM, &distance(blocks));

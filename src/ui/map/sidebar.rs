@@ -67,7 +67,7 @@ impl Map<'_, '_> {
             if back.clicked()
                 && let Some(pose) = self.traveller.go_back()
             {
-                self.state.lens.center = pose.eye.xz();
+                self.state.viewport.center = pose.eye.xz();
             }
         });
     }
@@ -75,7 +75,7 @@ impl Map<'_, '_> {
     fn waypoints(&mut self, ui: &mut Ui) {
         section(ui, "Waypoints");
         let seed = self.traveller.land.generator.seed();
-        let all = self.keepsakes.waypoints.iter().cloned().enumerate();
+        let all = self.bookmarks.waypoints.iter().cloned().enumerate();
         let (here, mut removed) = (Vec::from_iter(all.filter(|(_, it)| it.seed == seed)), None);
         for (index, mut waypoint) in here {
             let size = [ui.available_width(), 23.0].into();
@@ -89,12 +89,12 @@ impl Map<'_, '_> {
                 }
                 let name = text_box(&mut waypoint.name, "Name").char_limit(MAX_NAME);
                 if ui.add(name).changed() {
-                    self.keepsakes.waypoints.change(index, |kept| *kept = waypoint);
+                    self.bookmarks.waypoints.change(index, |kept| *kept = waypoint);
                 }
             });
         }
         if let Some(index) = removed {
-            self.keepsakes.waypoints.remove(index);
+            self.bookmarks.waypoints.remove(index);
         }
         if wide(ui, Button::new("Mark where I am")).clicked() {
             self.add_waypoint(self.traveller.column());

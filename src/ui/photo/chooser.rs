@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align2, Ui};
 use egui_file_dialog::FileDialog;
 
 use crate::photo::OpenPicture;
-use crate::photo::in_game::order;
+use crate::photo::in_game::job;
 use crate::ui::file_dialog::show_file_dialog;
 
 /// It is made when first needed, and remembers its folder.
@@ -17,7 +17,7 @@ pub struct Chooser(Option<FileDialog>);
 impl Chooser {
     pub fn ask(&mut self) {
         let dialog = self.0.get_or_insert_with(|| {
-            let folder = order::folder().unwrap_or_default();
+            let folder = job::folder().unwrap_or_default();
             let nearest = folder.ancestors().find(|folder| folder.is_dir());
             FileDialog::new()
                 .title("Open a picture")

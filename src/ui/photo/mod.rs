@@ -1,6 +1,6 @@
 //! The interface of photography.
 
 pub mod chooser;
-pub mod kit;
 pub mod progress;
+pub mod settings;
 pub mod viewfinder;

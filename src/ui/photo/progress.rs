@@ -3,14 +3,14 @@
 use bevy::prelude::{InMut, ResMut};
 use bevy_egui::egui::{Align2, Area, Id, ProgressBar, Ui, vec2};
 
-use crate::photo::in_game::darkroom::{Darkroom, Status};
+use crate::photo::in_game::queue::{PhotoQueue, Status};
 use crate::ui::{theme, widgets};
 
 /// In points.
 const CARD_WIDTH: f32 = 260.0;
 
-pub fn show(InMut(ui): InMut<Ui>, mut darkroom: ResMut<Darkroom>) {
-    let Some((title, Status { subject, share, cancelled }, waiting)) = darkroom.progress() else {
+pub fn show(InMut(ui): InMut<Ui>, mut queue: ResMut<PhotoQueue>) {
+    let Some((title, Status { subject, share, cancelled }, waiting)) = queue.progress() else {
         return;
     };
     let title = match waiting {
@@ -19,13 +19,13 @@ pub fn show(InMut(ui): InMut<Ui>, mut darkroom: ResMut<Darkroom>) {
         0 => title.to_owned(),
         more => format!("{title}, and {more} more"),
     };
-    let area =
-        Area::new(Id::new("darkroom")).anchor(Align2::RIGHT_BOTTOM, -vec2(theme::GAP, theme::GAP));
+    let area = Area::new(Id::new("photo progress"))
+        .anchor(Align2::RIGHT_BOTTOM, -vec2(theme::GAP, theme::GAP));
     area.show(ui.ctx(), |ui| {
         theme::card().show(ui, |ui| {
             ui.set_width(CARD_WIDTH);
             if widgets::row(ui, title, |ui| ui.button("Cancel")).inner.clicked() {
-                darkroom.cancel_all();
+                queue.cancel_all();
             }
             ui.add(ProgressBar::new(share).text(widgets::title(&subject)).desired_height(16.0));
         })

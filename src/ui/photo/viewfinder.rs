@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     lerp, vec2,
 };
 
-use super::kit;
+use super::settings;
 use crate::core::bindings::Action;
 use crate::photo::Lens;
 use crate::photo::in_game::mode::{FIELDS_OF_VIEW, PhotoMode};
@@ -27,7 +27,7 @@ const THIRDS: [(f32, Color32); 2] = [(3.0, Color32::from_black_alpha(70)), (1.0,
 
 /// The pages of the card.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Page {
+pub enum ViewfinderPage {
     #[default]
     Camera,
     Picture,
@@ -38,11 +38,11 @@ pub fn show(
     mut mode: ResMut<PhotoMode>,
     mut shutter: Shutter,
     keys: KeyNames,
-    mut page: Local<Page>,
+    mut page: Local<ViewfinderPage>,
 ) {
     let context = ui.ctx();
-    if shutter.kit.lens == Lens::Plain {
-        let share = shutter.kit.frame(shutter.window()) / shutter.window();
+    if shutter.settings.lens == Lens::Plain {
+        let share = shutter.settings.frame(shutter.window()) / shutter.window();
         paint_frame(context, vec2(share.x, share.y), mode.shows_thirds);
     }
     if !mode.shows_card {
@@ -77,21 +77,21 @@ fn card(
     mode: &mut PhotoMode,
     shutter: &mut Shutter,
     keys: &KeyNames,
-    page: &mut Page,
+    page: &mut ViewfinderPage,
 ) {
     let help = format!("Hide this card. {} brings it back.", keys.of(Action::Panel));
     let hide = row(ui, "Photo mode", |ui| icon(ui, "🗙", &help));
     mode.shows_card &= !hide.inner.clicked();
-    segments(ui, page, &[(Page::Camera, "Camera"), (Page::Picture, "Picture")]);
+    segments(ui, page, &[(ViewfinderPage::Camera, "Camera"), (ViewfinderPage::Picture, "Picture")]);
     match page {
-        Page::Camera => {
+        ViewfinderPage::Camera => {
             dials(ui, &mut shutter.view);
             let reading = format!("{:.1} blocks a second", mode.speed);
             slider(ui, "Speed", &mut mode.speed, SPEEDS, reading);
         }
-        Page::Picture => {
+        ViewfinderPage::Picture => {
             let window = shutter.window();
-            kit::show(ui, &mut shutter.kit, window);
+            settings::show(ui, &mut shutter.settings, window);
         }
     }
     ui.checkbox(&mut mode.shows_thirds, "Thirds");

@@ -7,11 +7,11 @@ use bevy_egui::egui::{Button, Ui};
 use crate::core::bindings::Action;
 use crate::io::export::Format;
 use crate::photo::PhotoMode;
-use crate::photo::in_game::order::Work;
+use crate::photo::in_game::job::Work;
 use crate::photo::in_game::shutter::Shutter;
 use crate::ui::key_names::KeyNames;
 use crate::ui::photo::chooser::Chooser;
-use crate::ui::photo::kit;
+use crate::ui::photo::settings;
 use crate::ui::side::AddTab;
 use crate::ui::widgets::{hint, section, segments, wide};
 
@@ -57,7 +57,7 @@ fn show(InMut(ui): InMut<Ui>, mut tab: PhotoTab, keys: KeyNames) {
 
     section(ui, "For photo mode and albums");
     let window = tab.shutter.window();
-    kit::show(ui, &mut tab.shutter.kit, window);
+    settings::show(ui, &mut tab.shutter.settings, window);
 
     section(ui, "Export the land around you");
     let side = tab.model_side.get_or_insert(MODEL_SIDES[1].0);

@@ -9,19 +9,19 @@ use blockpath_worldgen::map::MapLayer;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::Stage;
 
-use crate::ui::keepsakes::Keepsakes;
+use crate::ui::bookmarks::Bookmarks;
 use crate::ui::lab::{Blueprint, Lab};
 use crate::ui::side::AddTab;
-use crate::ui::thumbnails::{Card, Sight, Subject, Thumbnails};
+use crate::ui::thumbnails::{Card, Subject, ThumbnailKind, Thumbnails};
 use crate::ui::travel::{Destination, Traveller};
 use crate::ui::widgets::{hint, section, wide, wide_if};
 
 /// Each stage that can be kept, and the picture that best shows it change.
-const STAGES: [(Stage, &str, Sight); 4] = [
-    (Stage::Land, "Land", Sight::Map(MapLayer::Relief)),
-    (Stage::Climate, "Climate", Sight::Map(MapLayer::Biome)),
-    (Stage::Plants, "Plants", Sight::Plants),
-    (Stage::Underground, "Caves", Sight::Caves),
+const STAGES: [(Stage, &str, ThumbnailKind); 4] = [
+    (Stage::Land, "Land", ThumbnailKind::Map(MapLayer::Relief)),
+    (Stage::Climate, "Climate", ThumbnailKind::Map(MapLayer::Biome)),
+    (Stage::Plants, "Plants", ThumbnailKind::Plants),
+    (Stage::Underground, "Caves", ThumbnailKind::Caves),
 ];
 const CANDIDATES: u32 = 6;
 /// A recipe counts rerolls up to 9999.
@@ -54,7 +54,7 @@ fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
     mut thumbnails: ResMut<Thumbnails>,
-    mut keepsakes: ResMut<Keepsakes>,
+    mut bookmarks: ResMut<Bookmarks>,
     mut traveller: Traveller,
     mut reroll: Local<Reroll>,
 ) {
@@ -62,7 +62,7 @@ fn show(
     reroll.show(ui, &mut lab, &mut thumbnails, traveller.column());
 
     section(ui, "Favourites");
-    let favourites = &mut keepsakes.favourites;
+    let favourites = &mut bookmarks.favourites;
     let cards = Vec::from_iter(favourites.iter().map(|favourite| {
         let mut card = Card::of_seed(&favourite.world, lab.blueprint());
         card.subject.center = favourite.pose.block().column();
@@ -106,7 +106,7 @@ impl Reroll {
             }
         });
         let free = STAGES.iter().zip(self.locked).filter(|(_, locked)| !locked).map(|it| it.0);
-        let Some(&(.., sight)) = free.clone().next() else {
+        let Some(&(.., kind)) = free.clone().next() else {
             hint(ui, "Everything is locked. Unlock what you want to reroll.");
             return;
         };
@@ -118,7 +118,7 @@ impl Reroll {
             free.clone().for_each(|&(stage, ..)| *recipe.seeds.rerolls_mut(stage) = number);
             let world = Blueprint { seed: current.seed, recipe: Arc::new(recipe) };
             let caption = if number == 0 { "Original".into() } else { format!("Roll {number}") };
-            Card { chosen: world == *current, caption, subject: Subject { world, center, sight } }
+            Card { chosen: world == *current, caption, subject: Subject { world, center, kind } }
         };
         let deal = (current.clone(), self.locked, self.page, center);
         self.dealt.take_if(|(dealt, _)| *dealt != deal);

@@ -13,7 +13,7 @@ use bevy_egui::egui::{
 use crate::ui::side::AddTab;
 use crate::ui::theme::{ACCENT, TROUBLE, WELL};
 use crate::ui::widgets::{hint, section, wide};
-use crate::world::saves::{Entry, Order, Saves, WorldName, thumbnail};
+use crate::world::saves::{Entry, SaveCommand, Saves, WorldName, thumbnail};
 
 /// In points.
 const THUMBNAIL: [f32; 2] = [108.0, 72.0];
@@ -24,13 +24,13 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What the tab remembers from frame to frame.
 #[derive(Default)]
-struct Tab {
+struct WorldsTab {
     /// The name that is being typed for the world that has none.
     new_name: String,
     question: Option<(PathBuf, Question)>,
     /// Each with the time of the save that it is from.
     thumbnails: HashMap<PathBuf, (SystemTime, Option<TextureHandle>)>,
-    order: Option<Order>,
+    command: Option<SaveCommand>,
 }
 
 enum Question {
@@ -42,7 +42,7 @@ fn show(
     InMut(ui): InMut<Ui>,
     saves: Option<Res<Saves>>,
     mut commands: Commands,
-    mut tab: Local<Tab>,
+    mut tab: Local<WorldsTab>,
 ) {
     let Some(saves) = saves else { return };
     tab.this_world(ui, &saves);
@@ -54,12 +54,12 @@ fn show(
         ui.push_id(&entry.path, |ui| tab.entry(ui, entry, saves.path() == Some(&entry.path)));
     }
     hint(ui, format!("They are in {}", saves.library.0.display()));
-    if let Some(order) = tab.order.take() {
-        commands.write_message(order);
+    if let Some(command) = tab.command.take() {
+        commands.write_message(command);
     }
 }
 
-impl Tab {
+impl WorldsTab {
     fn this_world(&mut self, ui: &mut Ui, saves: &Saves) {
         section(ui, "This world");
         if let Some(name) = saves.current.name() {
@@ -68,7 +68,7 @@ impl Tab {
         } else {
             hint(ui, "It is saved at your first edit, or now if you name it.");
             if let Some(name) = ask_name(ui, &mut self.new_name, "Save") {
-                (self.order, self.new_name) = (Some(Order::Keep(name)), String::new());
+                (self.command, self.new_name) = (Some(SaveCommand::Keep(name)), String::new());
             }
         }
         if let Some(trouble) = &saves.current.trouble {
@@ -82,7 +82,7 @@ impl Tab {
                 "Your builds are in the land that you left. They can be copied onto this one.",
             );
             if wide(ui, Button::new("Carry my blocks over")).clicked() {
-                self.order = Some(Order::CarryOver);
+                self.command = Some(SaveCommand::CarryOver);
             }
         }
     }
@@ -120,13 +120,13 @@ impl Tab {
                         ui.add_enabled(enabled, Button::new(RichText::new(text).small())).clicked()
                     };
                     if button("Continue", readable && !is_current) || picture.clicked() {
-                        self.order = Some(Order::Continue(path.clone()));
+                        self.command = Some(SaveCommand::Continue(path.clone()));
                     }
                     if button("Rename", readable) {
                         self.question = Some((path.clone(), Question::NewName(name.clone())));
                     }
                     if button("Copy", readable) {
-                        self.order = Some(Order::Copy(path.clone()));
+                        self.command = Some(SaveCommand::Copy(path.clone()));
                     }
                     if button("Delete", true) {
                         self.question = Some((path, Question::ReallyDelete));
@@ -141,19 +141,19 @@ impl Tab {
         let Some((path, question)) = self.question.as_mut().filter(|it| it.0 == about) else {
             return;
         };
-        let order = match question {
+        let command = match question {
             Question::NewName(text) => {
-                ask_name(ui, text, "Rename").map(|name| Order::Rename(path.clone(), name))
+                ask_name(ui, text, "Rename").map(|name| SaveCommand::Rename(path.clone(), name))
             }
             Question::ReallyDelete => {
                 ui.label("Delete this world and all that is built in it? This cannot be undone.");
                 let delete = Button::new(RichText::new("Delete for good").color(TROUBLE));
-                wide(ui, delete).clicked().then(|| Order::Delete(path.clone()))
+                wide(ui, delete).clicked().then(|| SaveCommand::Delete(path.clone()))
             }
         };
-        if wide(ui, Button::new("Cancel")).clicked() || order.is_some() {
-            let changes_nothing = matches!(&order, Some(Order::Rename(_, name)) if *name == WorldName::of_file(about));
-            (self.order, self.question) = (order.filter(|_| !changes_nothing), None);
+        if wide(ui, Button::new("Cancel")).clicked() || command.is_some() {
+            let changes_nothing = matches!(&command, Some(SaveCommand::Rename(_, name)) if *name == WorldName::of_file(about));
+            (self.command, self.question) = (command.filter(|_| !changes_nothing), None);
         }
     }
 

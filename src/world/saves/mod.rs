@@ -33,4 +33,4 @@ pub use self::last_played::LastPlayed;
 pub use self::library::{Entry, Library};
 pub use self::name::{WorldName, is_world_file};
 pub use self::player::SavedPlayer;
-pub use self::session::{Order, Quit, QuitRefused, Saves};
+pub use self::session::{Quit, QuitRefused, SaveCommand, Saves};

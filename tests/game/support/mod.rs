@@ -1,12 +1,12 @@
 //! What the tests share: a user with a home of their own, a screen, and ways to compare pictures.
 
-pub mod desk;
 pub mod rig;
 #[cfg(target_os = "linux")]
 pub mod screen;
 pub mod stage;
 #[cfg(target_os = "linux")]
 pub mod tourist;
+pub mod ui_harness;
 
 use std::path::Path;
 use std::process::Command;

@@ -15,8 +15,8 @@ use image::RgbaImage;
 use tempfile::TempDir;
 
 use super::GIVE_UP;
-use super::desk::{Desk, desk};
 use super::screen::Screen;
+use super::ui_harness::{UiHarness, ui_harness};
 
 /// A glyph is there if the brightness of the screen correlates with its ink at least this well.
 const LEGIBLE: f32 = 0.88;
@@ -25,7 +25,7 @@ const LEGIBLE: f32 = 0.88;
 pub struct Tourist {
     pub screen: Screen,
     /// The same game with no window.
-    pub twin: Desk,
+    pub twin: UiHarness,
     /// The screen as it was before the latest input.
     before: RgbaImage,
     /// Where pictures go, if anywhere.
@@ -44,7 +44,7 @@ struct Stencil {
 
 impl Tourist {
     pub fn arrive() -> Self {
-        let (home, (mut twin, twins_home)) = (tempfile::tempdir().unwrap(), desk());
+        let (home, (mut twin, twins_home)) = (tempfile::tempdir().unwrap(), ui_harness());
         let screen =
             Screen::play(home.path(), &["--seed", "7", "--quality", "low", "--view", "128"]);
         let library = Library(twins_home.path().join("worlds"));

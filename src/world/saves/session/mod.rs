@@ -1,7 +1,7 @@
 //! The world that is being played among the others, each with its own seed, recipe and edits.
 
+mod commands;
 mod keeping;
-mod orders;
 mod quitting;
 
 use std::path::{Path, PathBuf};
@@ -14,9 +14,9 @@ use bevy::window::ExitSystems;
 use blockpath_worldgen::recipe::Recipe;
 use blockpath_worldgen::seed::WorldSeed;
 
+pub use self::commands::SaveCommand;
+use self::commands::{Carrying, finish_carrying, obey};
 use self::keeping::{autosave, follow_land};
-pub use self::orders::Order;
-use self::orders::{Carrying, finish_carrying, obey};
 pub use self::quitting::{Quit, QuitRefused};
 use self::quitting::{quit, save_on_exit};
 use super::contents::Summary;
@@ -154,7 +154,7 @@ impl Saves {
             app.world_mut().run_system_once(equip).expect("the game has a player");
         }
         app.insert_resource(self)
-            .add_message::<Order>()
+            .add_message::<SaveCommand>()
             .add_message::<Quit>()
             .add_systems(Startup, |mut saves: ResMut<Self>| saves.list())
             .add_systems(

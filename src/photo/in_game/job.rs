@@ -32,7 +32,7 @@ pub enum Work {
 }
 
 /// Work, with the land, its meshes and the time at which it was asked for.
-pub struct Order {
+pub struct PhotoJob {
     work: Work,
     land: Land,
     props: Props,
@@ -47,7 +47,7 @@ pub fn folder() -> anyhow::Result<PathBuf> {
     Ok(pictures.join("Blockpath"))
 }
 
-impl Order {
+impl PhotoJob {
     pub fn new(work: Work, land: &Land, props: Props) -> Self {
         Self { work, land: land.clone(), props, time: jiff::Zoned::now() }
     }

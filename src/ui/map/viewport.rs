@@ -13,7 +13,7 @@ const SCALES: (f64, f64) = (1.0 / 24.0, 768.0);
 pub const USUAL_SCALE: f64 = 16.0;
 
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct MapViewport {
     /// The x and z at the middle of `rect`.
     pub center: DVec2,
     /// Blocks to a point.
@@ -26,7 +26,7 @@ fn middle(column: ColumnPos) -> DVec2 {
     DVec2::new(column.x as f64, column.z as f64) + 0.5
 }
 
-impl Lens {
+impl MapViewport {
     pub fn to_screen(self, place: DVec2) -> Pos2 {
         let offset = ((place - self.center) / self.scale).as_vec2();
         self.rect.center() + vec2(offset.x, offset.y)

@@ -26,7 +26,7 @@ pub const LONG_SIDES: [(u32, &str); 4] =
 /// How photo mode and albums take their pictures.
 #[derive(Resource, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Kit {
+pub struct PhotoSettings {
     pub lens: Lens,
     pub shape: Option<f32>,
     /// In pixels.
@@ -36,14 +36,14 @@ pub struct Kit {
     pub quality: Quality,
 }
 
-impl Default for Kit {
+impl Default for PhotoSettings {
     fn default() -> Self {
         let (lens, span, quality) = (Lens::Plain, Shot::USUAL_SPAN, Quality::High);
         Self { lens, shape: None, long_side: LONG_SIDES[0].0, supersample: 1, span, quality }
     }
 }
 
-impl SettingsFile for Kit {
+impl SettingsFile for PhotoSettings {
     const FILE_NAME: &str = "photo-settings.ron";
 
     fn check(&self) -> Result<(), String> {
@@ -54,7 +54,7 @@ impl SettingsFile for Kit {
     }
 }
 
-impl Kit {
+impl PhotoSettings {
     /// The size of the largest frame of the chosen shape that fits in a window.
     pub fn frame(&self, window: Vec2) -> Vec2 {
         let aspect = self.shape.unwrap_or(window.x / window.y);
@@ -97,13 +97,13 @@ mod tests {
         };
         for window in [vec2(1280.0, 720.0), vec2(600.0, 900.0)] {
             for (shape, _) in SHAPES {
-                let kit = Kit { shape, ..Kit::default() };
-                let shot = kit.shot(view, window);
-                let corner =
-                    (kit.frame(window) / 2.0).extend(-view.pose.focal_length(window.as_uvec2()));
+                let settings = PhotoSettings { shape, ..PhotoSettings::default() };
+                let shot = settings.shot(view, window);
+                let corner = (settings.frame(window) / 2.0)
+                    .extend(-view.pose.focal_length(window.as_uvec2()));
                 let clip = shot.view.pose.projection(shot.size).project_point3(corner);
                 assert!(clip.xy().abs_diff_eq(Vec2::ONE, 2e-3), "{shape:?} in {window}");
-                assert_eq!(shot.size.max_element(), kit.long_side);
+                assert_eq!(shot.size.max_element(), settings.long_side);
             }
         }
     }
@@ -112,10 +112,15 @@ mod tests {
     fn a_change_in_the_last_frame_is_there_at_the_next_start() {
         let (folder, mut app, mut notices) = (tempfile::tempdir().unwrap(), App::new(), Vec::new());
         app.add_message::<crate::core::notice::Notice>();
-        Kit::load(folder.path(), &mut notices).keep_in(folder.path(), &mut app);
-        let kit = Kit { lens: Lens::Isometric, shape: SHAPES[1].0, span: 100, ..Kit::default() };
-        app.insert_resource(kit).update();
+        PhotoSettings::load(folder.path(), &mut notices).keep_in(folder.path(), &mut app);
+        let settings = PhotoSettings {
+            lens: Lens::Isometric,
+            shape: SHAPES[1].0,
+            span: 100,
+            ..PhotoSettings::default()
+        };
+        app.insert_resource(settings).update();
         drop(app);
-        assert!(Kit::load(folder.path(), &mut notices) == kit && notices.is_empty());
+        assert!(PhotoSettings::load(folder.path(), &mut notices) == settings && notices.is_empty());
     }
 }

@@ -1,4 +1,4 @@
-//! Fills orders one at a time, off the main thread, and tells how far it has come.
+//! Runs jobs one at a time, off the main thread, and tells how far it has come.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -8,19 +8,19 @@ use std::thread::JoinHandle;
 use anyhow::anyhow;
 use bevy::prelude::*;
 
-use super::order::Order;
+use super::job::PhotoJob;
 use crate::core::notice::Notice;
 use crate::io::terminal::note;
 use crate::photo::{Cancelled, Watch};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Darkroom>().add_systems(PostUpdate, take_turns);
+    app.init_resource::<PhotoQueue>().add_systems(PostUpdate, take_turns);
 }
 
-/// The orders that are not yet filled. Quitting the game waits for them.
+/// The jobs that are not yet done. Quitting the game waits for them.
 #[derive(Resource, Default)]
-pub struct Darkroom {
-    waiting: VecDeque<Order>,
+pub struct PhotoQueue {
+    waiting: VecDeque<PhotoJob>,
     running: Option<Running>,
 }
 
@@ -30,7 +30,7 @@ struct Running {
     thread: JoinHandle<anyhow::Result<String>>,
 }
 
-/// How far an order has come.
+/// How far a job has come.
 #[derive(Clone, Default)]
 pub struct Status {
     pub subject: String,
@@ -38,13 +38,13 @@ pub struct Status {
     pub cancelled: bool,
 }
 
-impl Darkroom {
-    /// Adds an order behind the others.
-    pub fn accept(&mut self, order: Order) {
-        self.waiting.push_back(order);
+impl PhotoQueue {
+    /// Adds a job behind the others.
+    pub fn accept(&mut self, job: PhotoJob) {
+        self.waiting.push_back(job);
     }
 
-    /// The title and the status of the order in hand, and how many wait behind it.
+    /// The title and the status of the job in hand, and how many wait behind it.
     pub fn progress(&self) -> Option<(&'static str, Status, usize)> {
         let running = self.running.as_ref()?;
         Some((running.title, running.status.lock().unwrap().clone(), self.waiting.len()))
@@ -58,7 +58,7 @@ impl Darkroom {
     }
 }
 
-impl Drop for Darkroom {
+impl Drop for PhotoQueue {
     fn drop(&mut self) {
         let unstarted = self.waiting.drain(..).map(Running::start);
         for running in self.running.take().into_iter().chain(unstarted) {
@@ -69,8 +69,8 @@ impl Drop for Darkroom {
 }
 
 impl Running {
-    fn start(order: Order) -> Self {
-        let (title, status) = (order.title(), Arc::<Mutex<Status>>::default());
+    fn start(job: PhotoJob) -> Self {
+        let (title, status) = (job.title(), Arc::<Mutex<Status>>::default());
         let shared = status.clone();
         let report = move |subject: &str, share: f32| {
             let mut status = shared.lock().unwrap();
@@ -79,7 +79,7 @@ impl Running {
             }
             if status.cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        Self { title, status, thread: std::thread::spawn(move || order.fill(Watch::new(&report))) }
+        Self { title, status, thread: std::thread::spawn(move || job.fill(Watch::new(&report))) }
     }
 
     fn finish(self) -> Notice {
@@ -93,11 +93,11 @@ impl Running {
     }
 }
 
-fn take_turns(mut darkroom: ResMut<Darkroom>, mut notices: MessageWriter<Notice>) {
-    if let Some(done) = darkroom.running.take_if(|running| running.thread.is_finished()) {
+fn take_turns(mut queue: ResMut<PhotoQueue>, mut notices: MessageWriter<Notice>) {
+    if let Some(done) = queue.running.take_if(|running| running.thread.is_finished()) {
         notices.write(done.finish());
     }
-    if darkroom.running.is_none() {
-        darkroom.running = darkroom.waiting.pop_front().map(Running::start);
+    if queue.running.is_none() {
+        queue.running = queue.waiting.pop_front().map(Running::start);
     }
 }

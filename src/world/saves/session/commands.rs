@@ -21,7 +21,7 @@ use crate::world::saves::open_world::OpenWorld;
 
 /// Something that the player asks of the saved worlds.
 #[derive(Message, Clone, Debug)]
-pub enum Order {
+pub enum SaveCommand {
     /// Plays the world in this file, from where it was left.
     Continue(PathBuf),
     /// Gives the world that is being played a file, although it has no edits.
@@ -43,9 +43,9 @@ pub(super) struct Carrying {
     began_with: Edits,
 }
 
-pub(super) fn obey(mut orders: MessageReader<Order>, mut game: Game) {
-    for order in orders.read() {
-        if let Err(error) = game.obey(order) {
+pub(super) fn obey(mut commands: MessageReader<SaveCommand>, mut game: Game) {
+    for command in commands.read() {
+        if let Err(error) = game.obey(command) {
             game.notices.write(Notice::trouble(error));
         }
         game.saves.list();
@@ -53,13 +53,13 @@ pub(super) fn obey(mut orders: MessageReader<Order>, mut game: Game) {
 }
 
 impl Game<'_, '_> {
-    fn obey(&mut self, order: &Order) -> anyhow::Result<()> {
+    fn obey(&mut self, command: &SaveCommand) -> anyhow::Result<()> {
         let saves = &mut *self.saves;
         let is_current = |saves: &Saves, path: &Path| saves.path() == Some(path);
         let failed = |verb, path: &Path| format!("cannot {verb} “{}”", WorldName::of_file(path));
-        match order {
-            Order::Continue(path) if is_current(saves, path) => {}
-            Order::Continue(path) => {
+        match command {
+            SaveCommand::Continue(path) if is_current(saves, path) => {}
+            SaveCommand::Continue(path) => {
                 let left = saves.leaving.iter().position(|world| world.path.as_ref() == Some(path));
                 let world =
                     left.map_or_else(|| OpenWorld::open(path), |at| Ok(saves.leaving.remove(at)))?;
@@ -68,8 +68,10 @@ impl Game<'_, '_> {
                 (*self.land, saves.left_behind) = (world.land.clone(), None);
                 saves.switch_to(world);
             }
-            Order::Keep(name) => saves.keep_as(name.clone(), self.player.saved(&self.land))?,
-            Order::Rename(path, name) => {
+            SaveCommand::Keep(name) => {
+                saves.keep_as(name.clone(), self.player.saved(&self.land))?
+            }
+            SaveCommand::Rename(path, name) => {
                 saves.flush()?;
                 let target = path.with_file_name(name.file_name());
                 let renamed = match is_current(saves, path) {
@@ -78,11 +80,11 @@ impl Game<'_, '_> {
                 };
                 renamed.with_context(|| failed("rename", path))?;
             }
-            Order::Copy(path) => {
+            SaveCommand::Copy(path) => {
                 saves.flush()?;
                 copy(&saves.library, path).with_context(|| failed("copy", path))?;
             }
-            Order::Delete(path) => {
+            SaveCommand::Delete(path) => {
                 // Deleting is how a full disk gets room, so a failed save must not stop it.
                 _ = saves.flush();
                 saves.leaving.retain(|world| world.path.as_ref() != Some(path));
@@ -93,7 +95,7 @@ impl Game<'_, '_> {
                 }
                 delete(path).with_context(|| failed("delete", path))?;
             }
-            Order::CarryOver => saves.start_carrying(&self.land),
+            SaveCommand::CarryOver => saves.start_carrying(&self.land),
         }
         Ok(())
     }

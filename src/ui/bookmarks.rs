@@ -19,14 +19,14 @@ use crate::core::settings_file::folders;
 use crate::io::ron_file;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Keepsakes>().add_systems(Update, report_trouble.before(GameSystems::Load));
+    app.init_resource::<Bookmarks>().add_systems(Update, report_trouble.before(GameSystems::Load));
 }
 
 /// Favourite worlds and waypoints.
 #[derive(Resource)]
-pub struct Keepsakes {
-    pub(super) favourites: Shelf<Favourite>,
-    pub(super) waypoints: Shelf<Waypoint>,
+pub struct Bookmarks {
+    pub(super) favourites: BookmarkFolder<Favourite>,
+    pub(super) waypoints: BookmarkFolder<Waypoint>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,42 +45,42 @@ pub(super) struct Waypoint {
 }
 
 /// The things in one folder, oldest first.
-pub(super) struct Shelf<T> {
+pub(super) struct BookmarkFolder<T> {
     folder: PathBuf,
     items: Vec<(PathBuf, T)>,
     trouble: Vec<anyhow::Error>,
 }
 
-impl Keepsakes {
+impl Bookmarks {
     /// Those that are kept under `folder`.
     pub fn open(folder: &Path) -> Self {
         Self {
-            favourites: Shelf::open(folder.join("favourites")),
-            waypoints: Shelf::open(folder.join("waypoints")),
+            favourites: BookmarkFolder::open(folder.join("favourites")),
+            waypoints: BookmarkFolder::open(folder.join("waypoints")),
         }
     }
 }
 
-impl Default for Keepsakes {
+impl Default for Bookmarks {
     fn default() -> Self {
         Self::open(&folders().map(|it| it.data_dir().to_owned()).unwrap_or_default())
     }
 }
 
-impl<T: Serialize + DeserializeOwned> Shelf<T> {
+impl<T: Serialize + DeserializeOwned> BookmarkFolder<T> {
     fn open(folder: PathBuf) -> Self {
         let entries = folder.read_dir().into_iter().flatten().flatten();
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "ron"));
         paths.sort();
-        let mut shelf = Self { folder, items: Vec::new(), trouble: Vec::new() };
+        let mut opened = Self { folder, items: Vec::new(), trouble: Vec::new() };
         for path in paths {
             match ron_file::read_or_set_aside(&path, |_| Ok(())) {
-                Ok(item) => shelf.items.extend(item.map(|item| (path, item))),
-                Err(error) => shelf.trouble.push(error),
+                Ok(item) => opened.items.extend(item.map(|item| (path, item))),
+                Err(error) => opened.trouble.push(error),
             }
         }
-        shelf
+        opened
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
@@ -106,8 +106,8 @@ impl<T: Serialize + DeserializeOwned> Shelf<T> {
     }
 }
 
-fn report_trouble(mut keepsakes: ResMut<Keepsakes>, mut notices: MessageWriter<Notice>) {
-    let Keepsakes { favourites, waypoints } = &mut *keepsakes;
+fn report_trouble(mut bookmarks: ResMut<Bookmarks>, mut notices: MessageWriter<Notice>) {
+    let Bookmarks { favourites, waypoints } = &mut *bookmarks;
     let trouble = favourites.trouble.drain(..).chain(waypoints.trouble.drain(..));
     notices.write_batch(trouble.map(Notice::trouble));
 }

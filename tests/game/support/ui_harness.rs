@@ -19,7 +19,7 @@ use bevy_egui::input::{EguiWantsInput, write_egui_wants_input_system};
 use bevy_egui::{EguiContext, EguiInput};
 use blockpath::core::preferences::Preferences;
 use blockpath::gameplay::player;
-use blockpath::ui::{self, Keepsakes};
+use blockpath::ui::{self, Bookmarks};
 use blockpath::world::land::Land;
 use blockpath::world::view::{DayLength, View};
 use blockpath::{game, photo};
@@ -34,7 +34,7 @@ use super::stage::land;
 /// The game's clock counts frames, so that nothing times out on a busy machine.
 const FRAME: Duration = Duration::from_millis(20);
 
-pub struct Desk {
+pub struct UiHarness {
     pub app: App,
     pub context: Context,
     pub window: Entity,
@@ -47,13 +47,13 @@ pub struct Desk {
     pub clipboard: String,
 }
 
-/// A desk with a folder of its own.
-pub fn desk() -> (Desk, TempDir) {
+/// A harness with a folder of its own.
+pub fn ui_harness() -> (UiHarness, TempDir) {
     let folder = tempdir().unwrap();
-    (Desk::new(folder.path()), folder)
+    (UiHarness::new(folder.path()), folder)
 }
 
-impl Desk {
+impl UiHarness {
     /// Seed 7 from its spawn point, with its data in `folder`.
     pub fn new(folder: &Path) -> Self {
         let land = land(7);
@@ -61,7 +61,7 @@ impl Desk {
         let view = View { pose, weather, quality: Quality::Low, radius: 4096 };
         let mut app = game::headless(land, view, FRAME);
         app.insert_resource(Preferences { help_seen: true, ..Preferences::default() })
-            .insert_resource(Keepsakes::open(folder))
+            .insert_resource(Bookmarks::open(folder))
             .init_resource::<DayLength>()
             .init_resource::<EguiWantsInput>()
             .add_message::<FileDragAndDrop>()
@@ -71,9 +71,9 @@ impl Desk {
         let parts = (Window::default(), PrimaryWindow, egui, EguiInput::default());
         let window = app.world_mut().spawn(parts).id();
         let (texts, glyphs, dots, clipboard) = Default::default();
-        let mut desk = Self { app, context, window, texts, glyphs, dots, clipboard };
-        desk.rest();
-        desk
+        let mut harness = Self { app, context, window, texts, glyphs, dots, clipboard };
+        harness.rest();
+        harness
     }
 
     pub fn get<R: Resource>(&self) -> &R {
