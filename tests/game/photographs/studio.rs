@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use bevy::math::{DVec3, UVec2};
 use blockpath::core::camera::Pose;
-use blockpath::photo::{Cancelled, Lens, Shot, Studio, Watch};
+use blockpath::core::gpu::Gpu;
+use blockpath::photo::{Cancelled, Lens, Offscreen, Shot, Studio, Watch};
 use blockpath::world::land::Land;
 use blockpath::world::view::View;
 use blockpath_terrain::{Quality, Weather};
@@ -16,7 +17,7 @@ use image::RgbaImage;
 use image::buffer::ConvertBuffer;
 
 use super::ROUNDING;
-use crate::support::share_differing;
+use crate::support::{share_differing, wait_until};
 
 /// A land, and a shot from a little way over one of its beaches.
 fn over_a_beach(quality: Quality, size: [u32; 2]) -> (Land, Shot) {
@@ -60,6 +61,22 @@ fn tiles_join_into_the_picture_that_one_draw_gives() {
     let tiled = take(&mut studio, shot);
     studio.tile_side = 4096;
     assert!(share_differing(&tiled, &take(&mut studio, shot), 12) < 0.005);
+}
+
+#[test]
+fn a_photograph_from_inside_a_block_is_the_frame_that_the_window_would_draw() {
+    let path = "5/18.4.25/16.4.0".parse().unwrap();
+    let land = Land::new(WorldSeed(1), Default::default()).inside(Some(&path)).unwrap();
+    let pose = Pose { eye: DVec3::new(16.0, 50.0, 40.0), ..Pose::default() };
+    let view = View { pose, weather: Weather::default(), quality: Quality::Medium, radius: 128 };
+    let shot = Shot::new(view, UVec2::new(320, 180));
+    let photograph = take(&mut Studio::new(land.clone(), view.quality).unwrap(), shot);
+
+    let mut window = Offscreen::new(Gpu::for_photographs().unwrap(), land, view, false);
+    window.resize(shot.size);
+    window.load(|_| Ok(())).unwrap();
+    wait_until("a frame is complete", || window.frame().unwrap().complete);
+    assert!(share_differing(&photograph, &window.picture().unwrap(), 24) < 0.01);
 }
 
 #[test]

@@ -106,9 +106,8 @@ pub(super) fn prepare_frame(
         mesh_shadows: !sun_views.is_empty(),
         hollow: false,
     };
-    let picture = Picture { size, mirror_height: mirror_height(scene), ..default() };
     let (pipelines, cache) = (&mut *pipelines, &*gpu.pipeline_cache);
-    let mut planner = Planner { buffers, pipelines, cache, target, conditions, picture };
+    let mut planner = Planner { buffers, pipelines, cache, target, conditions, picture: default() };
     let (compiled, usable) = planner.request_pipelines(scene);
     if !usable || scene.options.exact && !compiled {
         return;
@@ -121,10 +120,13 @@ pub(super) fn prepare_frame(
         shadow_passes.push(ShadowPass { target, clears, batches });
         quads
     });
-    planner.picture.land_shadows = shadows.seen_from(scene.eye);
-    for (slot, (_, map)) in planner.picture.mesh_shadows.iter_mut().zip(&sun_views) {
-        *slot = *map;
-    }
+    let picture = Picture {
+        pixel_size: size.as_vec2().recip(),
+        mirror_height: mirror_height(scene),
+        land_shadows: shadows.seen_from(scene.eye),
+        mesh_shadows: std::array::from_fn(|at| sun_views.get(at).map_or(default(), |it| it.1)),
+    };
+    planner.picture = picture;
 
     let turn = Mat4::from_quat(camera.world_from_view.rotation().inverse());
     let view = PassView::new(camera.clip_from_view * turn);

@@ -18,7 +18,8 @@ const MAP_PERIOD: f64 = 32768.0;
 /// What the passes of one picture share.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Picture {
-    pub size: UVec2,
+    /// One over its size. Quads overlap by a share of a pixel, and in shadow maps by nothing.
+    pub pixel_size: Vec2,
     pub mirror_height: Option<f32>,
     pub land_shadows: [ShadowMap; CASCADES],
     pub mesh_shadows: [ShadowMap; MESH_CASCADES],
@@ -80,7 +81,6 @@ pub(super) struct FrameUniform {
     hole_max: Vec3,
     /// The fourth is 0 for a picture in perspective.
     parallel_sight: Vec4,
-    /// One over the size of the target.
     pixel_size: Vec2,
 }
 
@@ -141,7 +141,7 @@ impl FrameUniform {
             outdoors: (!scene.underground).into(),
             hole_max,
             parallel_sight: scene.parallel_sight.map_or(Vec4::ZERO, |sight| sight.extend(1.0)),
-            pixel_size: picture.size.as_vec2().recip(),
+            pixel_size: picture.pixel_size,
         }
     }
 }
