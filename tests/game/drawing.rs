@@ -92,7 +92,7 @@ fn leaving_out_hidden_faces_changes_no_pixel() {
         let [culled, whole] = [true, false].map(|culls| {
             let mut rig = Rig::new(seed, Quality::Low);
             let strip = move |mut stacks: Query<&mut Meshed>| {
-                stacks.iter_mut().for_each(|mut it| _ = it.0.outline.take_if(|_| !culls));
+                stacks.iter_mut().for_each(|mut it| _ = it.0.cull_data.take_if(|_| !culls));
             };
             rig.scene.app.add_systems(Streaming, strip.in_set(StreamingSystems::Place));
             let ground = rig.land.ground_height(ColumnPos::new(176, -992));

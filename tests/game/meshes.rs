@@ -10,7 +10,7 @@ use bevy::render::view::ColorGrading;
 use blockpath::photo::{Lens, PropSource, Shot, Studio, Watch};
 use blockpath_terrain::{Position, Quality};
 use blockpath_voxel::BlockId;
-use blockpath_voxel::paint::BlockPictures;
+use blockpath_voxel::paint::BlockTextures;
 use image::Rgba;
 
 use crate::support::rig::{Rig, SIZE, brightness};
@@ -82,7 +82,7 @@ fn a_mesh_and_the_land_shade_each_other() {
 #[test]
 fn a_mesh_has_the_sun_and_the_haze_of_the_land_beside_it() {
     let mut rig = Rig::yard(Quality::Medium, true);
-    let grass = BlockPictures::of(BlockId::named("grass").unwrap()).mean;
+    let grass = BlockTextures::of(BlockId::named("grass").unwrap()).mean;
     let size = Vec3::new(200.0, 0.1, 200.0);
     let mat = add_box(&mut rig, DVec3::ZERO, size, LinearRgba::from_vec3(grass).into());
     for (hour, haze, distance) in

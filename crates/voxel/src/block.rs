@@ -44,13 +44,13 @@ pub struct BlockId(pub(crate) u8);
 pub enum BlockKind {
     /// Nothing.
     Air,
-    /// Two crossed cut-out pictures, standing in air.
+    /// Two crossed cut-out textures, standing in air.
     Plant,
-    /// Two crossed cut-out pictures, standing in water.
+    /// Two crossed cut-out textures, standing in water.
     SeaPlant,
     /// Clear water.
     Water,
-    /// A cube with holes in its picture.
+    /// A cube with holes in its texture.
     Leaves,
     /// A cube that hides what is behind it.
     Solid,
@@ -66,9 +66,9 @@ pub struct Block {
     pub name: String,
     /// How it is drawn.
     pub kind: BlockKind,
-    /// The picture on top, and on the sides unless they have their own.
+    /// The texture on top, and on the sides unless they have their own.
     pub texture: Texture,
-    /// The picture on the sides.
+    /// The texture on the sides.
     #[serde(default)]
     pub side: Option<Texture>,
     /// How far the climate's grass colour replaces its own, from 0 to 1.
@@ -76,11 +76,11 @@ pub struct Block {
     pub tint: f32,
 }
 
-/// A pixel picture, described by a pattern, its main colour and its accent colour.
+/// Pixel art, described by a pattern, its main colour and its accent colour.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Texture(pub Pattern, pub Rgb, pub Rgb);
 
-/// The ways in which a picture can be painted.
+/// The ways in which a texture can be painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Pattern {
     /// Fine specks.

@@ -45,7 +45,7 @@
 //! | [`mesh`] | voxels to quads, with occlusion and light |
 //! | [`cull`] | which quads need not be drawn |
 //! | [`edit`], [`rules`] | changed chunks, and how blocks flow, fall and weather |
-//! | [`paint`] | the pictures of blocks |
+//! | [`paint`] | the textures of blocks |
 
 mod block;
 mod chunk;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::math::{IVec3, Vec3};
-use blockpath_voxel::paint::BlockPictures;
+use blockpath_voxel::paint::BlockTextures;
 use blockpath_voxel::{
     BlockId, BlockPos, ColumnLook, Footprint, Landscape, Patch, Rgb, Underground, Volume,
 };
@@ -117,7 +117,7 @@ fn a_vox_scene_puts_every_block_back_in_its_place() {
         let read = color_numbers(&file, size);
         assert!(read.into_iter().eq(model.blocks.iter().map(|block| block.index())));
         let lava = file.palette[BlockId::LAVA.index() - 1];
-        let seen = Rgb::from_linear(BlockPictures::of(BlockId::LAVA).mean);
+        let seen = Rgb::from_linear(BlockTextures::of(BlockId::LAVA).mean);
         assert!(gap(Rgb([lava.r, lava.g, lava.b]), seen) < 16);
     }
 }

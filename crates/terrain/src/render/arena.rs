@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 use bevy::render::render_resource::{BindGroup, BindGroupEntries, Buffer, Texture};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use blockpath_voxel::cull::Outline;
+use blockpath_voxel::cull::CullData;
 use blockpath_voxel::mesh::{ColumnMap, NodeMesh, Quad};
 use blockpath_voxel::stream::BuiltStack;
 use offset_allocator::{Allocation, Allocator};
@@ -48,7 +48,7 @@ pub(super) struct GpuStack {
     pub page: Arc<Page>,
     pub map_corner: UVec2,
     pub nodes: Vec<NodeMesh>,
-    pub outline: Option<Outline>,
+    pub cull_data: Option<CullData>,
     /// The height of its highest face, in blocks.
     pub top: f32,
     /// See [`BuiltStack::water`].
@@ -103,7 +103,7 @@ impl MeshArena {
         );
         GpuStack {
             nodes: std::mem::take(&mut built.mesh.nodes),
-            outline: built.outline.take(),
+            cull_data: built.cull_data.take(),
             top: built.heights[1],
             water: built.water,
             page,

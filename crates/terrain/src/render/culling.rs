@@ -67,7 +67,7 @@ impl Culler {
             && scene.parallel_sight.is_none()
             && !scene.underground
             && layer.placement.hole.is_none()
-            && layer.seen.first().is_some_and(|stack| stack.gpu.outline.is_some());
+            && layer.seen.first().is_some_and(|stack| stack.gpu.cull_data.is_some());
         if has_horizon {
             let stacks = layer.seen.iter().filter(|stack| culler.needs(stack));
             culler.horizon = Horizon::new(stacks.flat_map(|stack| culler.pillars(stack)));
@@ -112,7 +112,7 @@ impl Culler {
 
     fn pillars<'a>(&self, stack: &'a SceneStack) -> impl Iterator<Item = Bounds> + use<'a> {
         let corner = self.corner_of(stack);
-        let pillars = stack.gpu.outline.iter().flat_map(|outline| &outline.pillars);
+        let pillars = stack.gpu.cull_data.iter().flat_map(|cull_data| &cull_data.pillars);
         pillars.map(move |pillar| pillar.placed(corner, stack.voxel_size))
     }
 }

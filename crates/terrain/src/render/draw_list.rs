@@ -73,11 +73,11 @@ impl<'a> DrawList<'a> {
                 _ => &mut self.plain,
             };
             for face in Face::CUBE.into_iter().filter(|&face| culler.faces(face, whole)) {
-                let Some(outline) = &gpu.outline else {
+                let Some(cull_data) = &gpu.cull_data else {
                     solid.push(draw(Part::Opaque(face)));
                     continue;
                 };
-                for cluster in outline.clusters(node.quads(Part::Opaque(face))) {
+                for cluster in cull_data.clusters(node.quads(Part::Opaque(face))) {
                     let bounds = cluster.bounds.placed(min, voxel_size);
                     if culler.faces(face, bounds) && culler.takes_in(bounds) {
                         solid.push(draw_of(cluster.quads.clone()));

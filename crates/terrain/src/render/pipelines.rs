@@ -11,7 +11,7 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderDefVal;
 use blockpath_voxel::mesh::ColumnMap;
-use blockpath_voxel::paint::{PICTURE_BLOCKS, PICTURE_SIDE};
+use blockpath_voxel::paint::{TEXTURE_BLOCKS, TEXTURE_SIDE};
 use wgpu::{CompareFunction, TextureFormat, VertexFormat};
 
 use super::arena::ATLAS_SIDE;
@@ -217,8 +217,8 @@ fn shader_defs(kind: Kind, quality: Quality, conditions: Conditions) -> Vec<Shad
     let numbers = [
         ("ATLAS_SIDE", ATLAS_SIDE),
         ("MAP_SIDE", ColumnMap::SIDE as u32),
-        ("TEXTURE_BLOCKS", PICTURE_BLOCKS as u32),
-        ("TEXTURE_SIDE", PICTURE_SIDE as u32),
+        ("TEXTURE_BLOCKS", TEXTURE_BLOCKS as u32),
+        ("TEXTURE_SIDE", TEXTURE_SIDE as u32),
         ("WATER_DROPS_PER_BLOCK", Dive::SURFACE_DROP.recip() as u32),
         ("HAZE_HEIGHT", HAZE_HEIGHT),
         ("CASCADES", CASCADES as u32),

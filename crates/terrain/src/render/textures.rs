@@ -6,7 +6,7 @@ use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Buffer, Sampler, TextureView};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use blockpath_voxel::paint::{self, BlockPictures, NOISE_SIDE, PICTURE_SIDE};
+use blockpath_voxel::paint::{self, BlockTextures, NOISE_SIDE, TEXTURE_SIDE};
 use blockpath_voxel::{BlockId, BlockKind};
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
@@ -103,7 +103,7 @@ pub(super) fn init_textures(
         block_textures: upload(
             "blocks",
             textures,
-            PICTURE_SIDE as u32,
+            TEXTURE_SIDE as u32,
             TextureFormat::Rgba8UnormSrgb,
         ),
         smooth_sampler: sampler(FilterMode::Linear, MipmapFilterMode::Linear),
@@ -121,7 +121,7 @@ pub(super) fn init_textures(
 
 /// A block's look, and its top and side textures one after the other.
 fn paint_block(id: BlockId) -> (BlockLook, Vec<[u8; 4]>) {
-    let BlockPictures { top, side, mean } = BlockPictures::of(id);
+    let BlockTextures { top, side, mean } = BlockTextures::of(id);
     let look = BlockLook {
         color: mean.into(),
         tint: id.block().tint,

@@ -1,17 +1,17 @@
 //! Finds the faces that cannot be seen, for a renderer that pays for each quad that it is sent.
 //!
-//! An [`Outline`] splits a stack into small boxes of faces and pillars of solid ground. The
+//! [`CullData`] splits a stack into small boxes of faces and pillars of solid ground. The
 //! pillars of all stacks make a [`Horizon`], which tells whether a box lies behind a hill.
 
+mod cull_data;
 mod horizon;
-mod outline;
 #[cfg(test)]
 mod tests;
 
 use glam::Vec3A;
 
+pub use self::cull_data::{Cluster, CullData};
 pub use self::horizon::Horizon;
-pub use self::outline::{Cluster, Outline};
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,11 +14,11 @@ fn clusters_hold_every_solid_face_once_and_pillars_hold_only_solids() {
         let patch = jumble(stack(0), seed);
         let plain = Mesher::new().mesh(stack(0), &patch, QUICK);
         let mut mesh = plain.clone();
-        let outline = Outline::new(&mut mesh, &patch.volume);
+        let cull_data = CullData::new(&mut mesh, &patch.volume);
         for (node, face) in mesh.nodes.iter().flat_map(|node| Face::CUBE.map(|face| (node, face))) {
             let part = node.quads(Part::Opaque(face));
             let mut left: Vec<_> = part.clone().map(|index| plain.quads[index as usize]).collect();
-            for Cluster { quads, bounds } in outline.clusters(part) {
+            for Cluster { quads, bounds } in cull_data.clusters(part) {
                 for quad in quads.clone().map(|index| mesh.quads[index as usize]) {
                     left.swap_remove(left.iter().position(|&other| other == quad).unwrap());
                     let ([across, along], [width, height]) = (face.axes(), quad.size());
@@ -32,7 +32,7 @@ fn clusters_hold_every_solid_face_once_and_pillars_hold_only_solids() {
         }
 
         let margin = Mesher::margin(stack(0).level);
-        for Bounds { min, max } in outline.pillars {
+        for Bounds { min, max } in cull_data.pillars {
             let [xs, zs] = [0, 2].map(|axis| min[axis] as usize..max[axis] as usize);
             let is_solid = |y| {
                 let at = |x, z| patch.volume.voxel(x + margin, y, z + margin).is_opaque();

@@ -1,4 +1,4 @@
-//! What shading needs to know about each column of a stack, as three small pictures.
+//! What shading needs to know about each column of a stack, as three small textures.
 
 use glam::Vec3;
 
@@ -20,7 +20,7 @@ pub struct ColumnMap(Vec<[u8; 4]>);
 impl ColumnMap {
     /// Texels along one side.
     pub const SIDE: usize = SIDE;
-    /// The number of pictures.
+    /// The number of textures.
     pub const LAYERS: usize = 3;
 
     /// The map of the stack in the middle of `patch`.

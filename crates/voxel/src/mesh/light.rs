@@ -23,52 +23,53 @@ const SEEN: u64 = grid::spread(grid::OWN);
 
 /// For each step of a flood, the plane that flips in a Gray code counting down to 0.
 const SKY_STEPS: [usize; 7] = [2, 1, 2, 0, 2, 1, 2];
-const GLOW_STEPS: [Option<usize>; 8] = [None, None, None, Some(1), None, Some(0), None, Some(1)];
+const BLOCK_LIGHT_STEPS: [Option<usize>; 8] =
+    [None, None, None, Some(1), None, Some(0), None, Some(1)];
 
 /// The light in and around one node.
 pub struct Light {
     /// The planes of sky light, the highest bit first.
     pub sky: [Masks; 3],
-    /// The planes of glow.
-    pub glow: [Masks; 2],
+    /// The planes of block light.
+    pub block_light: [Masks; 2],
     /// Voxels that are neither solid nor plainly daylit.
     pub shaded: Masks,
-    /// Whether any block gives light. If none does, `glow` is not filled in.
-    pub glows: bool,
+    /// Whether any block gives light. If none does, `block_light` is not filled in.
+    pub has_emitters: bool,
     /// Whether faces look into any voxel that is not under open sky.
     roofed: bool,
     /// The voxels at or under a solid, in any of the nodes above.
     covered_above: WideMasks,
     clear: WideMasks,
     sky_sources: WideMasks,
-    glow_sources: WideMasks,
+    emitters: WideMasks,
     scratch: WideMasks,
 }
 
 impl Light {
     pub const DAYLIT: Self = Self {
         sky: [EMPTY; 3],
-        glow: [EMPTY; 2],
+        block_light: [EMPTY; 2],
         shaded: EMPTY,
-        glows: false,
+        has_emitters: false,
         roofed: false,
         covered_above: [0; _],
         clear: [0; _],
         sky_sources: [0; _],
-        glow_sources: [0; _],
+        emitters: [0; _],
         scratch: [0; _],
     };
 
     /// Starts again at the top of a stack, in daylight.
     pub fn start_stack(&mut self) {
         self.covered_above.fill(0);
-        (self.glows, self.roofed) = (false, false);
+        (self.has_emitters, self.roofed) = (false, false);
     }
 
     /// Whether any voxel is shaded. If none is, no mask is filled in.
     #[inline(always)]
     pub fn varies(&self) -> bool {
-        self.glows | self.roofed
+        self.has_emitters | self.roofed
     }
 
     /// Finds the sources of light around one node, and returns whether there is anything but air.
@@ -90,22 +91,22 @@ impl Light {
             return false;
         }
         let sources = highest.simd_ge(BlockId::FIRST_GLOWING) | from_torch.simd_eq(0);
-        self.glows = sources.to_bitmask() & ALL != 0;
-        if self.glows {
-            self.find_glow(simd, windows);
+        self.has_emitters = sources.to_bitmask() & ALL != 0;
+        if self.has_emitters {
+            self.find_emitters(simd, windows);
         }
         self.find_sky();
         true
     }
 
     #[inline(always)]
-    fn find_glow<S: Simd>(&mut self, simd: S, windows: Windows) {
+    fn find_emitters<S: Simd>(&mut self, simd: S, windows: Windows) {
         for z in 0..WIDE {
             for x in 0..WIDE {
                 let blocks = load(simd, windows.at(x, z));
                 let sources =
                     blocks.simd_ge(BlockId::FIRST_GLOWING) | blocks.simd_eq(BlockId::TORCH.0);
-                self.glow_sources[(z + 1) * WIDE + x] = sources.to_bitmask() & ALL;
+                self.emitters[(z + 1) * WIDE + x] = sources.to_bitmask() & ALL;
             }
         }
     }
@@ -136,8 +137,8 @@ impl Light {
         if self.varies() {
             self.flood_sky();
         }
-        if self.glows {
-            self.flood_glow();
+        if self.has_emitters {
+            self.flood_block_light();
         }
     }
 
@@ -167,13 +168,13 @@ impl Light {
     }
 
     #[inline(always)]
-    fn flood_glow(&mut self) {
-        self.glow = [EMPTY; 2];
-        let (mut reached, mut spare) = (&mut self.glow_sources, &mut self.scratch);
-        for plane in &GLOW_STEPS[1..] {
+    fn flood_block_light(&mut self) {
+        self.block_light = [EMPTY; 2];
+        let (mut reached, mut spare) = (&mut self.emitters, &mut self.scratch);
+        for plane in &BLOCK_LIGHT_STEPS[1..] {
             advance(spare, reached, &self.clear);
             (reached, spare) = (spare, reached);
-            if let Some(plane) = plane.map(|plane| &mut self.glow[plane]) {
+            if let Some(plane) = plane.map(|plane| &mut self.block_light[plane]) {
                 for_each_in_grid(|column, wide| plane[column] ^= reached[wide]);
             }
         }

@@ -95,9 +95,9 @@ impl Mesher {
 
     #[inline(always)]
     fn find_creases(&mut self, style: MeshStyle) {
-        let Light { sky: [high, middle, low], glow: [bright, faint], .. } = &self.light;
+        let Light { sky: [high, middle, low], block_light: [bright, faint], .. } = &self.light;
         let occluders = self.classes.occluders(style.occlusion);
-        if self.light.glows {
+        if self.light.has_emitters {
             self.creases.find([occluders, high, middle, low, bright, faint]);
         } else if self.light.varies() {
             self.creases.find([occluders, high, middle, low]);
@@ -124,8 +124,8 @@ impl Mesher {
                 let voxel = column.voxel(y);
                 let bit = (voxel.y + grid::FLOOR).wrapping_add_signed(face.normal().y);
                 let front = Front { face, column: grid::ahead(column.index(), face), bit };
-                let corners =
-                    front.openness(occluders) | if daylit { DAYLIGHT } else { front.light(light) };
+                let corners = front.ambient_occlusion(occluders)
+                    | if daylit { DAYLIGHT } else { front.light(light) };
                 let block = node.block(voxel);
                 let (part, material) = if block.0 < BlockId::FIRST_LEAVES {
                     (Part::Water.index(), node.water_drop(voxel))

@@ -70,26 +70,27 @@ impl Face {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Corner {
     /// From 0, deep in a crease, to 3, with nothing beside it.
-    pub openness: u8,
+    pub ambient_occlusion: u8,
     /// Sky light, from 0 to 7.
     pub sky: u8,
     /// Light from glowing blocks, from 0 to 3.
-    pub glow: u8,
+    pub block_light: u8,
 }
 
 impl Corner {
     /// Under open sky, with nothing beside it.
-    pub const DAYLIT: Self = Self { openness: 3, sky: 7, glow: 0 };
+    pub const DAYLIT: Self = Self { ambient_occlusion: 3, sky: 7, block_light: 0 };
     pub(super) const BITS: usize = 7;
     pub(super) const SKY_SHIFT: u32 = 2;
-    pub(super) const GLOW_SHIFT: u32 = 5;
+    pub(super) const BLOCK_LIGHT_SHIFT: u32 = 5;
 
     /// Four corners in the form that [`Quad::new`] takes. The fields of two such can be or-ed.
     pub(super) const fn pack(corners: [Self; 4]) -> u32 {
         let (mut packed, mut index) = (0, 0);
         while index < 4 {
-            let Self { openness, sky, glow } = corners[index];
-            let corner = openness | sky << Self::SKY_SHIFT | glow << Self::GLOW_SHIFT;
+            let Self { ambient_occlusion, sky, block_light } = corners[index];
+            let corner =
+                ambient_occlusion | sky << Self::SKY_SHIFT | block_light << Self::BLOCK_LIGHT_SHIFT;
             packed |= (corner as u32) << (index * Self::BITS);
             index += 1;
         }
@@ -101,7 +102,7 @@ impl Corner {
 ///
 /// ```text
 /// word 0   x:5  y:5  z:5  width-1:5  height-1:5  material:7
-/// word 1   four corners of (openness:2 sky:3 glow:2)  face:3
+/// word 1   four corners of (ambient_occlusion:2 sky:3 block_light:2)  face:3
 ///
 ///   2 ── 3   ↑ height
 ///   │    │
@@ -148,9 +149,9 @@ impl Quad {
         std::array::from_fn(|index| {
             let bits = (self.0[1] >> (index * Corner::BITS)) as u8;
             Corner {
-                openness: bits & 3,
+                ambient_occlusion: bits & 3,
                 sky: bits >> Corner::SKY_SHIFT & 7,
-                glow: bits >> Corner::GLOW_SHIFT & 3,
+                block_light: bits >> Corner::BLOCK_LIGHT_SHIFT & 3,
             }
         })
     }

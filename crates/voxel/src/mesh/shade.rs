@@ -28,25 +28,25 @@ static BY_CORNER: [u32; FILLINGS] = {
     table
 };
 
-/// The corners' openness for every filling.
+/// The corners' ambient occlusion for every filling.
 static OPENNESS: [u32; FILLINGS] = {
     let (mut table, mut entry) = ([0; FILLINGS], 0);
     while entry < FILLINGS * 4 {
         let (filled, corner) = (entry / 4, entry % 4);
         let [_, first, second, diagonal] = TOUCHING[corner];
         let sides = (filled >> first & 1) + (filled >> second & 1);
-        let openness = if sides == 2 { 0 } else { 3 - sides - (filled >> diagonal & 1) };
-        table[filled] |= (openness as u32) << (corner * Corner::BITS);
+        let ambient_occlusion = if sides == 2 { 0 } else { 3 - sides - (filled >> diagonal & 1) };
+        table[filled] |= (ambient_occlusion as u32) << (corner * Corner::BITS);
         entry += 1;
     }
     table
 };
 
 /// The lowest bit of each packed corner.
-const EACH_CORNER: u32 = Corner::pack([Corner { openness: 1, sky: 0, glow: 0 }; 4]);
+const EACH_CORNER: u32 = Corner::pack([Corner { ambient_occlusion: 1, sky: 0, block_light: 0 }; 4]);
 /// The packed light of corners under open sky.
-pub const DAYLIGHT: u32 = Corner::pack([Corner { openness: 0, ..Corner::DAYLIT }; 4]);
-/// The packed openness of corners with nothing beside them.
+pub const DAYLIGHT: u32 = Corner::pack([Corner { ambient_occlusion: 0, ..Corner::DAYLIT }; 4]);
+/// The packed ambient occlusion of corners with nothing beside them.
 pub const UNOCCLUDED: u32 = OPENNESS[0];
 
 /// The three by three voxels in front of a face.
@@ -60,9 +60,9 @@ pub struct Front {
 }
 
 impl Front {
-    /// The packed openness of the face's corners.
+    /// The packed ambient occlusion of the face's corners.
     #[inline(always)]
-    pub fn openness(self, occluders: &Masks) -> u32 {
+    pub fn ambient_occlusion(self, occluders: &Masks) -> u32 {
         OPENNESS[self.gather(occluders)]
     }
 
@@ -72,8 +72,8 @@ impl Front {
         if !light.varies() || self.gather(&light.shaded) == 0 {
             return DAYLIGHT;
         }
-        let glow = if light.glows { self.brightest(&light.glow) } else { 0 };
-        self.brightest(&light.sky) << Corner::SKY_SHIFT | glow << Corner::GLOW_SHIFT
+        let block_light = if light.has_emitters { self.brightest(&light.block_light) } else { 0 };
+        self.brightest(&light.sky) << Corner::SKY_SHIFT | block_light << Corner::BLOCK_LIGHT_SHIFT
     }
 
     /// For all four corners at once, the highest level among the voxels that touch each.

@@ -90,7 +90,7 @@ impl Naive<'_> {
         let lit = self.margin > 1;
         let under_sky = |at: IVec3| (at.y..TOP).all(|y| !self.block(at.with_y(y)).is_opaque());
         let sky = self.distances(|at| lit && under_sky(at));
-        let glow = self.distances(|at| lit && self.block(at).gives_light());
+        let block_light = self.distances(|at| lit && self.block(at).gives_light());
         let is_cube = |block: BlockId| block.kind() >= BlockKind::Leaves;
         let corners = |front: IVec3, face: Face, occlusion: Occlusion| {
             let [width, height] = face.axes();
@@ -106,9 +106,9 @@ impl Naive<'_> {
                     around.iter().filter_map(|at| steps.get(at).copied()).min()
                 };
                 Corner {
-                    openness: if a + b == 2 { 0 } else { 3 - a - b - c },
+                    ambient_occlusion: if a + b == 2 { 0 } else { 3 - a - b - c },
                     sky: if lit { nearest(&sky).map_or(0, |steps| 7 - steps) } else { 7 },
-                    glow: nearest(&glow).map_or(0, |steps| ((9 - steps) / 2).min(3)),
+                    block_light: nearest(&block_light).map_or(0, |steps| ((9 - steps) / 2).min(3)),
                 }
             })
         };

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::Rgb;
 
-/// The grass colour that the pictures of blocks are painted for.
+/// The grass colour that the textures of blocks are painted for.
 const PLAIN_GRASS: Rgb = Rgb([104, 152, 62]);
 /// What deep water makes of a column's water colour.
 const DEEP_FACTOR: Vec3 = Vec3::new(0.3, 0.42, 0.56);

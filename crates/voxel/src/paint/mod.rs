@@ -1,4 +1,4 @@
-//! Paints the game's textures: the pixel pictures of blocks, and noise for clouds and waves.
+//! Paints the game's textures: the pixel art of blocks, and noise for clouds and waves.
 
 mod climate;
 mod noise;
@@ -8,17 +8,17 @@ use glam::{Vec2, Vec3, Vec4};
 
 pub use self::climate::{climate_tint, water_shade};
 use self::noise::Tiling;
-pub use self::patterns::{BLOCK_TEXELS, PICTURE_BLOCKS, PICTURE_SIDE};
+pub use self::patterns::{BLOCK_TEXELS, TEXTURE_BLOCKS, TEXTURE_SIDE};
 use crate::mesh::Face;
 use crate::{BlockId, BlockKind, Rgb, Texture};
 
 /// Texels along one side of [`noise`].
 pub const NOISE_SIDE: usize = 512;
 
-/// The pictures of one block, in sRGB. Each is square, repeats, and is followed by its mipmaps.
+/// The textures of one block, in sRGB. Each is square, repeats, and is followed by its mipmaps.
 ///
-/// In a picture with holes, alpha says what is there. In others, it says what climate tints.
-pub struct BlockPictures {
+/// In a texture with holes, alpha says what is there. In others, it says what climate tints.
+pub struct BlockTextures {
     /// On its top and bottom.
     pub top: Vec<[u8; 4]>,
     /// On its sides.
@@ -27,7 +27,7 @@ pub struct BlockPictures {
     pub mean: Vec3,
 }
 
-impl BlockPictures {
+impl BlockTextures {
     /// Paints them.
     pub fn of(id: BlockId) -> Self {
         let block = id.block();
@@ -38,8 +38,8 @@ impl BlockPictures {
             _ => 1.0,
         };
         let paint = |texture| {
-            let picture = patterns::picture(texture, grain_of(id), PICTURE_SIDE);
-            with_mipmaps(picture, PICTURE_SIDE as usize, thickening)
+            let texels = patterns::texels(texture, grain_of(id), TEXTURE_SIDE);
+            with_mipmaps(texels, TEXTURE_SIDE as usize, thickening)
         };
         let top = paint(block.texture);
         let side = block.side.map_or_else(|| top.clone(), paint);
@@ -57,13 +57,13 @@ impl BlockPictures {
 /// One face of one block, [`BLOCK_TEXELS`] each way. Its alpha says only what is there.
 pub fn face(id: BlockId, face: Face) -> Vec<[u8; 4]> {
     let texture = id.block().side.filter(|_| !face.is_level()).unwrap_or(id.block().texture);
-    let texels = patterns::picture(texture, grain_of(id), BLOCK_TEXELS).into_iter();
+    let texels = patterns::texels(texture, grain_of(id), BLOCK_TEXELS).into_iter();
     texels.map(|texel| encode(&if id.is_opaque() { texel.with_w(1.0) } else { texel })).collect()
 }
 
-/// The mean linear colour of one block's worth of one of its pictures. Holes count for nothing.
+/// The mean linear colour of one block's worth of one of its textures. Holes count for nothing.
 pub fn mean_color(id: BlockId, texture: Texture) -> Vec3 {
-    let texels = patterns::picture(texture, grain_of(id), BLOCK_TEXELS);
+    let texels = patterns::texels(texture, grain_of(id), BLOCK_TEXELS);
     let shown = texels.iter().filter(|texel| id.is_opaque() || texel.w > 0.0);
     let sum: Vec4 = shown.map(|texel| texel.with_w(1.0)).sum();
     sum.truncate() / sum.w.max(1.0)
@@ -99,7 +99,7 @@ fn byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8
 }
 
-/// Appends each half-size picture down to one texel, multiplying alpha by `thickening` each time.
+/// Appends each half-size texture down to one texel, multiplying alpha by `thickening` each time.
 fn with_mipmaps(mut texels: Vec<Vec4>, mut side: usize, thickening: f32) -> Vec<Vec4> {
     while side > 1 {
         let (start, half) = (texels.len() - side * side, side / 2);
@@ -124,9 +124,9 @@ mod tests {
         let colors =
             |row: &[[u8; 4]]| Vec::from_iter(row[..texels].iter().map(|it| it[..3].to_vec()));
         for id in BlockId::all() {
-            let BlockPictures { top, side, .. } = BlockPictures::of(id);
+            let BlockTextures { top, side, .. } = BlockTextures::of(id);
             for (whole, way) in [(top, Face::Up), (side, Face::East)] {
-                let rows = whole.chunks(PICTURE_SIDE as usize).take(texels);
+                let rows = whole.chunks(TEXTURE_SIDE as usize).take(texels);
                 assert!(rows.map(colors).eq(face(id, way).chunks(texels).map(colors)), "{id:?}");
             }
         }

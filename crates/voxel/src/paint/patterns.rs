@@ -1,4 +1,4 @@
-//! Paints the pixel pictures of blocks from the patterns and colours in `assets/blocks.ron`.
+//! Paints the pixel art of blocks from the patterns and colours in `assets/blocks.ron`.
 
 use crate::{Pattern, Texture};
 use glam::{IVec2, Vec2, Vec3, Vec4};
@@ -7,17 +7,17 @@ use super::noise::Tiling;
 
 /// Texels along one side of a block.
 pub const BLOCK_TEXELS: i32 = 16;
-/// Blocks along one side of a picture. Spanning several hides the repetition.
-pub const PICTURE_BLOCKS: i32 = 4;
-/// Texels along one side of a picture.
-pub const PICTURE_SIDE: i32 = BLOCK_TEXELS * PICTURE_BLOCKS;
+/// Blocks along one side of a texture. Spanning several hides the repetition.
+pub const TEXTURE_BLOCKS: i32 = 4;
+/// Texels along one side of a texture.
+pub const TEXTURE_SIDE: i32 = BLOCK_TEXELS * TEXTURE_BLOCKS;
 
 /// One texel before it has colours.
 struct Paint {
     /// How much of the accent colour it takes.
     accent: f32,
     brightness: f32,
-    /// For cut-out pictures, whether it is there at all; for others, whether climate tints it.
+    /// For cut-out textures, whether it is there at all; for others, whether climate tints it.
     marked: bool,
 }
 
@@ -27,9 +27,9 @@ fn paint(accent: f32, brightness: f32) -> Paint {
     Paint { accent, brightness, marked: true }
 }
 
-/// The linear colours of a picture's first `side` texels each way, row by row.
+/// The linear colours of a texture's first `side` texels each way, row by row.
 /// Alpha is [`Paint::marked`].
-pub(super) fn picture(
+pub(super) fn texels(
     Texture(pattern, main, accent): Texture,
     noise: Tiling,
     side: i32,
@@ -44,7 +44,7 @@ pub(super) fn picture(
     texels.collect()
 }
 
-/// Rounds to a few shades, which is what makes a picture look like pixel art.
+/// Rounds to a few shades, which is what makes a texture look like pixel art.
 fn shades(value: f32) -> f32 {
     (value.clamp(0.0, 1.0) * 3.0).round() / 3.0
 }
@@ -56,10 +56,10 @@ struct Brush {
 
 impl Brush {
     fn place(&self) -> Vec2 {
-        (self.texel.as_vec2() + 0.5) / PICTURE_SIDE as f32
+        (self.texel.as_vec2() + 0.5) / TEXTURE_SIDE as f32
     }
 
-    /// Smooth noise with this many cells across and down the picture.
+    /// Smooth noise with this many cells across and down the texture.
     fn smooth(&self, across: i32, down: i32) -> f32 {
         self.noise.and((across * 64 + down) as u32).smooth(self.place(), IVec2::new(across, down))
     }
@@ -123,7 +123,7 @@ impl Brush {
     /// Staggered rows of pieces, with joints in the accent colour.
     fn courses(&self, piece: IVec2, grain: f32) -> Paint {
         let staggered =
-            (self.texel + IVec2::X * (self.texel.y / piece.y) * piece.x / 2) % PICTURE_SIDE;
+            (self.texel + IVec2::X * (self.texel.y / piece.y) * piece.x / 2) % TEXTURE_SIDE;
         let is_joint = (staggered % piece).min_element() == 0;
         paint(is_joint.into(), 0.78 + 0.2 * self.noise.and(2).white(staggered / piece) + grain)
     }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::cull::Outline;
+use crate::cull::CullData;
 use crate::mesh::{ColumnMap, MeshStyle, Mesher, StackMesh};
 use crate::{Landscape, NodeKey, Patch, Underground};
 
@@ -33,7 +33,7 @@ pub struct BuiltStack {
     /// The height of its largest sheet of water, and the share of the stack that this covers.
     pub water: Option<(u16, f32)>,
     /// Only [`BuiltStack::with_cull_data`] makes one.
-    pub outline: Option<Outline>,
+    pub cull_data: Option<CullData>,
 }
 
 impl Job {
@@ -56,7 +56,7 @@ impl Job {
             map: ColumnMap::new(patch),
             heights: [heights.start as f32 * scale, heights.end as f32 * scale],
             water: largest_sheet(patch),
-            outline: None,
+            cull_data: None,
         }
     }
 }
@@ -65,7 +65,7 @@ impl BuiltStack {
     /// Adds what it takes to cull parts of its nodes, from the voxels that it was meshed from.
     #[must_use]
     pub fn with_cull_data(mut self, patch: &Patch) -> Self {
-        self.outline = Some(Outline::new(&mut self.mesh, &patch.volume));
+        self.cull_data = Some(CullData::new(&mut self.mesh, &patch.volume));
         self
     }
 

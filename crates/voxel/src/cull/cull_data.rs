@@ -14,7 +14,7 @@ const PILLAR_SIDE: usize = 4;
 
 /// Where a stack has faces, and where it is solid.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outline {
+pub struct CullData {
     /// Boxes of solid ground that stand on the bottom of the world, in voxels from the stack's corner.
     pub pillars: Vec<Bounds>,
     /// In the order of their quads.
@@ -30,7 +30,7 @@ pub struct Cluster {
     pub bounds: Bounds,
 }
 
-impl Outline {
+impl CullData {
     /// Reorders the quads within each [`Part::Opaque`] of `mesh`, which was made from `volume`.
     pub fn new(mesh: &mut StackMesh, volume: &Volume) -> Self {
         Self { pillars: pillars(volume), clusters: cluster(mesh) }
