@@ -1,6 +1,5 @@
 //! The graphics device, and Bevy's plugins set up for it. The window lends its own to photographs.
 
-use std::cell::RefCell;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::bail;
@@ -12,12 +11,12 @@ use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler};
 use bevy::render::renderer::{
-    RenderAdapter, RenderAdapterInfo, RenderDevice, RenderInstance, RenderQueue, WgpuWrapper,
-    initialize_renderer,
+    RenderAdapter, RenderAdapterInfo, RenderDevice, RenderGraph, RenderGraphSystems,
+    RenderInstance, RenderQueue, WgpuWrapper, initialize_renderer,
 };
 use bevy::render::settings::{RenderCreation, RenderResources, WgpuSettings};
 use bevy::render::view::{create_surfaces, prepare_windows};
-use bevy::render::{Render, RenderApp, RenderPlugin, RenderStartup};
+use bevy::render::{Render, RenderApp, RenderPlugin, RenderStartup, RenderSystems};
 use bevy::tasks::block_on;
 
 /// About what a software driver allocates for a frame. glibc ignores blocks over 32 MB.
@@ -25,12 +24,6 @@ const FRAME_SCRATCH_BYTES: usize = 24 << 20;
 
 /// The window's device, once it has one. Opening a second crashes some drivers.
 static WINDOWS_OWN: OnceLock<Gpu> = OnceLock::new();
-
-thread_local! {
-    /// The errors of the [`Gpu::attempt`] that this thread is in. wgpu's own error scopes are shared
-    /// by all threads, and Bevy uses them on its workers.
-    static ATTEMPT: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
-}
 
 /// There is nothing to draw with.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -42,7 +35,7 @@ thread_local! {
 pub struct NoDriver;
 
 /// A graphics device that several Bevy apps can draw with.
-#[derive(Clone)]
+#[derive(Resource, Clone)]
 pub struct Gpu {
     /// What a `RenderPlugin` takes.
     pub resources: RenderResources,
@@ -138,16 +131,34 @@ impl Gpu {
         WINDOWS_OWN.get().is_some_and(|shared| Arc::ptr_eq(&shared.turn, &self.turn))
     }
 
-    /// Runs work that submits to the device from outside the window's app. An error that it causes,
-    /// such as running out of memory, is its own and does not end the game.
-    pub fn attempt(&self, work: impl FnOnce()) -> anyhow::Result<()> {
-        let _turn = self.turn.lock_blocking();
-        ATTEMPT.set(Some(Vec::new()));
-        work();
-        match ATTEMPT.take().unwrap_or_default().first() {
+    /// Runs work whose errors, such as running out of memory, are its own and do not end the game.
+    pub fn attempt<T>(&self, work: impl FnOnce() -> T) -> anyhow::Result<T> {
+        let kinds = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];
+        let [invalid, full] = kinds.map(|kind| self.device().push_error_scope(kind));
+        let made = work();
+        match block_on(full.pop()).or(block_on(invalid.pop())) {
             Some(why) => bail!("the graphics device could not draw it; try a smaller size. {why}"),
-            None => Ok(()),
+            None => Ok(made),
         }
+    }
+
+    /// Submits commands from outside any app's frame.
+    pub fn submit(&self, commands: wgpu::CommandEncoder) {
+        let _turn = self.turn.lock_blocking();
+        self.queue().submit([commands.finish()]);
+    }
+
+    /// Makes an app that has no window submit its frames in turn.
+    pub fn submit_in_turn(&self, app: &mut App) {
+        let submitting =
+            take_turn.after(RenderGraphSystems::Render).before(RenderGraphSystems::Submit);
+        app.sub_app_mut(RenderApp)
+            .insert_resource(self.clone())
+            .add_systems(RenderGraph, submitting)
+            .add_systems(
+                Render,
+                end_turn.after(RenderSystems::Render).before(RenderSystems::Cleanup),
+            );
     }
 
     /// Each app that starts on a device takes its errors for itself. This takes them back for all.
@@ -162,10 +173,7 @@ impl Gpu {
         self.device().on_uncaptured_error(Arc::new(move |error| {
             let is_full = matches!(error, wgpu::Error::OutOfMemory { .. });
             let kind = if is_full { ErrorType::OutOfMemory } else { ErrorType::Validation };
-            ATTEMPT.with_borrow_mut(|attempt| match attempt {
-                Some(errors) => errors.push(error.to_string()),
-                None => failed(kind, error.to_string()),
-            });
+            failed(kind, error.to_string());
         }));
     }
 
@@ -203,37 +211,42 @@ impl Plugin for ClusterOnCpu {
     }
 }
 
-/// The turn that the window holds while it may be resizing its surface.
 #[derive(Resource)]
-struct SurfaceTurn {
+struct Turn {
     _held: MutexGuardArc<()>,
+}
+
+/// It is exclusive so that it waits on the app's own thread, and not on one of a shared pool's.
+fn take_turn(world: &mut World) {
+    let held = world.resource::<Gpu>().turn.lock_arc_blocking();
+    world.insert_resource(Turn { _held: held });
+}
+
+fn end_turn(world: &mut World) {
+    world.remove_resource::<Turn>();
 }
 
 /// Makes the window's device the one that [`Gpu::for_photographs`] gives.
 pub fn share_with_photographs(app: &mut App) {
     app.add_systems(First, report_fault);
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
-    // They are exclusive, so that they wait on the render thread and not on one of a pool's.
-    let take_turn = |world: &mut World| {
-        if let Some(gpu) = WINDOWS_OWN.get() {
-            world.insert_resource(SurfaceTurn { _held: gpu.turn.lock_arc_blocking() });
-        }
-    };
-    let end_turn = |world: &mut World| _ = world.remove_resource::<SurfaceTurn>();
-    render_app
-        .add_systems(RenderStartup, lend_device)
-        .add_systems(Render, (take_turn.before(create_surfaces), end_turn.after(prepare_windows)));
+    let resizing = (
+        take_turn.before(create_surfaces),
+        end_turn.after(prepare_windows).before(RenderSystems::Queue),
+    );
+    render_app.add_systems(RenderStartup, lend_device).add_systems(Render, resizing);
 }
 
 fn lend_device(
+    mut commands: Commands,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     (info, adapter): (Res<RenderAdapterInfo>, Res<RenderAdapter>),
     instance: Res<RenderInstance>,
 ) {
     let (device, queue, info, adapter) =
         (device.clone(), queue.clone(), info.clone(), adapter.clone());
-    WINDOWS_OWN
-        .get_or_init(|| Gpu::new(RenderResources(device, queue, info, adapter, instance.clone())));
+    let own = || Gpu::new(RenderResources(device, queue, info, adapter, instance.clone()));
+    commands.insert_resource(WINDOWS_OWN.get_or_init(own).clone());
 }
 
 /// Hands the faults that Bevy no longer hears of to the handler that it would have called.

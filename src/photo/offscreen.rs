@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use bevy::app::{PanicHandlerPlugin, PluginsState, TerminalCtrlCHandlerPlugin};
-use bevy::camera::{ManualTextureViewHandle, RenderTarget};
+use bevy::camera::{CameraUpdateSystems, ManualTextureViewHandle, RenderTarget};
 use bevy::ecs::component::Mutable;
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::light::SimulationLightSystems;
 use bevy::log::LogPlugin;
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
@@ -29,6 +30,8 @@ use crate::world::view::View;
 const TARGET: ManualTextureViewHandle = ManualTextureViewHandle(0);
 /// How long the workers are left alone between the frames that load the land.
 const LOADING_PAUSE: Duration = Duration::from_millis(12);
+/// Minutes of them. Bevy would wait for ever for a shader whose import is missing.
+const MOST_FRAMES: usize = 20_000;
 /// How often the device is asked whether it has finished. Waiting on it would stall the window.
 const POLLING_PAUSE: Duration = Duration::from_micros(250);
 
@@ -44,7 +47,7 @@ pub struct Offscreen {
 
 impl Offscreen {
     /// Only `with_meshes` does it draw Bevy's materials, which take a while to set up.
-    pub fn new(gpu: Gpu, land: Land, view: View, with_meshes: bool) -> Self {
+    pub fn new(gpu: Gpu, land: Land, view: View, with_meshes: bool) -> anyhow::Result<Self> {
         start_workers(rayon::current_num_threads());
         let windows = WindowPlugin {
             primary_window: None,
@@ -65,6 +68,9 @@ impl Offscreen {
             .add_plugins(if with_meshes { engine } else { engine.disable::<PbrPlugin>() })
             .add_plugins((crate::core::plugin, scene::plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+        let cascades = SimulationLightSystems::UpdateDirectionalLightCascades;
+        app.add_systems(PostUpdate, widen_lens.after(CameraUpdateSystems).before(cascades));
+        gpu.submit_in_turn(&mut app);
         while app.plugins_state() == PluginsState::Adding {
             std::thread::yield_now();
         }
@@ -79,8 +85,8 @@ impl Offscreen {
         let camera = world.query_filtered::<Entity, With<TerrainCamera>>().single(world);
         let camera = camera.expect("the scene has one camera");
         world.entity_mut(camera).insert((OriginFocus, RenderTarget::TextureView(TARGET)));
-        let target = new_target(&gpu, world, UVec2::ONE);
-        Self { app, camera, gpu, target }
+        let target = new_target(&gpu, world, UVec2::ONE)?;
+        Ok(Self { app, camera, gpu, target })
     }
 
     /// One of the camera's components.
@@ -101,10 +107,11 @@ impl Offscreen {
     }
 
     /// Draws at this size from now on.
-    pub fn resize(&mut self, size: UVec2) {
+    pub fn resize(&mut self, size: UVec2) -> anyhow::Result<()> {
         if size != UVec2::new(self.target.width(), self.target.height()) {
-            self.target = new_target(&self.gpu, self.app.world_mut(), size);
+            self.target = new_target(&self.gpu, self.app.world_mut(), size)?;
         }
+        Ok(())
     }
 
     /// Loads all that the camera needs, without drawing, unless `report` fails.
@@ -136,11 +143,14 @@ impl Offscreen {
 
     /// Runs frames until one has everything in it as it should be, unless `go_on` fails.
     pub fn finished_frame(&mut self, go_on: impl Fn() -> anyhow::Result<()>) -> anyhow::Result<()> {
-        while !self.frame()?.complete {
+        for _ in 0..MOST_FRAMES {
+            if self.frame()?.complete {
+                return Ok(());
+            }
             go_on()?;
             std::thread::sleep(LOADING_PAUSE);
         }
-        Ok(())
+        bail!("the picture's shaders never became ready")
     }
 
     /// What the last frame drew.
@@ -148,12 +158,13 @@ impl Offscreen {
         let (width, height, device) =
             (self.target.width(), self.target.height(), self.gpu.device());
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        let descriptor = wgpu::BufferDescriptor {
             label: Some("read back"),
             size: u64::from(row_bytes) * u64::from(height),
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
-        });
+        };
+        let buffer = self.gpu.attempt(|| device.create_buffer(&descriptor))?;
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         let mut encoder = device.create_command_encoder(&default());
@@ -165,7 +176,7 @@ impl Offscreen {
         let (sender, mapped) = channel();
         encoder
             .map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |it| _ = sender.send(it));
-        self.gpu.attempt(|| _ = self.gpu.queue().submit([encoder.finish()]))?;
+        self.gpu.attempt(|| self.gpu.submit(encoder))?;
 
         self.finish_work()?;
         mapped.recv()??;
@@ -194,14 +205,22 @@ impl Offscreen {
     }
 }
 
+/// Bevy fits its shadow maps to a lens that has the shape of the crop, which would miss the sides.
+fn widen_lens(camera: Single<(&Camera, &mut Projection)>) {
+    let (camera, mut lens) = camera.into_inner();
+    if let Some(whole) = camera.sub_camera_view.map(|crop| crop.full_size.as_vec2()) {
+        lens.update(whole.x, whole.y);
+    }
+}
+
 fn keep_to_one_thread(world: &mut World) {
     for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
 }
 
-fn new_target(gpu: &Gpu, world: &mut World, size: UVec2) -> wgpu::Texture {
-    let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
+fn new_target(gpu: &Gpu, world: &mut World, size: UVec2) -> anyhow::Result<wgpu::Texture> {
+    let descriptor = wgpu::TextureDescriptor {
         label: Some("picture"),
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -210,8 +229,9 @@ fn new_target(gpu: &Gpu, world: &mut World, size: UVec2) -> wgpu::Texture {
         format: wgpu::TextureFormat::Rgba8UnormSrgb,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
-    });
+    };
+    let texture = gpu.attempt(|| gpu.device().create_texture(&descriptor))?;
     let view = ManualTextureView::with_default_format(texture.create_view(&default()).into(), size);
     world.resource_mut::<ManualTextureViews>().insert(TARGET, view);
-    texture
+    Ok(texture)
 }

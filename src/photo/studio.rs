@@ -49,7 +49,7 @@ impl Studio {
         let stalls_window = gpu.is_shared() && Gpu::is_software() && quality > Quality::Low;
         let tile_side = if stalls_window { SHARED_SOFTWARE_TILE_SIDE } else { TILE_SIDE };
         let view = View { pose: default(), weather: default(), quality, radius: 0 };
-        let mut scene = Offscreen::new(gpu, land.clone(), view, !props.is_empty());
+        let mut scene = Offscreen::new(gpu, land.clone(), view, !props.is_empty())?;
         scene.camera_mut::<TerrainCamera>().exact = true;
         if !props.is_empty() {
             props.spawn(scene.app.world_mut());
@@ -60,7 +60,6 @@ impl Studio {
     /// Turns to another land.
     pub fn show(&mut self, land: Land) {
         *self.scene.terrain_mut() = Terrain::new(land.landscape());
-        self.scene.terrain_mut::<Terrain>().sea_level = land.generator.recipe().sea_level as f32;
         self.scene.app.insert_resource(OpenedBoxes::default()).insert_resource(land.clone());
         self.land = land;
     }
@@ -106,7 +105,7 @@ impl Studio {
             let mut band = RgbImage::new(shot.size.x, row[0].area.height());
             for tile in row {
                 self.scene.view_mut().pose = tile.pose;
-                self.aim(tile.crop);
+                self.aim(tile.crop)?;
                 self.scene.finished_frame(|| report(drawn_count))?;
                 tile.resolve(&self.scene.picture()?, &mut band);
                 drawn_count += 1;
@@ -156,14 +155,14 @@ impl Studio {
     /// Gets shaders and shadows ready on a crop too small to cost anything, a slice each frame.
     fn rehearse(&mut self, go_on: impl Fn() -> anyhow::Result<()>) -> anyhow::Result<()> {
         let (full_size, size) = (UVec2::splat(TILE_SIDE), UVec2::splat(REHEARSAL_SIDE));
-        self.aim(SubCameraView { full_size, size, offset: Vec2::ZERO });
+        self.aim(SubCameraView { full_size, size, offset: Vec2::ZERO })?;
         // Bevy asks for a material's shaders a frame after it first sees the material.
         self.scene.frame()?;
         self.scene.finished_frame(go_on)
     }
 
-    fn aim(&mut self, crop: SubCameraView) {
-        self.scene.resize(crop.size);
+    fn aim(&mut self, crop: SubCameraView) -> anyhow::Result<()> {
         self.scene.camera_mut::<Camera>().sub_camera_view = Some(crop);
+        self.scene.resize(crop.size)
     }
 }

@@ -58,8 +58,8 @@ fn follow_land(land: Res<Land>, mut terrain: Single<&mut Terrain>, mut nest: Loc
     });
     if land.is_changed() && !is_resized {
         terrain.show(land.landscape());
-        terrain.sea_level = land.generator.recipe().sea_level as f32;
     }
+    terrain.sea_level = land.generator.recipe().sea_level as f32;
 }
 
 fn follow_edits(

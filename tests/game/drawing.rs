@@ -134,8 +134,8 @@ fn a_frame_of_thousands_of_stacks_takes_hundreds_of_draw_calls() {
     let land = Land::new(WorldSeed(1000), default());
     let view =
         View { pose: land.spawn(), weather: default(), quality: Quality::High, radius: 4096 };
-    let mut scene = Offscreen::new(Gpu::without_driver().unwrap(), land, view, false);
-    scene.resize(SIZE);
+    let mut scene = Offscreen::new(Gpu::without_driver().unwrap(), land, view, false).unwrap();
+    scene.resize(SIZE).unwrap();
     scene.load(|_| Ok(())).unwrap();
     scene.finished_frame(|| Ok(())).unwrap();
     let work = scene.frame().unwrap();

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::settings::WgpuSettings;
 use bevy::winit::WinitPlugin;
+use blockpath::core::gpu::{self, Gpu};
 use blockpath::core::schedule::GameSystems;
 use blockpath::game;
 use blockpath::world::saves::{Library, Saves};
@@ -17,11 +18,15 @@ use crate::support::stage::{Stage, at, plain};
 
 /// Each pair of our systems whose order Bevy is free to choose, with what they share.
 fn ambiguities(mut app: App) -> Vec<String> {
+    app.sub_apps_mut().iter_mut().flat_map(|app| ambiguities_in(app.world_mut())).collect()
+}
+
+fn ambiguities_in(world: &mut World) -> Vec<String> {
     let is_ours = |name: &str| name.starts_with("blockpath") || name.starts_with(module_path!());
-    let world = app.world_mut();
     let labels: Vec<_> = world.resource::<Schedules>().iter().map(|(_, it)| it.label()).collect();
     let mut found = Vec::new();
-    for label in labels {
+    // That one needs the main world beside it, and has only one system of ours.
+    for label in labels.into_iter().filter(|&label| label != ExtractSchedule.intern()) {
         let mut schedule = world.resource_mut::<Schedules>().remove(label).unwrap();
         schedule.initialize(world).unwrap();
         let systems = schedule.systems().unwrap();
@@ -52,9 +57,8 @@ fn the_simulation_has_one_order() {
 }
 
 #[test]
-fn the_window_has_one_order() {
-    let no_gpu = WgpuSettings { backends: None, ..default() };
-    let engine = blockpath::core::gpu::engine(no_gpu)
+fn the_window_and_its_renderer_have_one_order() {
+    let engine = gpu::engine(Gpu::without_driver().unwrap().resources)
         .disable::<WinitPlugin>()
         .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();

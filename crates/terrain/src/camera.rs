@@ -17,7 +17,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, equip_camera.before(CameraUpdateSystems));
 }
 
-/// Marks the one camera that the land is loaded round and drawn for. It must have no parent.
+/// Marks the one camera that the land is loaded round and drawn for. It must have no parent,
+/// and no viewport.
 ///
 /// The sky is drawn behind the land, unless the [`Camera`] has a clear colour of its own.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]

@@ -72,8 +72,8 @@ fn a_photograph_from_inside_a_block_is_the_frame_that_the_window_would_draw() {
     let shot = Shot::new(view, UVec2::new(320, 180));
     let photograph = take(&mut Studio::new(land.clone(), view.quality).unwrap(), shot);
 
-    let mut window = Offscreen::new(Gpu::for_photographs().unwrap(), land, view, false);
-    window.resize(shot.size);
+    let mut window = Offscreen::new(Gpu::for_photographs().unwrap(), land, view, false).unwrap();
+    window.resize(shot.size).unwrap();
     window.load(|_| Ok(())).unwrap();
     wait_until("a frame is complete", || window.frame().unwrap().complete);
     assert!(share_differing(&photograph, &window.picture().unwrap(), 24) < 0.01);

@@ -41,10 +41,10 @@ impl Rig {
     fn of(land: Land, quality: Quality, with_meshes: bool) -> Self {
         let view = View { pose: default(), weather: default(), quality, radius: 1024 };
         let gpu = Gpu::for_photographs().unwrap();
-        let mut scene = Offscreen::new(gpu, land.clone(), view, with_meshes);
+        let mut scene = Offscreen::new(gpu, land.clone(), view, with_meshes).unwrap();
         let in_the_open = |mut camera: Single<&mut Surroundings>| **camera = default();
         scene.app.add_systems(Update, in_the_open.after(GameSystems::Compose));
-        scene.resize(SIZE);
+        scene.resize(SIZE).unwrap();
         Self { land, view, scene }
     }
 

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{BindGroup, BindGroupEntries, PipelineCache, TextureView};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::{CachedTexture, TextureCache};
-use bevy::render::view::ExtractedView;
+use bevy::render::view::{ExtractedView, ViewTarget};
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::batches::{Batch, FrameBuffers};
@@ -17,7 +17,7 @@ use super::bindings::{frame_layout, texture_descriptor};
 use super::culling::PassView;
 use super::mirror::{mirror_height, mirrored_view};
 use super::pipelines::{Conditions, Pipelines, Target};
-use super::planner::{Planner, Sight};
+use super::planner::{Planner, Readiness, Sight};
 use super::scene::{ExtractedScene, Scene};
 use super::shadows::{ShadowMap, Shadows};
 use super::textures::Textures;
@@ -69,7 +69,7 @@ pub(super) struct Groups {
 pub(super) struct Gpu<'w> {
     device: Res<'w, RenderDevice>,
     queue: Res<'w, RenderQueue>,
-    pipeline_cache: Res<'w, PipelineCache>,
+    pipeline_cache: ResMut<'w, PipelineCache>,
     texture_cache: ResMut<'w, TextureCache>,
     textures: Res<'w, Textures>,
 }
@@ -83,7 +83,7 @@ pub(super) struct MeshShadows<'w, 's> {
 
 pub(super) fn prepare_frame(
     scene: Res<ExtractedScene>,
-    views: Query<(&ExtractedView, &Msaa)>,
+    views: Query<(&ExtractedView, &Msaa, &ViewTarget)>,
     meshes: MeshShadows,
     mut gpu: Gpu,
     (mut pipelines, mut shadows): (ResMut<Pipelines>, ResMut<Shadows>),
@@ -94,32 +94,34 @@ pub(super) fn prepare_frame(
     *passes = None;
     buffers.clear();
     let Some(scene) = &scene.0 else { return };
-    let Ok((camera, msaa)) = views.get(scene.camera) else { return };
-    let (size, quality, sun_views) =
-        (camera.viewport.zw(), scene.settings.quality, meshes.of(scene));
-    let is_low = quality == Quality::Low;
-    let format = if is_low { TextureFormat::Rgba8Unorm } else { camera.target_format };
-    let target = Target { quality, format, samples: msaa.samples() };
+    // A window that is hidden or being resized has no target, and nothing would be encoded.
+    let Ok((camera, msaa, output)) = views.get(scene.camera) else { return };
+    let size = UVec2::new(output.main_texture().width(), output.main_texture().height());
+    let (quality, sun_views) = (scene.settings.quality, meshes.of(scene));
+    let target = Target::new(quality, camera.target_format, msaa.samples());
     let conditions = Conditions {
         diving: scene.lighting.dive.is_some(),
         starry: scene.lighting.daylight.starlight() > 0.0,
         mesh_shadows: !sun_views.is_empty(),
         hollow: false,
     };
-    let (pipelines, cache) = (&mut *pipelines, &*gpu.pipeline_cache);
+    let (pipelines, cache) = (&mut *pipelines, &mut *gpu.pipeline_cache);
     let mut planner = Planner { buffers, pipelines, cache, target, conditions, picture: default() };
-    let (compiled, usable) = planner.request_pipelines(scene);
-    if !usable || scene.options.exact && !compiled {
+    let readiness = planner.request_pipelines(scene);
+    let is_compiled = readiness == Readiness::Compiled;
+    if readiness == Readiness::Missing || scene.options.exact && !is_compiled {
         return;
     }
 
     let mut shadow_passes = Vec::new();
-    let caught_up = shadows.refresh(scene, &gpu.device, |slice, budget| {
-        let (target, clears) = (slice.target.clone(), slice.done == 0);
-        let (batches, quads) = planner.shadow(slice, budget);
-        shadow_passes.push(ShadowPass { target, clears, batches });
-        quads
-    });
+    // Shadows are kept, so no stand-in may draw them.
+    work.complete = is_compiled
+        && shadows.refresh(scene, &gpu.device, |slice, budget| {
+            let (target, clears) = (slice.target.clone(), slice.done == 0);
+            let (batches, quads) = planner.shadow(slice, budget);
+            shadow_passes.push(ShadowPass { target, clears, batches });
+            quads
+        });
     let picture = Picture {
         pixel_size: size.as_vec2().recip(),
         mirror_height: mirror_height(scene),
@@ -156,14 +158,15 @@ pub(super) fn prepare_frame(
     *passes = Some(Passes {
         camera: scene.camera,
         shadows: shadow_passes,
-        gamma_target: is_low.then(|| gpu.attachment("low land", size, format, 1, copied)),
+        gamma_target: target
+            .is_gamma()
+            .then(|| gpu.attachment("low land", size, target.format, 1, copied)),
         mirror,
         land,
         shade_meshes,
         water,
         groups,
     });
-    work.complete = compiled && caught_up;
     work.cpu_time += start.elapsed();
 }
 

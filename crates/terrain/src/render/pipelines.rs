@@ -81,6 +81,20 @@ pub(super) fn init_pipelines(mut commands: Commands, assets: Res<AssetServer>) {
     });
 }
 
+impl Target {
+    /// For a camera's format and samples.
+    pub fn new(quality: Quality, format: TextureFormat, samples: u32) -> Self {
+        let is_plain =
+            (quality, format, samples) == (Quality::Low, TextureFormat::Rgba8UnormSrgb, 1);
+        Self { quality, format: if is_plain { TextureFormat::Rgba8Unorm } else { format }, samples }
+    }
+
+    /// Whether the shaders tonemap and encode sRGB themselves.
+    pub fn is_gamma(self) -> bool {
+        (self.quality, self.format, self.samples) == (Quality::Low, TextureFormat::Rgba8Unorm, 1)
+    }
+}
+
 impl Kind {
     /// Those that every picture needs.
     pub fn all_at(quality: Quality) -> &'static [Self] {
@@ -127,6 +141,11 @@ impl Pipelines {
         Ok(pipeline.clone())
     }
 
+    /// Blocks until each one that has been asked for has compiled.
+    pub fn wait_for_all(&self, cache: &mut PipelineCache) {
+        self.queued.values().for_each(|&id| cache.block_on_render_pipeline(id));
+    }
+
     fn describe(
         &self,
         kind: Kind,
@@ -147,7 +166,7 @@ impl Pipelines {
             _ if is_low => (&self.land_low, "vertex", Some("fragment")),
             _ => (&self.land, "vertex", Some("fragment")),
         };
-        let shader_defs = shader_defs(kind, target.quality, conditions);
+        let shader_defs = shader_defs(kind, target, conditions);
         let color = wgpu::ColorTargetState {
             format: target.format,
             blend: (kind == Kind::Water).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
@@ -203,10 +222,11 @@ impl Pipelines {
     }
 }
 
-fn shader_defs(kind: Kind, quality: Quality, conditions: Conditions) -> Vec<ShaderDefVal> {
+fn shader_defs(kind: Kind, target: Target, conditions: Conditions) -> Vec<ShaderDefVal> {
     let switches = [
-        ("MEDIUM_AND_UP", quality >= Quality::Medium),
-        ("HIGH", quality == Quality::High),
+        ("GAMMA_TARGET", target.is_gamma()),
+        ("MEDIUM_AND_UP", target.quality >= Quality::Medium),
+        ("HIGH", target.quality == Quality::High),
         ("TEXTURED", kind != Kind::Plain),
         ("CUT_OUT", matches!(kind, Kind::CutOut | Kind::CutOutDepth | Kind::LeafShadow)),
         ("DIVING", conditions.diving),

@@ -15,11 +15,19 @@ use crate::quality::Quality;
 pub(super) struct Planner<'a> {
     pub buffers: &'a mut FrameBuffers,
     pub pipelines: &'a mut Pipelines,
-    pub cache: &'a PipelineCache,
+    pub cache: &'a mut PipelineCache,
     pub target: Target,
     /// Those of the whole scene. Each layer adds its own.
     pub conditions: Conditions,
     pub picture: Picture,
+}
+
+/// How far the pipelines of a scene have come.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Readiness {
+    Missing,
+    StandIns,
+    Compiled,
 }
 
 /// Which way the land is seen.
@@ -31,20 +39,28 @@ pub(super) enum Sight {
 }
 
 impl Planner<'_> {
-    /// Asks for the pipelines that `scene` needs. Tells whether each has compiled, and whether each
-    /// has at least a stand-in.
-    pub fn request_pipelines(&mut self, scene: &Scene) -> (bool, bool) {
+    /// Asks for the pipelines that `scene` needs. Rather than show no land, as after a change of
+    /// quality, it waits for them.
+    pub fn request_pipelines(&mut self, scene: &Scene) -> Readiness {
+        if self.readiness(scene) == Readiness::Missing && !scene.options.exact {
+            self.pipelines.wait_for_all(self.cache);
+        }
+        self.readiness(scene)
+    }
+
+    fn readiness(&mut self, scene: &Scene) -> Readiness {
         let for_meshes = self.conditions.mesh_shadows.then_some(&Kind::ShadeMeshes);
-        let (mut compiled, mut usable) = (true, true);
+        let mut least = Readiness::Compiled;
         for &kind in Kind::all_at(self.target.quality).iter().chain(for_meshes) {
             for layer in &scene.layers {
-                if let Err(stand_in) = self.pipeline(kind, layer) {
-                    compiled = false;
-                    usable &= stand_in.is_some() || kind == Kind::ShadeMeshes;
-                }
+                least = least.min(match self.pipeline(kind, layer) {
+                    Ok(_) => Readiness::Compiled,
+                    Err(None) if kind != Kind::ShadeMeshes => Readiness::Missing,
+                    Err(_) => Readiness::StandIns,
+                });
             }
         }
-        (compiled, usable)
+        least
     }
 
     /// The land and the sky, and then the water.

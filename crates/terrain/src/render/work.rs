@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
+use bevy::render::render_resource::{CachedPipelineState, PipelineCache, PipelineDescriptor};
 use bevy::shader::ShaderCacheError::{CreateShaderModule, ProcessShaderError};
 
 /// What the land's passes did in one frame, shadows and the mirror included.
@@ -43,6 +43,10 @@ pub(super) fn publish_work(
 ) {
     work.complete &= pipelines.waiting_pipelines().next().is_none();
     let failure = pipelines.pipelines().find_map(|pipeline| match &pipeline.state {
+        // Bevy compiles compute shaders for effects that no camera has.
+        _ if matches!(pipeline.descriptor, PipelineDescriptor::ComputePipelineDescriptor(_)) => {
+            None
+        }
         CachedPipelineState::Err(error @ (ProcessShaderError(_) | CreateShaderModule(_))) => {
             Some(format!("{error}: {error:?}"))
         }

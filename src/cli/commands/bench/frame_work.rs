@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use bevy::math::UVec2;
-use blockpath_terrain::FrameWork;
+use bevy::prelude::*;
+use blockpath_terrain::{FrameWork, Position};
 
 use super::stage::{FRAME, fly, view_of};
 use super::{Bench, Outcome, percentile};
@@ -40,8 +40,13 @@ fn busy_frame(bench: &Bench, measure: fn(&FrameWork) -> f64) -> anyhow::Result<O
 fn flight(land: Land) -> anyhow::Result<Vec<FrameWork>> {
     let mut view = view_of(&land);
     fly(&mut view, &land, 0.0);
-    let mut scene = Offscreen::new(Gpu::without_driver()?, land.clone(), view, false);
-    scene.resize(SIZE);
+    let mut scene = Offscreen::new(Gpu::without_driver()?, land.clone(), view, true)?;
+    // With a mesh in the world, shadows also pass between it and the land.
+    let world = scene.app.world_mut();
+    let material = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE));
+    let mesh = Mesh3d(world.add_asset(Cuboid::default()));
+    world.spawn((mesh, material, Position(view.pose.eye)));
+    scene.resize(SIZE)?;
     scene.load(|_| Ok(()))?;
     scene.finished_frame(|| Ok(()))?;
     let frame = |_| {

@@ -124,8 +124,8 @@ fn in_window(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>>
 /// Plans and draws as the window does, but waits for each frame and shows none.
 fn off_screen(worlds: Vec<(View, Land)>, size: UVec2) -> anyhow::Result<Vec<f64>> {
     let (view, land) = worlds[0].clone();
-    let mut scene = Offscreen::new(Gpu::for_photographs()?, land, view, true);
-    scene.resize(size);
+    let mut scene = Offscreen::new(Gpu::for_photographs()?, land, view, true)?;
+    scene.resize(size)?;
     let measure = |(view, land): (View, Land)| {
         scene.app.insert_resource(view).insert_resource(land);
         scene.load(|_| Ok(()))?;

@@ -2,6 +2,8 @@
 
 #define_import_path terrain::frame
 
+// Whether the target takes colours that are already tonemapped and encoded as sRGB.
+const GAMMA_TARGET: bool = #{GAMMA_TARGET};
 const MEDIUM_AND_UP: bool = #{MEDIUM_AND_UP};
 const HIGH: bool = #{HIGH};
 const DIVING: bool = #{DIVING};
@@ -116,7 +118,7 @@ fn full_screen_corner(index: u32) -> vec2f {
 // What the target takes for some light. Bevy tonemaps an HDR one afterwards.
 fn output(light: vec3f) -> vec3f {
     let x = light * frame.exposure;
-    if MEDIUM_AND_UP {
+    if !GAMMA_TARGET {
         return x;
     }
     // Fits to `film_curve` in camera.rs and to sRGB that need no powers.

@@ -1,6 +1,6 @@
 // The surface of water, from above and from below.
 
-#import terrain::frame::{DIVING, HIGH, MEDIUM_AND_UP, frame, is_opened, mirror, noise_at, noise_texture, on_map, output, sight_to, smooth_sampler}
+#import terrain::frame::{DIVING, GAMMA_TARGET, HIGH, MEDIUM_AND_UP, frame, is_opened, mirror, noise_at, noise_texture, on_map, output, sight_to, smooth_sampler}
 #import terrain::air::{Haze, air_color, dive_light, haze_to}
 #import terrain::light::{skylight, sunlight}
 #import terrain::quads::{Node, column_at, map_place, unpack, within_map}
@@ -111,7 +111,7 @@ fn fragment(in: WaterVertex) -> @location(0) vec4f {
     let water = vec4f(output(body * daylight * haze.clarity + haze.veil), 1.0) * cover;
     let surface = mix(water, vec4f(reflection, 1.0), fresnel * haze.clarity.g);
     let shine = glint * haze.clarity;
-    if MEDIUM_AND_UP {
+    if !GAMMA_TARGET {
         return surface + vec4f(min(shine * 0.6, vec3f(6.0)), 0.0);
     }
     return mix(surface, vec4f(1.0), vec4f(shine, shine.g) / (1.0 + vec4f(shine, shine.g)));
