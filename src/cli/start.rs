@@ -53,6 +53,14 @@ pub fn start(
     }
 
     let land = (is_new || flags.choose_a_world()).then(|| flags.land()).transpose()?;
+    if let Some(path) =
+        last.as_ref().filter(|_| land.is_none()).and_then(LastPlayed::unreachable_file)
+    {
+        notices.push(Notice::trouble(format!(
+            "Your last world is not at {}. Once it is back, drop it on the window or use --open.",
+            path.display()
+        )));
+    }
     let expected = match &land {
         _ if is_new => None,
         Some(land) => flags.world_to_continue(land, &library),

@@ -1,6 +1,7 @@
 //! Favourite worlds and waypoints, kept from one start to the next.
 //!
-//! Each has a file of its own. A damaged file so costs no other, and it is set aside, never written over.
+//! Each has a file of its own. A damaged file so costs no other, and is left as it is: a later
+//! release may have written it.
 
 use std::path::{Path, PathBuf};
 
@@ -75,8 +76,8 @@ impl<T: Serialize + DeserializeOwned> BookmarkFolder<T> {
         paths.sort();
         let mut opened = Self { folder, items: Vec::new(), trouble: Vec::new() };
         for path in paths {
-            match ron_file::read_or_set_aside(&path, |_| Ok(())) {
-                Ok(item) => opened.items.extend(item.map(|item| (path, item))),
+            match ron_file::read(&path) {
+                Ok(item) => opened.items.push((path, item)),
                 Err(error) => opened.trouble.push(error),
             }
         }

@@ -1,7 +1,7 @@
 //! Ending the game while edits are not yet saved, or cannot be.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -11,7 +11,7 @@ use blockpath::world::saves::{LastPlayed, Library, Quit, QuitRefused, SavedWorld
 use blockpath_voxel::edit::Author;
 use tempfile::{TempDir, tempdir};
 
-use crate::saving::{SKY, let_save, names, play_new};
+use crate::saving::{SKY, let_save, names, play, play_new};
 use crate::support::stage::{Stage, block};
 use crate::support::ui_harness::UiHarness;
 
@@ -71,7 +71,11 @@ fn quitting_is_refused_until_the_edits_are_saved_somewhere_and_a_restart_finds_t
     assert_eq!(ask(&mut stage, Quit::SavingIn(stick.clone())), Some(AppExit::Success));
     drop(stage);
     let resumed = LastPlayed::read(&library).unwrap().unwrap().file(&library).unwrap();
-    assert!(resumed.starts_with(stick) && has(&resumed, "bricks"));
+    assert!(resumed.starts_with(&stick) && has(&resumed, "bricks"));
+    let missing = || LastPlayed::read(&library).unwrap().unwrap().unreachable_file().is_some();
+    assert!(!missing());
+    fs::remove_dir_all(stick).unwrap();
+    assert!(missing(), "a start must tell that the stick is unplugged");
     assert_eq!(count_rescued(&library), 0);
 }
 
@@ -107,6 +111,44 @@ fn an_ending_that_cannot_ask_rescues_past_a_refusing_temporary_folder_and_a_star
     let resumed = LastPlayed::read(&library).unwrap().unwrap().file(&library).unwrap();
     assert!(resumed.starts_with(&library.0) && has(&resumed, "bricks"));
     assert_eq!(count_rescued(&library), 0);
+}
+
+/// A library that refuses files, and the world that an ending had to rescue from it.
+fn stranded() -> (TempDir, Library, PathBuf) {
+    let (home, library) = refusing();
+    let mut stage = play_new(&library.0);
+    stage.set(SKY, "bricks");
+    stage.app.update();
+    drop(stage);
+    let rescued = LastPlayed::read(&library).unwrap().unwrap().file(&library).unwrap();
+    (home, library, rescued)
+}
+
+#[test]
+fn a_world_that_is_played_where_it_was_rescued_to_must_move_out_before_quitting() {
+    let (_home, library, rescued) = stranded();
+    let mut stage = play(Saves::open(library.clone(), &rescued).unwrap());
+    assert_eq!(ask(&mut stage, Quit::Saving), None);
+
+    fs::remove_file(&library.0).unwrap();
+    assert_eq!(ask(&mut stage, Quit::Saving), Some(AppExit::Success));
+    drop(stage);
+    assert!(has(&library.0.join("Seed 1.blockpath"), "bricks"));
+    assert_eq!(count_rescued(&library), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_rescue_folder_is_private_and_one_that_others_can_enter_is_not_trusted() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_home, library, rescued) = stranded();
+    let folder = rescued.parent().unwrap();
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
+    fs::remove_file(&library.0).unwrap();
+    assert!(library.recover_rescued().is_empty() && LastPlayed::read(&library).unwrap().is_none());
+    fs::remove_dir_all(folder).unwrap();
 }
 
 #[test]

@@ -56,7 +56,6 @@ fn damaged_small_files_are_set_aside_and_recent_seeds_add_up_over_starts() {
         (format!("{SETTINGS}/recent-seeds.ron"), b"(worlds: [(seed: "),
         (format!("{SETTINGS}/photo-settings.ron"), b"(supersample: 0)"),
         (format!("{WORLDS}/last-played.ron"), b"\0\0\xff\xfe"),
-        (format!("{WORLDS}/../favourites/1.ron"), b"(name"),
     ]
     .map(|(path, bytes)| (home.path().join(path), bytes));
     for (path, bytes) in &damaged {

@@ -212,3 +212,20 @@ fn recovered_copy(path: &Path) -> Result<Database, SaveError> {
     builder.set_cache_size(CACHE_BYTES).set_check_integrity_on_open(true);
     Ok(builder.create_with_backend(copy)?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// It is asked when both names exist. On a disk that ignores case, only one of them is listed.
+    #[test]
+    fn a_name_is_only_a_new_spelling_unless_the_folder_lists_it_too() {
+        let folder = tempfile::tempdir().unwrap();
+        let [home, respelt, other] =
+            ["home", "Home", "away"].map(|name| folder.path().join(format!("{name}.blockpath")));
+        std::fs::write(&home, "").unwrap();
+        assert!(is_respelling(&home, &respelt).unwrap() && !is_respelling(&home, &other).unwrap());
+        std::fs::rename(&home, &respelt).unwrap();
+        assert!(!is_respelling(&home, &respelt).unwrap());
+    }
+}

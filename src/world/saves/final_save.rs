@@ -8,8 +8,12 @@ use super::file::SaveFile;
 use super::last_played::LastPlayed;
 use super::library::Library;
 use super::open_world::cannot_save;
-use super::writer::{Occasion, Writer, lock};
+use super::rescue::is_rescued;
+use super::writer::{Occasion, Report, Writer, lock};
 use crate::io::terminal::note;
+
+const MAKE_ROOM: &str =
+    "Make room and start the game before you log out, and it is moved to your other worlds.";
 
 /// Saves every open world as it was at the end of the last frame, from any thread.
 pub struct FinalSave {
@@ -70,7 +74,13 @@ impl FinalSave {
 
     /// Gives what there is to print, either way.
     fn save(&self, world: &Writer) -> Result<Option<String>, String> {
+        if world.path().is_some_and(|path| is_rescued(&path)) {
+            _ = world.save_as(&self.library, None, Occasion::Ending);
+        }
         let error = match world.save(&self.library, Occasion::Ending) {
+            Ok(Report { path: Some(path), .. }) if is_rescued(&path) => {
+                return Ok(Some(format!("Your world is in {}. {MAKE_ROOM}", path.display())));
+            }
             Ok(report) => return Ok(report.warning),
             Err(error) => error,
         };
@@ -78,17 +88,13 @@ impl FinalSave {
             return Ok(None);
         }
         let failure = format!("{}: {error}", cannot_save(world.path().as_deref()));
-        let mut folders = self.library.and_rescue_folders();
+        let mut folders = self.library.and_new_rescue_folders();
         let rescued = folders.find_map(|it| world.save_as(&it, None, Occasion::Ending).ok()?.path);
         Err(match rescued {
             Some(path) if path.starts_with(&self.library.0) => {
                 format!("{failure}. It is in {} instead.", path.display())
             }
-            Some(path) => format!(
-                "{failure}. It is in {} instead. Make room and start the game before you log out, \
-                 and it is moved to your other worlds.",
-                path.display()
-            ),
+            Some(path) => format!("{failure}. It is in {} instead. {MAKE_ROOM}", path.display()),
             None => format!("{failure}. Its last autosave is unharmed."),
         })
     }
@@ -105,8 +111,7 @@ impl FinalSave {
         // A failure shows when there are edits to save, and the next call tries again.
         let is_written = match occasion {
             Occasion::Ending => {
-                recorded.as_ref() == Some(&place)
-                    || self.library.and_rescue_folders().any(|it| place.write(&it).is_ok())
+                recorded.as_ref() == Some(&place) || place.write_anywhere(&self.library)
             }
             _ if recorded.as_ref().is_some_and(|it| it.has_place_of(&place)) => return,
             _ => place.write(&self.library).is_ok(),

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::library::Library;
 use super::player::SavedPlayer;
+use super::rescue::is_rescued;
 use crate::io::ron_file;
 use crate::world::land::Land;
 
@@ -71,6 +72,22 @@ impl LastPlayed {
 
     pub(super) fn write(&self, folder: &Library) -> anyhow::Result<()> {
         ron_file::write(&folder.0.join(FILE_NAME), self)
+    }
+
+    /// For an ending, which gets no second chance. Tells whether any folder took it.
+    pub(super) fn write_anywhere(&self, library: &Library) -> bool {
+        self.write(library).is_ok() || {
+            // On a full disk the outdated record makes room for this one.
+            _ = std::fs::remove_file(library.0.join(FILE_NAME));
+            library.and_new_rescue_folders().any(|folder| self.write(&folder).is_ok())
+        }
+    }
+
+    /// Its world's file, if that lay outside the library and is not there now.
+    pub fn unreachable_file(&self) -> Option<&Path> {
+        self.world
+            .as_deref()
+            .filter(|path| path.is_absolute() && !is_rescued(path) && !path.exists())
     }
 
     /// Its land, with no edits.

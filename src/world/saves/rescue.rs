@@ -12,6 +12,7 @@ use crate::core::notice::Notice;
 
 /// Linux keeps this folder in memory.
 const SHARED_MEMORY: &str = "/dev/shm";
+const FOLDER_PREFIX: &str = "blockpath-rescue-";
 
 impl Library {
     /// The folders to try in turn. The last are in memory, and so on no disk that can be full.
@@ -21,13 +22,26 @@ impl Library {
         let runtime = directories::BaseDirs::new().and_then(|it| it.runtime_dir().map(Into::into));
         let places = [Some(std::env::temp_dir()), runtime, Some(PathBuf::from(SHARED_MEMORY))];
         let folders = places.into_iter().flatten().filter(|place| place.is_dir());
-        let folders = folders.map(|place| place.join(format!("blockpath-rescue-{own:016x}")));
-        folders.filter(|folder| !folder.is_symlink()).map(Self).collect()
+        let folders = folders.map(|place| place.join(format!("{FOLDER_PREFIX}{own:016x}")));
+        let is_free = |folder: &Path| folder.symlink_metadata().is_err();
+        folders.filter(|folder| is_free(folder) || is_private(folder)).map(Self).collect()
     }
 
     /// This library, and then its rescue folders.
     pub(super) fn and_rescue_folders(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::once(self.clone()).chain(self.rescue_folders())
+    }
+
+    /// The same, each rescue folder being made as it is reached.
+    pub(super) fn and_new_rescue_folders(&self) -> impl Iterator<Item = Self> + use<> {
+        let is_made = |Self(folder): &Self| {
+            let builder = &mut std::fs::DirBuilder::new();
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+            _ = builder.create(folder);
+            is_private(folder)
+        };
+        std::iter::once(self.clone()).chain(self.rescue_folders().into_iter().filter(is_made))
     }
 
     /// Moves in the worlds that an earlier ending left in its rescue folders, and tells of each.
@@ -56,4 +70,23 @@ impl Library {
         std::fs::remove_file(path)?;
         Ok(WorldName::of_file(copy.path()))
     }
+}
+
+/// Whether a file lies in a rescue folder, which may not outlast a restart.
+pub(super) fn is_rescued(file: &Path) -> bool {
+    let folder = file.parent().and_then(Path::file_name).and_then(|name| name.to_str());
+    folder.is_some_and(|name| name.starts_with(FOLDER_PREFIX))
+}
+
+/// Every user shares these places, and anyone could have made a folder of this name there.
+fn is_private(folder: &Path) -> bool {
+    let Ok(found) = folder.symlink_metadata() else { return false };
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        if found.uid() != rustix::process::geteuid().as_raw() || found.mode() & 0o077 != 0 {
+            return false;
+        }
+    }
+    found.is_dir()
 }

@@ -11,6 +11,7 @@ use super::file::SaveFile;
 use super::library::{Entry, Library};
 use super::name::WorldName;
 use super::player::SavedPlayer;
+use super::rescue::is_rescued;
 use super::thumbnail;
 use crate::io::exit_hook::shielded;
 use crate::io::output;
@@ -175,7 +176,10 @@ impl Disk {
     ) -> Result<(), SaveError> {
         let name = name.or_else(|| self.path().as_deref().map(WorldName::of_file));
         let name = name.unwrap_or_else(|| WorldName::after_seed(snapshot.land.generator.seed()));
+        let left = self.path();
         self.file = Some(library.add(&name, snapshot)?);
+        // Otherwise the next start would bring it back as a second world.
+        _ = left.filter(|path| is_rescued(path)).map(std::fs::remove_file);
         Ok(())
     }
 
@@ -207,10 +211,7 @@ impl Disk {
 
 /// Frees the name of a damaged file, and says what became of it.
 fn clear_away(path: &Path) -> String {
-    if path.metadata().is_ok_and(|it| it.len() == 0) && std::fs::remove_file(path).is_ok() {
-        return "emptied".to_owned();
-    }
-    // It may be the start of a world that is still being copied in.
+    // Even an empty one may be the start of a world that is still being copied in.
     output::set_aside(path).map_or("damaged".to_owned(), |kept| {
         format!("damaged, and is kept as {}", kept.file_name().unwrap_or_default().display())
     })

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::Saves;
 use crate::io::terminal::note;
 use crate::world::saves::library::Library;
+use crate::world::saves::rescue::is_rescued;
 
 /// The player wants to end the game.
 #[derive(Message, Clone, Debug)]
@@ -49,9 +50,14 @@ pub(super) fn save_on_exit(mut saves: ResMut<Saves>, mut exit: MessageWriter<App
 impl Saves {
     fn prepare_to(&mut self, wish: &Quit) -> anyhow::Result<()> {
         for world in self.leaving.iter_mut().chain([&mut self.current]) {
-            let Err(error) = world.save_now(&self.library) else { continue };
+            let is_stranded = world.path.as_deref().is_some_and(is_rescued);
+            let saved = match is_stranded {
+                true => world.save_as(&self.library, None),
+                false => world.save_now(&self.library),
+            };
+            let Err(error) = saved else { continue };
             match wish {
-                _ if !world.has_unsaved_edits() => {}
+                _ if !is_stranded && !world.has_unsaved_edits() => {}
                 Quit::Saving => return Err(error),
                 Quit::SavingIn(folder) => {
                     world.save_as(&Library(folder.clone()), None)?;
