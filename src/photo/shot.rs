@@ -131,8 +131,9 @@ impl Shot {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use blockpath_terrain::Weather;
+
+    use super::*;
 
     #[test]
     fn detail_follows_the_focal_length_from_the_qualitys_own_up_to_the_cap() {

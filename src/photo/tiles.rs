@@ -157,11 +157,10 @@ fn light_at(picture: &RgbaImage, place: Vec2) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use bevy::camera::CameraProjection;
+    use blockpath_terrain::{Quality, Weather};
 
     use super::*;
     use crate::world::view::View;
-    use blockpath_terrain::Quality;
-    use blockpath_terrain::Weather;
 
     const TILE_SIDE: u32 = 2048;
 

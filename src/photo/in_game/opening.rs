@@ -101,6 +101,7 @@ impl Stage<'_, '_> {
 
 #[cfg(test)]
 mod tests {
+    use blockpath_terrain::{Quality, Weather};
     use blockpath_worldgen::recipe::Recipe;
     use blockpath_worldgen::seed::WorldSeed;
     use image::RgbImage;
@@ -108,8 +109,6 @@ mod tests {
     use super::*;
     use crate::core::camera::Pose;
     use crate::photo::Shot;
-    use blockpath_terrain::Quality;
-    use blockpath_terrain::Weather;
 
     #[test]
     fn a_dropped_picture_brings_its_world_and_view_and_any_other_file_only_a_notice() {

@@ -83,9 +83,11 @@ impl PhotoSettings {
 
 #[cfg(test)]
 mod tests {
+    use bevy::camera::CameraProjection;
+    use blockpath_terrain::Weather;
+
     use super::*;
     use crate::core::camera::Pose;
-    use blockpath_terrain::Weather;
 
     #[test]
     fn a_picture_holds_just_what_its_frame_does_in_the_window() {
@@ -101,7 +103,9 @@ mod tests {
                 let shot = settings.shot(view, window);
                 let corner = (settings.frame(window) / 2.0)
                     .extend(-view.pose.focal_length(window.as_uvec2()));
-                let clip = shot.view.pose.projection(shot.size).project_point3(corner);
+                let aspect_ratio = shot.size.x as f32 / shot.size.y as f32;
+                let lens = PerspectiveProjection { aspect_ratio, ..shot.view.pose.lens() };
+                let clip = lens.get_clip_from_view().project_point3(corner);
                 assert!(clip.xy().abs_diff_eq(Vec2::ONE, 2e-3), "{shape:?} in {window}");
                 assert_eq!(shot.size.max_element(), settings.long_side);
             }
