@@ -26,7 +26,8 @@ use crate::world::view::{self, View};
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// These warn about software drivers and bare display servers, on which the game runs well.
-const QUIET: &str = "wgpu=error,bevy_pbr::ssao=error,bevy_pbr::atmosphere=error,bevy_render::renderer=error,winit::platform_impl=error,sctk_adwaita=off";
+const QUIET: &str = "wgpu=error,bevy_render::renderer=error,bevy_pbr::ssao=error,\
+                     bevy_pbr::atmosphere=error,winit::platform_impl=error,sctk_adwaita=off";
 
 /// The whole game, ready to run.
 pub fn app(land: Land, view: View, preferences: Preferences) -> App {

@@ -5,7 +5,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | `io` | whole-or-nothing files, exports and signals |
-//! | [`core`] | the order of systems, jobs, notices, preferences and modes |
+//! | [`core`] | the order of systems, jobs, the graphics device, notices, preferences and modes |
 //! | [`world`] | the land shown, its edits and saves, and how it is looked at |
 //! | [`gameplay`] | the player, building, physics, nature and shrinking |
 //! | [`photo`] | takes finished pictures |

@@ -4,7 +4,7 @@
 //! far one holds as many quads as the picture does, so it is drawn into a spare map a slice each
 //! frame, and swapped in when it is whole.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::{Arc, Weak};
 
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
@@ -176,13 +176,12 @@ impl Shadows {
         let purpose = Purpose::Shadow { light: drawn.light, texel: 0.0 };
         let hash_layer = |layer: &SceneLayer| {
             let culler = Culler::new(scene, layer, view, purpose);
-            let mut hasher = FixedHasher.build_hasher();
-            layer.placement.hole.map(|corners| corners.map(|it| it.as_i64vec3())).hash(&mut hasher);
+            let hole = layer.placement.hole.map(|corners| corners.map(|it| it.as_i64vec3()));
             // A sum, since their order follows the camera.
             let within = layer.seen.iter().filter(|stack| culler.needs(stack));
             within
                 .map(|it| FixedHasher.hash_one(it.entity))
-                .fold(hasher.finish(), u64::wrapping_add)
+                .fold(FixedHasher.hash_one(hole), u64::wrapping_add)
         };
         scene.layers.iter().map(hash_layer).fold(0, u64::wrapping_add)
     }
