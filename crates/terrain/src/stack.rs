@@ -20,7 +20,11 @@ pub struct Meshed(pub BuiltStack);
 
 /// Keeps a stack's entity alive, as a `Handle` keeps an asset.
 #[derive(Clone, Debug)]
-pub struct StackHandle(Arc<Held>);
+pub struct StackHandle {
+    /// A copy, since thousands are read each frame and the shared one would miss the cache.
+    entity: Entity,
+    _held: Arc<Held>,
+}
 
 #[derive(Debug)]
 struct Held {
@@ -45,14 +49,15 @@ impl StackSpawner<'_, '_> {
         let key = built.job.key;
         let stack = (Stack(key), Position(key.min_corner().as_dvec3()), Meshed(built));
         let entity = self.commands.spawn(stack).id();
-        StackHandle(Arc::new(Held { entity, released: Arc::downgrade(&self.released.0) }))
+        let released = Arc::downgrade(&self.released.0);
+        StackHandle { entity, _held: Arc::new(Held { entity, released }) }
     }
 }
 
 impl StackHandle {
     /// The entity.
     pub fn entity(&self) -> Entity {
-        self.0.entity
+        self.entity
     }
 }
 

@@ -41,7 +41,15 @@ struct FreeSpace {
 
 /// A stack that is on the GPU.
 #[derive(Component)]
-pub(super) struct Uploaded(pub Arc<GpuStack>);
+pub(super) struct Uploaded {
+    pub gpu: Arc<GpuStack>,
+    /// The number of its page.
+    pub page: usize,
+    /// The height of its highest face, in blocks.
+    pub top: f32,
+    /// See [`BuiltStack::water`].
+    pub water: Option<(u16, f32)>,
+}
 
 /// Its space is freed when the last frame that draws it lets go of it.
 pub(super) struct GpuStack {
@@ -49,10 +57,6 @@ pub(super) struct GpuStack {
     pub map_corner: UVec2,
     pub nodes: Vec<NodeMesh>,
     pub cull_data: Option<CullData>,
-    /// The height of its highest face, in blocks.
-    pub top: f32,
-    /// See [`BuiltStack::water`].
-    pub water: Option<(u16, f32)>,
     quads: Allocation,
 }
 
@@ -63,8 +67,9 @@ pub(super) fn upload_stacks(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
 ) {
     for (stack, mut meshed) in &mut stacks {
-        let uploaded = arena.upload(&mut meshed.0, &device, &queue);
-        commands.entity(stack).remove::<Meshed>().insert(Uploaded(Arc::new(uploaded)));
+        let gpu = Arc::new(arena.upload(&mut meshed.0, &device, &queue));
+        let (page, top, water) = (gpu.page.number, meshed.heights[1], meshed.water);
+        commands.entity(stack).remove::<Meshed>().insert(Uploaded { gpu, page, top, water });
     }
 }
 
@@ -104,8 +109,6 @@ impl MeshArena {
         GpuStack {
             nodes: std::mem::take(&mut built.mesh.nodes),
             cull_data: built.cull_data.take(),
-            top: built.heights[1],
-            water: built.water,
             page,
             map_corner,
             quads,

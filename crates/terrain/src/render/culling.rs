@@ -3,7 +3,6 @@
 use bevy::math::{DVec3, Mat4, Vec3, Vec3A, Vec4};
 use blockpath_voxel::CHUNK_SIDE;
 use blockpath_voxel::cull::{Bounds, Horizon};
-use blockpath_voxel::mesh::Face;
 
 use super::scene::{Scene, SceneLayer, SceneStack};
 
@@ -95,14 +94,16 @@ impl Culler {
             && !self.horizon.as_ref().is_some_and(|horizon| horizon.hides(bounds))
     }
 
-    /// Whether it sees the front of any face in a box that looks this way.
-    pub fn faces(&self, face: Face, bounds: Bounds) -> bool {
-        let normal = face.normal().as_vec3a();
-        match (self.purpose, self.parallel_sight) {
-            (Purpose::Shadow { light, .. }, _) => normal.dot(light.into()) > 0.0,
-            (_, Some(sight)) => normal.dot(sight.into()) < 0.0,
-            _ => bounds.reach(-normal) > 0.0,
-        }
+    /// For each of `Face::CUBE`, whether it sees the front of any face in a box that looks that way.
+    pub fn facing(&self, bounds: Bounds) -> [bool; 6] {
+        let Bounds { min, max } = match (self.purpose, self.parallel_sight) {
+            (Purpose::Shadow { light, .. }, _) => {
+                Bounds { min: (-light).into(), max: (-light).into() }
+            }
+            (_, Some(sight)) => Bounds { min: sight.into(), max: sight.into() },
+            _ => bounds,
+        };
+        [max.x > 0.0, max.z > 0.0, min.y < 0.0, min.x < 0.0, min.z < 0.0, max.y > 0.0]
     }
 
     pub fn distance_to(&self, bounds: Bounds) -> f32 {

@@ -51,7 +51,9 @@ impl<'a> DrawList<'a> {
         }
         let (gpu, voxel_size, corner) = (&*stack.gpu, stack.voxel_size, culler.corner_of(stack));
         let size = voxel_size * CHUNK_SIDE as f32;
-        for node in &gpu.nodes {
+        // Most nodes are buried rock, of which only a seam could show.
+        let has_seams = stack.seams != [false; 4];
+        for node in gpu.nodes.iter().filter(|node| has_seams || node.has_surface()) {
             let min = corner + Vec3A::Y * size.y * node.key.offset.y as f32;
             let whole = Bounds { min, max: min + size };
             if !culler.takes_in(whole) {
@@ -72,20 +74,21 @@ impl<'a> DrawList<'a> {
                 }
                 _ => &mut self.plain,
             };
-            for face in Face::CUBE.into_iter().filter(|&face| culler.faces(face, whole)) {
+            let facing = culler.facing(whole);
+            for face in Face::CUBE.into_iter().filter(|&face| facing[face as usize]) {
                 let Some(cull_data) = &gpu.cull_data else {
                     solid.push(draw(Part::Opaque(face)));
                     continue;
                 };
                 for cluster in cull_data.clusters(node.quads(Part::Opaque(face))) {
                     let bounds = cluster.bounds.placed(min, voxel_size);
-                    if culler.faces(face, bounds) && culler.takes_in(bounds) {
+                    if culler.facing(bounds)[face as usize] && culler.takes_in(bounds) {
                         solid.push(draw_of(cluster.quads.clone()));
                     }
                 }
             }
             let open_sides = Face::WALLS.into_iter().zip(stack.seams).filter(|side| side.1);
-            let seams = open_sides.map(|side| side.0).filter(|&face| culler.faces(face, whole));
+            let seams = open_sides.map(|side| side.0).filter(|&face| facing[face as usize]);
             seams.for_each(|face| solid.push(draw(Part::Seam(face))));
 
             match culler.purpose {

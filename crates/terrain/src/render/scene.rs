@@ -140,21 +140,31 @@ pub(super) fn extract_scene(
 
 /// Near to far spares hidden pixels; by page within a level makes for few draw calls.
 fn list_stacks(drawn: &[Drawn<StackHandle>], stacks: &Stacks, eye: Vec3A) -> Arc<[SceneStack]> {
-    let place = |drawn: &Drawn<StackHandle>| {
-        let entity = drawn.content.entity();
-        let (transform, Uploaded(gpu)) = stacks.get(entity).ok()?;
-        let (translation, voxel_size) = (transform.translation_vec3a(), drawn.key.voxel_size());
-        let middle =
-            transform.affine().transform_point3a(Vec3A::splat(drawn.key.width() as f32 / 2.0));
+    let mut found = Vec::with_capacity(drawn.len());
+    let mut order = Vec::with_capacity(drawn.len());
+    for drawn in drawn {
+        let Ok((transform, uploaded)) = stacks.get(drawn.content.entity()) else { continue };
+        let half = Vec3A::splat(drawn.key.width() as f32 / 2.0);
+        let distance =
+            (transform.affine().transform_point3a(half) - eye).with_y(0.0).length_squared();
         // The bits of a positive float sort as it does.
-        let distance = (middle - eye).with_y(0.0).length_squared().to_bits();
-        let order =
-            (drawn.key.level.0 as u64) << 56 | (gpu.page.number as u64) << 32 | u64::from(distance);
-        let (top, water, seams, gpu) = (gpu.top, gpu.water, drawn.seams, gpu.clone());
-        let voxel_size = voxel_size.as_vec3a();
-        Some((order, SceneStack { translation, voxel_size, top, water, seams, entity, gpu }))
+        let rank = (drawn.key.level.0 as u64) << 56 | (uploaded.page as u64) << 32;
+        order.push((rank | u64::from(distance.to_bits()), found.len()));
+        found.push((drawn, transform.translation_vec3a(), uploaded));
+    }
+    order.sort_unstable();
+    let place = |(_, index): (u64, usize)| {
+        let (drawn, translation, &Uploaded { ref gpu, top, water, .. }) = found[index];
+        let (voxel_size, entity) = (drawn.key.voxel_size().as_vec3a(), drawn.content.entity());
+        SceneStack {
+            translation,
+            voxel_size,
+            top,
+            water,
+            seams: drawn.seams,
+            entity,
+            gpu: gpu.clone(),
+        }
     };
-    let mut placed: Vec<_> = drawn.iter().filter_map(place).collect();
-    placed.sort_by_cached_key(|(order, _)| *order);
-    placed.into_iter().map(|(_, stack)| stack).collect()
+    order.into_iter().map(place).collect()
 }

@@ -30,6 +30,7 @@ impl Bounds {
     }
 
     /// How far its furthest point lies along `direction`.
+    #[inline]
     pub fn reach(self, direction: Vec3A) -> f32 {
         (direction * self.min).max(direction * self.max).element_sum()
     }

@@ -44,14 +44,17 @@ pub struct NodeMesh {
 
 impl NodeMesh {
     /// The quads of one part, as a range of [`StackMesh::quads`].
+    #[inline]
     pub fn quads(&self, part: Part) -> Range<u32> {
         self.starts[part.index()]..self.starts[part.index() + 1]
     }
 
     /// Whether it has any quads but seams.
+    #[inline]
     pub fn has_surface(&self) -> bool {
-        let seams: usize = Face::WALLS.iter().map(|&face| self.quads(Part::Seam(face)).len()).sum();
-        (self.starts[0]..self.starts[Part::COUNT]).len() > seams
+        let start = |part: Part| self.starts[part.index()];
+        start(Part::Opaque(Face::West)) < start(Part::Seam(Face::West))
+            || start(Part::Leaves) < self.starts[Part::COUNT]
     }
 }
 
