@@ -7,7 +7,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use blockpath::world::land::Land;
 use blockpath_terrain::{
-    DrawnStacks, FloatingOrigin, Focus, Meshed, Quality, Stack, StreamingPlugin, Terrain,
+    DrawnStacks, FloatingOrigin, Focus, Layer, Meshed, Quality, Stack, StreamingPlugin, Terrain,
     TerrainSettings,
 };
 use blockpath_voxel::stream::{BuiltStack, Viewpoint};
@@ -159,6 +159,22 @@ fn each_stack_is_an_entity_in_its_place_until_nothing_needs_it() {
     viewer.0.update();
     let world = viewer.0.world_mut();
     assert_eq!(world.query::<&Stack>().iter(world).count(), 0);
+}
+
+#[test]
+fn stacks_that_were_not_drawn_when_their_layer_moved_back_are_in_place_when_they_next_are() {
+    let mut viewer = Viewer::new(with_sea_level(90)).settled();
+    let shrunk = Layer { offset: DVec3::splat(40.0), scale: 32.0, hole: None };
+    for (layer, detail) in [(shrunk, 1.5), (shrunk, 3.0), (default(), 3.0), (default(), 1.5)] {
+        viewer.0.world_mut().entity_mut(viewer.1).insert(layer);
+        viewer.look_from(Viewpoint { detail, ..VIEWPOINT });
+        viewer = viewer.settled();
+        let world = viewer.0.world();
+        for drawn in world.get::<DrawnStacks>(viewer.1).unwrap().seen.iter() {
+            let corner = world.get::<Transform>(drawn.content.entity()).unwrap().translation;
+            assert_eq!(layer.locate(corner.as_dvec3()), drawn.key.min_corner().as_dvec3());
+        }
+    }
 }
 
 #[test]

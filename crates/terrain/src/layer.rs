@@ -42,21 +42,29 @@ impl Layer {
         self.offset + position / f64::from(self.scale)
     }
 
-    fn position_of(&self, point: DVec3) -> DVec3 {
-        (point - self.offset) * f64::from(self.scale)
+    fn place(&self, (stack, mut position, transform): (&Stack, Mut<Position>, Mut<Transform>)) {
+        let corner = stack.0.min_corner().as_dvec3();
+        position.set_if_neq(Position((corner - self.offset) * f64::from(self.scale)));
+        transform.map_unchanged(|it| &mut it.scale).set_if_neq(Vec3::splat(self.scale));
     }
 }
 
+/// A stack is spawned where the default layer has it, so a world at full size needs no work.
 pub(crate) fn place_stacks(
     layers: Query<(Ref<Layer>, Ref<DrawnStacks>)>,
     mut stacks: Query<(&Stack, &mut Position, &mut Transform)>,
 ) {
-    for (layer, drawn) in layers.iter().filter(|it| it.0.is_changed() || it.1.is_changed()) {
-        let all = drawn.seen.iter().chain(drawn.mirrored.iter().flat_map(|list| list.iter()));
-        let mut stacks = stacks.iter_many_mut(all.map(|drawn| drawn.content.entity()));
-        while let Some((stack, mut position, transform)) = stacks.fetch_next() {
-            position.set_if_neq(Position(layer.position_of(stack.0.min_corner().as_dvec3())));
-            transform.map_unchanged(|it| &mut it.scale).set_if_neq(Vec3::splat(layer.scale));
+    let has_moved = layers.iter().any(|(layer, _)| layer.is_changed());
+    if has_moved {
+        stacks.iter_mut().for_each(|stack| Layer::default().place(stack));
+    }
+    for (layer, drawn) in &layers {
+        if *layer != Layer::default() && (has_moved || drawn.is_changed()) {
+            let all = drawn.seen.iter().chain(drawn.mirrored.iter().flat_map(|list| list.iter()));
+            let mut stacks = stacks.iter_many_mut(all.map(|drawn| drawn.content.entity()));
+            while let Some(stack) = stacks.fetch_next() {
+                layer.place(stack);
+            }
         }
     }
 }
