@@ -51,9 +51,9 @@ impl TerrainSettings {
 pub enum Quality {
     /// For drawing in software: coarse distance, solid leaves, no shadows.
     Low,
-    /// For graphics built into a processor: adds shadows and cut-out leaves.
+    /// For graphics built into a processor: adds shadows, smooth edges and cut-out leaves.
     Medium,
-    /// For a graphics card: adds fine distance, smooth edges, reflections and deep clouds.
+    /// For a graphics card: adds fine distance, reflections and deep clouds.
     High,
 }
 
