@@ -93,7 +93,7 @@ fn the_flag_and_then_a_plain_start_show_the_picture_and_touch_no_saved_world() {
         let mut screen = Screen::play(home, &[flags, &["--view", "64"]].concat());
         let is_gold = |it: &image::Rgba<u8>| it[0] > it[1] && it[1] > it[2].saturating_add(30);
         wait_until("the gold shows", || is_gold(screen.picture().get_pixel(700, 380)));
-        send("INT", screen.game.id());
+        send("TERM", screen.game.id());
         wait_until("the game ends", || screen.game.try_wait().unwrap().is_some());
         assert!(names(&library) == ["Seed 1"] && bytes() == before, "{}", screen.log());
     }

@@ -32,7 +32,7 @@ fn ten_presses_of_f2_in_a_second_give_ten_pictures_of_what_the_window_shows() {
     wait_until("a picture is saved", || pictures().count() > 0);
     assert_eq!(screen.log(), "");
     // Quitting waits for the rest.
-    send("INT", screen.game.id());
+    send("TERM", screen.game.id());
     for count in 2..=10 {
         wait_until("another picture is saved", || pictures().count() >= count);
     }
